@@ -1,0 +1,1 @@
+"""The rules of Ludo. ``ludo_rules`` re-exports what is public."""

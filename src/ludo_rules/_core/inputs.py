@@ -1,0 +1,43 @@
+"""Reading callers' values strictly, and quoting them safely in messages."""
+
+import reprlib
+from collections.abc import Iterable
+from math import inf
+from numbers import Integral
+
+_quoter = reprlib.Repr()
+_quoter.maxstring = _quoter.maxother = 60
+
+
+def whole(value: object, low: float = -inf, high: float = inf) -> int | None:
+    """Return *value* as an ``int`` if it is a whole number from *low* to *high*, else None.
+
+    NumPy integers count. ``True`` and ``2.0`` do not: they are nearly always a caller's bug.
+    """
+    if type(value) is not int:
+        if isinstance(value, bool) or not isinstance(value, Integral):
+            return None
+        value = int(value)
+    return value if low <= value <= high else None
+
+
+def quote(value: object) -> str:
+    """Return a short repr of *value*, however large or deeply nested it is."""
+    try:
+        return _quoter.repr(value)
+    except ValueError:  # Python will not print an int of thousands of digits.
+        return "a huge number"
+
+
+def listed(words: Iterable[object], conjunction: str = "and") -> str:
+    """Join *words* as prose does: "red, green and blue"."""
+    *most, last = map(str, words)
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """Return a clause that suggests the choice nearest to *word*, or "" if none is near."""
+    from difflib import get_close_matches  # Slow to import, and only mistakes need it.
+
+    close = get_close_matches(word.lower(), list(choices), n=1)
+    return f" (did you mean {close[0]!r}?)" if close else ""

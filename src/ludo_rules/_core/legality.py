@@ -1,0 +1,109 @@
+"""Which moves a roll allows."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from .actions import Move, TokenMove
+from .dice import OFF_BOARD, Roll, checked_roll
+from .errors import InvalidRulesetError
+from .inputs import quote
+from .ruleset import MoveFilter
+from .state import State, amend, not_a_state
+from .tables import Lane, Squares
+
+M = TypeVar("M", bound=Move)
+
+
+def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
+    """Return what the player to move may do with *roll*, in token order.
+
+    If no token can move the only move is a `Pass`, so the result is empty only when the
+    game is over.
+
+    >>> legal_moves(new_game(), 3)
+    (Pass(player='red', roll=3),)
+    >>> legal_moves(new_game(), 6)[0]
+    TokenMove(player='red', roll=6, token=0, source=-1, target=0)
+    """
+    if type(roll) is not int or not 1 <= roll <= 6:
+        roll = checked_roll(roll)
+    if not isinstance(state, State):
+        raise not_a_state(state)
+    if state.is_over:
+        return ()
+    rules = state.rules
+    seat = state.turn.seat
+    lane = rules._lanes[seat]
+    if roll is OFF_BOARD or (state.sixes and is_third_six(state, roll)):
+        return lane.passes[roll]
+
+    reach = lane.reach[roll]
+    barred = blocks_against(state, lane) if rules.blocks else 0
+    moves: tuple[TokenMove, ...] = ()
+    token = 0  # Counted by hand: on four items, enumerate costs a tenth of this function.
+    for source in state.tokens._rows[seat]:
+        move = reach.moves[token][source]
+        if move is not None and not (barred and barred & reach.crossed[source]):
+            moves += (move,)
+        token += 1  # noqa: SIM113
+
+    if rules.filters:
+        for rule in rules.filters:
+            moves = kept_by(rule, state, moves)
+    return moves or lane.passes[roll]
+
+
+def is_third_six(state: State, roll: Roll) -> bool:
+    """Tell whether *roll* is forfeited. Sixes are only counted under ``third_six_forfeits``."""
+    return state.sixes == 2 and roll == 6
+
+
+def blocks_against(state: State, lane: Lane) -> Squares:
+    """Return the squares that the owner of *lane* may not step on under ``blocks``."""
+    rows = state.tokens._rows
+    barred = 0
+    for seat, stacks in lane.blockers:
+        barred |= stacks(rows[seat])
+    return barred
+
+
+def unfiltered(state: State) -> State:
+    """Return *state* with its filters taken off."""
+    return amend(state, rules=state.rules._unfiltered) if state.rules.filters else state
+
+
+def kept_by(rule: MoveFilter, state: State, moves: tuple[TokenMove, ...]) -> tuple[TokenMove, ...]:
+    """Return those of *moves* that a filter keeps, in their own order."""
+    if not moves:
+        return ()
+    answer = rule.keep(unfiltered(state), moves)
+    if not isinstance(answer, Iterable):
+        raise InvalidRulesetError(
+            f"filter {rule.name!r} must return the moves to keep, not {quote(answer)}"
+        )
+    kept = list(answer)
+    for move in kept:
+        if move not in moves:
+            raise InvalidRulesetError(
+                f"filter {rule.name!r} returned {quote(move)}, a move that it was not given"
+            )
+    return tuple([move for move in moves if move in kept])
+
+
+def distinct(moves: Iterable[M]) -> list[M]:
+    """Return *moves* without those that repeat an earlier one with another token."""
+    firsts: dict[object, M] = {}
+    for move in moves:
+        firsts.setdefault((move.source, move.target) if isinstance(move, TokenMove) else None, move)
+    return list(firsts.values())
+
+
+def forced_move(moves: Sequence[M]) -> M | None:
+    """Return the first of *moves* if they leave no real choice, else None.
+
+    Tokens on one position are one choice, so a 6 with four tokens in the yard is forced.
+
+    >>> forced_move(legal_moves(new_game(), 6)).token
+    0
+    """
+    return moves[0] if len(moves) == 1 or len(distinct(moves)) == 1 else None

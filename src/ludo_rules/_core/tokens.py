@@ -1,0 +1,45 @@
+"""Where every token stands."""
+
+from collections.abc import Iterator, Mapping
+from typing import Self, TypeAlias
+
+from .board import COLORS, Color, color_named
+
+Row: TypeAlias = tuple[int, ...]  # One colour's positions, by token.
+Rows: TypeAlias = tuple[Row, ...]  # By seat. An empty seat has an empty row.
+
+
+class Tokens(Mapping[Color, Row]):
+    """An immutable mapping from each seated colour, in seat order, to its tokens' positions."""
+
+    # A dict for each state would take more memory than all the rest of it.
+    __slots__ = ("_rows",)
+
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+
+    def __getitem__(self, color: Color | str) -> Row:
+        known = color if type(color) is Color else color_named(color)
+        if known and (row := self._rows[known.seat]):
+            return row
+        raise KeyError(color)
+
+    def __iter__(self) -> Iterator[Color]:
+        return (color for color in COLORS if self._rows[color.seat])
+
+    def __len__(self) -> int:
+        return len(self._rows) - self._rows.count(())
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Tokens):
+            return self._rows == other._rows
+        return super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return hash(self._rows)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Rows]]:
+        return type(self), (self._rows,)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
