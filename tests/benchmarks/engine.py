@@ -1,0 +1,68 @@
+"""The core's speed beside other engines, its memory, and its start-up time.
+
+Run ``python -m tests.benchmarks.engine`` with the ``bench`` extra installed.
+"""
+
+import gc
+import random
+import statistics
+import subprocess
+import sys
+import tracemalloc
+
+import ludo_rules as ludo
+
+from . import playouts, timing
+
+FIRST_MOVE = """
+import time, attrs
+start = time.process_time()
+import ludo_rules as ludo
+state = ludo.new_game()
+ludo.apply(state, ludo.legal_moves(state, 6)[0])
+print(time.process_time() - start)
+"""
+
+
+def speed():
+    rates = timing.race(
+        {
+            "ONLINE": playouts.ours(ludo.ONLINE),
+            "LUDU": playouts.ours(ludo.LUDU),
+            "ludo-king-engine": playouts.ludo_king_engine(),
+            "ludopy": playouts.ludopy(),
+            "OpenSpiel, copying": playouts.open_spiel(copying=True),
+            "OpenSpiel, in place": playouts.open_spiel(copying=False),
+        }
+    )
+    timing.print_rates(rates, "rolls")
+    for peer in list(rates)[2:]:
+        print(f"ONLINE against {peer}: {timing.ratio(rates, 'ONLINE', peer)}")
+    print(f"LUDU against ONLINE: {timing.ratio(rates, 'LUDU', 'ONLINE')}")
+
+
+def bytes_per_state(count=200_000):
+    """Keep every state of many games, as a replay buffer does."""
+    rng, opening = random.Random(0), ludo.new_game()
+    state, kept = opening, [None] * count
+    gc.collect()  # Empties the free lists, whose reuse tracemalloc would not see.
+    tracemalloc.start()
+    for index in range(count):
+        state = opening if state.is_over else state
+        state = ludo.apply(state, rng.choice(ludo.legal_moves(state, rng.randint(1, 6))))
+        kept[index] = state
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return held / count
+
+
+def seconds_to_first_move(runs=21):
+    command = [sys.executable, "-c", FIRST_MOVE]
+    return statistics.median(float(subprocess.check_output(command)) for _ in range(runs))
+
+
+if __name__ == "__main__":
+    print(timing.machine())
+    speed()
+    print(f"A retained state: {bytes_per_state():.0f} bytes")
+    print(f"Import and first move, beyond attrs: {seconds_to_first_move() * 1000:.1f} ms")
