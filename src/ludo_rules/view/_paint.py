@@ -1,0 +1,74 @@
+"""How each player looks: a hue with its shades, and a shape for those who cannot tell hues."""
+
+import re
+from collections.abc import Mapping
+from typing import Final
+
+from attrs import frozen
+
+from ludo_rules._core.board import Color
+from ludo_rules._core.errors import LudoError
+from ludo_rules._core.inputs import quote
+
+INK: Final = "#232a3b"
+PAPER: Final = "#fffdf7"
+GROUT: Final = "#ddd5c4"
+SAND: Final = "#f1e7cd"
+GOLD: Final = "#b8954a"
+
+_HUES: Final = {
+    Color.RED: "#dd4444",
+    Color.GREEN: "#23995f",
+    Color.YELLOW: "#f6bd2e",
+    Color.BLUE: "#3578dc",
+}
+# A circle, a square, a diamond and a triangle, each of which fills a cell about as well.
+_SHAPES: Final = {
+    Color.RED: "M-16 0a16 16 0 1 0 32 0a16 16 0 1 0-32 0z",
+    Color.GREEN: "M-9.5-14.5h19q5 0 5 5v19q0 5-5 5h-19q-5 0-5-5v-19q0-5 5-5z",
+    Color.YELLOW: "M-4-16q4-4 8 0l12 12q4 4 0 8l-12 12q-4 4-8 0l-12-12q-4-4 0-8z",
+    Color.BLUE: "M-5-15q5-6 10 0q9 11 12 22q1 7-6 8q-11 1-22 0q-7-1-6-8q3-11 12-22z",
+}
+
+
+@frozen
+class Paint:
+    """One player's look."""
+
+    hue: str
+    shape: str
+
+    def tint(self, amount: float) -> str:
+        """Return the hue, faded towards the paper."""
+        return _mix(self.hue, PAPER, amount)
+
+    def shade(self, amount: float) -> str:
+        """Return the hue, darkened towards the ink."""
+        return _mix(self.hue, INK, amount)
+
+    @property
+    def ink(self) -> str:
+        """The colour in which text reads best on the hue."""
+        red, green, blue = _channels(self.hue)
+        return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 150 else PAPER
+
+
+def paints(overrides: Mapping[Color, str]) -> dict[Color, Paint]:
+    """Return each colour's look."""
+    hues = {**_HUES, **overrides}
+    return {color: Paint(_checked_hue(color, hue), _SHAPES[color]) for color, hue in hues.items()}
+
+
+def _checked_hue(color: Color, hue: str) -> str:
+    if not re.fullmatch("#([0-9a-fA-F]{3}){1,2}", hue):
+        raise LudoError(f"{color} must be painted in hex, such as '#e07a1f', not {quote(hue)}")
+    return hue if len(hue) == len(INK) else "#" + "".join(digit * 2 for digit in hue[1:])
+
+
+def _channels(hue: str) -> bytes:
+    return bytes.fromhex(hue[1:])
+
+
+def _mix(one: str, other: str, amount: float) -> str:
+    pairs = zip(_channels(one), _channels(other), strict=True)
+    return "#" + bytes(round(a + (b - a) * amount) for a, b in pairs).hex()
