@@ -1,0 +1,11 @@
+"""Many games at once, on NumPy arrays, for training bots and studying the rules."""
+
+from ludo_rules._extras import require
+
+require("batch", "ludo_rules.batch", "numpy", "numba")
+
+from ._batch import Batch  # noqa: E402
+from ._playouts import Playouts, playouts  # noqa: E402
+from ._records import PASS  # noqa: E402
+
+__all__ = ["PASS", "Batch", "Playouts", "playouts"]

@@ -1,0 +1,254 @@
+"""The rules once more, on records, and the compiled loops that run them.
+
+`playouts` and `Batch` share these rules, so what the tests prove of one holds for the other.
+Nothing here checks an index: the callers do.
+
+All compiled code is in this one file, because Numba's cache notices no edit to any other.
+"""
+
+from collections.abc import Callable
+from typing import Any, Final, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+
+from ._records import IN_YARD, MAX_TOKENS, NO_FACE, PASS, SEATS, WALL
+
+# Compiled code reads a record's fields as attributes, which NumPy's types cannot express.
+Game: TypeAlias = Any
+Rules: TypeAlias = Any
+Array: TypeAlias = Any
+
+F = TypeVar("F", bound=Callable[..., object])
+
+
+def _inlined(function: F) -> F:
+    """Compile *function* into the kernels that call it."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(F, numba.njit(**options)(function))
+
+
+def _kernel(function: F) -> F:
+    """Compile *function* on its first call, and keep the result on disk if that is possible."""
+    options = {"nogil": True, "no_cfunc_wrapper": True}
+    try:
+        return cast(F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # No folder can be written to.
+        return cast(F, numba.njit(**options)(function))
+
+
+# The rules.
+
+_NEXT_SEAT: Final = np.array(
+    [
+        [
+            next((s % SEATS for s in range(seat + 1, 2 * SEATS) if active >> s % SEATS & 1), seat)
+            for seat in range(SEATS)
+        ]
+        for active in range(1 << SEATS)
+    ],
+    np.uint8,
+)
+
+
+@_inlined
+def _movable(game: Game, rules: Rules, roll: int) -> int:
+    """Return the set of tokens that can play *roll*."""
+    seat = game.turn
+    barred = WALL | _blocks_against(game, rules) if rules.blocks else WALL
+    tokens = 0
+    for token in range(MAX_TOKENS):
+        crossed = rules.crossed[seat, roll, game.distances[seat, token]]
+        tokens |= (crossed & barred == 0) << token
+    return 0 if _is_third_six(game, roll) else tokens
+
+
+@_inlined
+def _is_third_six(game: Game, roll: int) -> bool:
+    return (game.sixes == 2) & (roll == 6)
+
+
+@_inlined
+def _blocks_against(game: Game, rules: Rules) -> int:
+    blocks = 0
+    for other in range(SEATS):
+        if rules.opponents[game.turn] >> other & 1:
+            seen = 0
+            for token in range(MAX_TOKENS):
+                square = rules.squares[other, game.distances[other, token]]
+                blocks |= seen & square
+                seen |= square
+    return blocks
+
+
+@_inlined
+def _play(game: Game, rules: Rules, roll: int, action: int) -> None:
+    """Play a legal action in a game that is on."""
+    if action == PASS:
+        _pass(game, rules, roll)
+        return
+    seat = game.turn
+    target = rules.targets[roll, game.distances[seat, action]]
+    game.distances[seat, action] = target
+    game.tries = 0
+    again = (roll == 6) | (_capture(game, rules, target) & rules.capture_bonus)
+    if target == 0:
+        again |= rules.home_bonus
+        if MAX_TOKENS - _count(game, seat, target) == rules.spare_tokens:
+            _finish(game, rules)
+            return
+    _end_roll(game, rules, roll, again)
+
+
+@_inlined
+def _count(game: Game, seat: int, distance: int) -> int:
+    count = 0
+    for token in range(MAX_TOKENS):
+        count += game.distances[seat, token] == distance
+    return count
+
+
+@_inlined
+def _capture(game: Game, rules: Rules, target: int) -> bool:
+    """Send back the tokens that the mover has landed on, and tell whether there were any."""
+    captured = False
+    for other in range(SEATS):
+        hit = rules.exposed[game.turn, target, other]
+        victims = _count(game, other, hit)
+        if victims and not (victims > 1 and rules.safe_pairs):
+            captured = True
+            for token in range(MAX_TOKENS):
+                if game.distances[other, token] == hit:
+                    game.distances[other, token] = IN_YARD
+    return captured
+
+
+@_inlined
+def _pass(game: Game, rules: Rules, roll: int) -> None:
+    if roll == NO_FACE and not rules.off_board_loss:
+        return
+    if roll == NO_FACE or _is_third_six(game, roll):
+        again = False
+    elif rules.three_tries and game.tries < 2 and not _has_token_in_play(game):
+        game.tries += 1
+        again = True
+    else:
+        again = (roll == 6) & rules.unplayable_six_rolls_again
+    _end_roll(game, rules, roll, again)
+
+
+@_inlined
+def _has_token_in_play(game: Game) -> bool:
+    found = False
+    for token in range(MAX_TOKENS):
+        found |= 0 < game.distances[game.turn, token] < IN_YARD
+    return found
+
+
+@_inlined
+def _end_roll(game: Game, rules: Rules, roll: int, again: bool) -> None:
+    game.sixes = (game.sixes + 1) * (again & (roll == 6) & rules.third_six_forfeits)
+    game.tries *= again
+    game.turn = game.turn if again else _NEXT_SEAT[game.active, game.turn]
+
+
+@_inlined
+def _finish(game: Game, rules: Rules) -> None:
+    """Settle a game in which the mover has just brought enough tokens home."""
+    seat = first = game.turn
+    place = 1
+    for other in range(SEATS):
+        place += game.finished[other] > 0
+        if game.finished[other] == 1:
+            first = other
+    game.finished[seat] = place
+    game.active &= ~(1 << seat)
+    game.sixes = 0
+
+    if rules.teams:
+        if game.active & ~rules.opponents[seat] == 0:
+            game.winners = game.seated & ~rules.opponents[seat]
+    elif not rules.play_for_places or game.active & (game.active - 1) == 0:  # One is left.
+        game.winners = 1 << first
+    if not game.winners:
+        for token in range(MAX_TOKENS):
+            if game.distances[seat, token]:
+                game.distances[seat, token] = IN_YARD
+        game.turn = _NEXT_SEAT[game.active, seat]
+
+
+# Stepping.
+
+
+@_kernel
+def legal_actions(games: Array, rules: Rules, rolls: Array, legal: Array) -> None:
+    """Fill each game's row of the mask *legal*. A game that is over can only pass."""
+    for index in range(len(games)):
+        tokens = 0 if games[index].winners else _movable(games[index], rules, rolls[index])
+        for token in range(MAX_TOKENS):
+            legal[index, token] = tokens >> token & 1
+        legal[index, PASS] = tokens == 0
+
+
+@_kernel
+def merge_twins(games: Array, legal: Array) -> None:
+    """Take each token that stands with an earlier one out of the mask *legal*."""
+    for index in range(len(games)):
+        game = games[index]
+        seen = 0
+        for token in range(MAX_TOKENS):
+            place = 1 << game.distances[game.turn, token]
+            legal[index, token] &= seen & place == 0
+            seen |= place
+
+
+@_kernel
+def step(games: Array, rules: Rules, rolls: Array, actions: Array) -> None:
+    """Play a legal action in each game that is on, in place."""
+    for index in range(len(games)):
+        if not games[index].winners:
+            _play(games[index], rules, rolls[index], actions[index])
+
+
+# Playouts.
+
+# Twelve lots divide evenly among one to four tokens. By set of movable tokens and lot: the action.
+_LOTS: Final = 12
+_DRAWN: Final = np.array(
+    [
+        np.resize([token for token in range(MAX_TOKENS) if tokens >> token & 1] or PASS, _LOTS)
+        for tokens in range(1 << MAX_TOKENS)
+    ],
+    np.uint8,
+)
+_GAMMA: Final = np.uint64(0x9E3779B97F4A7C15)
+
+
+@_inlined
+def _mix(counter: np.uint64) -> np.uint64:
+    """Return SplitMix64's random bits for a counter that goes up in steps of `_GAMMA`."""
+    bits = (counter ^ counter >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return bits ^ bits >> np.uint64(31)
+
+
+@_kernel
+def play_out(games: Array, rules: Rules, key: int, off_board_chance: float) -> int:
+    """Play each game to its end with random moves, in place, and return the rolls thrown.
+
+    A game's dice depend on nothing but *key* plus its index, so work can be shared out freely.
+    """
+    off_board_below = int(off_board_chance * 2**24)
+    rolls = 0
+    for index in range(len(games)):
+        game = games[index]
+        counter = _mix(np.uint64(key + index) * _GAMMA)
+        while not game.winners:
+            counter += _GAMMA
+            bits = _mix(counter)
+            # The top 40 bits give the face and the lot, and the low 24 throw the die off the board.
+            face, lot = divmod(np.int64(bits >> np.uint64(24)) * (6 * _LOTS) >> 40, _LOTS)
+            roll = NO_FACE if np.int64(bits) & 0xFFFFFF < off_board_below else face + 1
+            _play(game, rules, roll, _DRAWN[_movable(game, rules, roll), lot])
+            rolls += 1
+    return rolls

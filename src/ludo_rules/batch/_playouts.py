@@ -1,0 +1,120 @@
+"""Random games by the million, shared out among threads."""
+
+import os
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event, Lock
+from typing import Final
+
+import numpy as np
+from attrs import field, frozen
+
+from ludo_rules import Color, Dice, InvalidRollError, LudoError, State
+from ludo_rules._core.inputs import quote, whole
+from ludo_rules._core.state import not_a_state
+
+from . import _kernels
+from ._records import game_records, rules_record
+
+# Games in one call of the kernel, which is deaf to Ctrl-C: some milliseconds' worth.
+_CHUNK: Final = 512
+_MAX_GAMES: Final = 10**18
+# Nearer to 1, games all but stop.
+_MAX_OFF_BOARD_CHANCE: Final = 0.9
+
+
+@frozen(kw_only=True)
+class Playouts:
+    """What `playouts` found."""
+
+    games: int
+    """How many games were played."""
+    wins: Mapping[Color, int] = field(hash=False)
+    """The games that each seated colour won. A team's win counts for both partners."""
+    rolls: int
+    """The throws of the die in all games together, playable or not."""
+
+
+def playouts(
+    state: State,
+    games: int,
+    *,
+    seed: int | str | bytes | None = None,
+    threads: int | None = None,
+    off_board_chance: float = 0.0,
+) -> Playouts:
+    """Play *games* games from *state* to their end, each move drawn evenly from the legal ones.
+
+    A *seed* gives the same result on any number of *threads*; the default is one for each core.
+    A throw leaves the board with *off_board_chance*, which is at most 0.9.
+
+    >>> from ludo_rules.batch import playouts
+    >>> result = playouts(new_game(2), 100_000, seed=1)
+    >>> round(result.wins[Color.RED] / result.games, 2), round(result.rolls / result.games)
+    (0.51, 176)
+    """
+    if not isinstance(state, State):
+        raise not_a_state(state)
+    games = _checked_count("games", games, 0)
+    threads = _cores() if threads is None else _checked_count("threads", threads, 1)
+    chance = _checked_chance(off_board_chance)
+    start, rules, key = game_records([state]), rules_record(state.rules), _key(seed)
+
+    chunks = range(0, games, _CHUNK)
+    waiting, lock, stop = iter(chunks), Lock(), Event()
+    wins, rolls = dict.fromkeys(state.players, 0), 0
+
+    def work() -> None:
+        nonlocal rolls
+        while not stop.is_set():
+            with lock:
+                first = next(waiting, None)
+            if first is None:
+                return
+            chunk = start.repeat(min(_CHUNK, games - first))
+            thrown = _kernels.play_out(chunk, rules, key + first, chance)
+            with lock:
+                rolls += thrown
+                for color in wins:
+                    wins[color] += int(np.count_nonzero(chunk["winners"] & 1 << color.seat))
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            helpers = [pool.submit(work) for _ in range(min(threads, len(chunks)) - 1)]
+            work()  # This thread too, since it is the one that hears Ctrl-C.
+        finally:
+            stop.set()
+    for helper in helpers:
+        helper.result()
+    return Playouts(games=games, wins=wins, rolls=rolls)
+
+
+def _key(seed: int | str | bytes | None) -> int:
+    """Return 62 random bits. They are thrown with `Dice`, so that it alone says what a seed is."""
+    dice, key = Dice(seed), 0
+    for _ in range(24):
+        key = key * 6 + dice.roll() - 1
+    return key
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):  # Unlike cpu_count, it knows which cores are ours.
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _checked_count(name: str, value: object, low: int) -> int:
+    count = whole(value, low, _MAX_GAMES)
+    if count is None:
+        raise LudoError(f"{name} must be a whole number from {low} to 10**18, not {quote(value)}")
+    return count
+
+
+def _checked_chance(value: object) -> float:
+    if whole(value) == 0:
+        return 0.0
+    if isinstance(value, float) and 0 <= value <= _MAX_OFF_BOARD_CHANCE:
+        return float(value)
+    raise InvalidRollError(
+        f"off_board_chance must be a number from 0 to {_MAX_OFF_BOARD_CHANCE}, not {quote(value)}"
+    )
