@@ -1,0 +1,58 @@
+"""What a bot is, how one is asked, and the two simplest."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import TypeAlias, cast
+
+from ludo_rules import (
+    IllegalMoveError,
+    Move,
+    Reason,
+    Roll,
+    State,
+    TokenMove,
+    forced_move,
+    legal_moves,
+)
+from ludo_rules._core.inputs import quote
+from ludo_rules._core.refusals import check_game_is_on
+
+Bot: TypeAlias = Callable[[State, Sequence[TokenMove], Random], TokenMove]
+
+
+def choose(bot: Bot, state: State, roll: Roll, rng: Random) -> Move:
+    """Return the move that *bot* plays with *roll*.
+
+    A pass or a forced move is played without asking. An answer that is not one of the moves
+    offered is an `~ludo_rules.IllegalMoveError`.
+
+    >>> from random import Random
+    >>> from ludo_rules import bots
+    >>> state = State(tokens={"red": [3, 20, YARD, YARD], "yellow": [YARD] * 4}, turn="red")
+    >>> bots.choose(bots.runner, state, 4, Random(0))
+    TokenMove(player='red', roll=4, token=1, source=20, target=24)
+    """
+    moves = legal_moves(state, roll)
+    if forced := forced_move(moves):
+        return forced
+    check_game_is_on(state)
+    answer: object = bot(state, cast("Sequence[TokenMove]", moves), rng)  # A pass comes alone.
+    if not isinstance(answer, TokenMove):
+        fault = f"{quote(answer)}, which is not a token's move"
+    elif answer not in moves:
+        fault = f"{answer}, which is not legal"
+    else:
+        return moves[moves.index(answer)]
+    raise IllegalMoveError(
+        f"the bot returned {fault}: it must return one of the moves it is given", Reason.MISMATCH
+    )
+
+
+def random(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
+    """Play any of the moves, each as likely as the next."""
+    return moves[int(rng.random() * len(moves))]  # Unlike choice(), the same in every Python.
+
+
+def runner(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
+    """Move the token that has come furthest."""
+    return max(moves, key=lambda move: move.source)

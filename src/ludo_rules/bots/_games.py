@@ -1,0 +1,205 @@
+"""The numbered games of a tournament: who sits where, the dice, and the play."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+from itertools import permutations
+from random import Random
+from typing import Final, Self, TypeAlias
+
+from attrs import frozen
+
+from ludo_rules import (
+    ONLINE,
+    Color,
+    Dice,
+    LudoError,
+    Move,
+    Roll,
+    Ruleset,
+    State,
+    new_game,
+)
+from ludo_rules._core.inputs import quote, whole
+from ludo_rules._core.transitions import after
+
+from ._bot import Bot, choose
+from ._inputs import count
+from ._loading import load, name_of, summary
+
+Entrants: TypeAlias = Iterable[Bot | str] | Mapping[str, Bot | str]
+
+ROLL_LIMIT: Final = 10_000
+
+
+class BotError(LudoError):
+    """A bot in a tournament raised an error, or returned a move that it was not given.
+
+    .. attribute:: bot
+       :type: str
+
+       Its name.
+
+    .. attribute:: game
+       :type: int
+
+       The game's number, which `replay` takes with the *seed*.
+
+    .. attribute:: seed
+       :type: int
+
+       The tournament's seed.
+
+    .. attribute:: state
+       :type: ~ludo_rules.State
+
+       The position in which it was asked.
+
+    .. attribute:: roll
+       :type: int
+
+       The roll that it had to play.
+
+    .. attribute:: fault
+       :type: str
+
+       What went wrong, in one line.
+    """
+
+    __module__ = "ludo_rules.bots"  # Tracebacks then name the module to import it from.
+
+    def __init__(
+        self, bot: str, game: int, seed: int, state: State, roll: Roll, fault: str
+    ) -> None:
+        super().__init__(bot, game, seed, state, roll, fault)  # So that it pickles.
+        self.bot, self.game, self.seed = bot, game, seed
+        self.state, self.roll, self.fault = state, roll, fault
+
+    def __str__(self) -> str:
+        return (
+            f"bot {self.bot!r} failed in game {self.game} of seed {self.seed}, "
+            f"with a {self.roll} in {self.state}: {self.fault}"
+        )
+
+
+@frozen(kw_only=True)
+class Game:
+    """One game of a tournament, move by move."""
+
+    seats: Mapping[Color, str]
+    """The name of the bot that played each colour."""
+    opening: State
+    """The state before the first roll."""
+    moves: tuple[Move, ...]
+    """What was played with each roll, passes included."""
+    final: State
+    """The state after the last move. It is not over if the game met the roll limit."""
+
+
+@frozen(kw_only=True)
+class Schedule:
+    """All that decides how any game of a tournament goes. Workers get a copy."""
+
+    bots: Mapping[str, Bot]
+    opening: State
+    seatings: tuple[tuple[str, ...], ...]
+    seed: int
+    roll_limit: int
+    off_board_chance: float
+
+    @classmethod
+    def of(
+        cls, entrants: Entrants, rules: Ruleset, seed: int, roll_limit: int, off_board_chance: float
+    ) -> Self:
+        """Check what a caller gave, and draw up the schedule."""
+        bots = _named(entrants)
+        if not 2 <= len(bots) <= 4:
+            raise LudoError(f"a tournament needs 2, 3 or 4 bots, one a seat, not {len(bots)}")
+        opening = new_game(4, rules)
+        if rules.teams and len(bots) < 4:
+            raise LudoError("teams need four bots: the first and third play the second and fourth")
+        if whole(seed) is None:
+            raise LudoError(f"seed must be a whole number, not {quote(seed)}")
+        Dice(off_board_chance=off_board_chance)  # Refuses what is not a chance.
+        return cls(
+            bots=bots,
+            opening=new_game(len(bots), opening.rules),
+            seatings=_seatings(tuple(bots), teams=rules.teams),
+            seed=int(seed),
+            roll_limit=count("roll_limit", roll_limit, least=1),
+            off_board_chance=off_board_chance,
+        )
+
+    def play(self, number: int) -> Game:
+        """Play one game. It depends on no other."""
+        state, seating = self.opening, self.seatings[(number - 1) % len(self.seatings)]
+        seats = dict(zip(state.players, seating, strict=True))
+        bots = {color: self.bots[name] for color, name in seats.items()}
+        rngs = {color: Random(self._stream(number, color)) for color in seats}
+        dice = Dice(self._stream(number, "dice"), off_board_chance=self.off_board_chance)
+        moves: list[Move] = []
+        while not state.is_over and len(moves) < self.roll_limit:
+            roll = dice.roll()
+            try:
+                move = choose(bots[state.turn], state, roll, rngs[state.turn])
+            except (Exception, SystemExit) as error:
+                name = seats[state.turn]
+                raise BotError(name, number, self.seed, state, roll, summary(error)) from error
+            moves.append(move)
+            state = after(state, move)
+        return Game(seats=seats, opening=self.opening, moves=tuple(moves), final=state)
+
+    def _stream(self, number: int, user: str) -> int:
+        # Hashed, so that no generator's state gives away another's.
+        return int.from_bytes(sha256(f"{self.seed}/{number}/{user}".encode()).digest())
+
+
+def replay(
+    bots: Entrants,
+    game: int,
+    *,
+    seed: int,
+    rules: Ruleset = ONLINE,
+    roll_limit: int = ROLL_LIMIT,
+    off_board_chance: float = 0.0,
+) -> Game:
+    """Play game number *game*, counted from 1, of the `tournament` that has these arguments.
+
+    It runs in this process, so a debugger stops inside a bot.
+
+    >>> from ludo_rules import bots
+    >>> bots.replay(["runner", "random"], 2, seed=1).seats
+    {'red': 'random', 'yellow': 'runner'}
+    """
+    schedule = Schedule.of(bots, rules, seed, roll_limit, off_board_chance)
+    return schedule.play(count("game", game, least=1))
+
+
+def _named(entrants: Entrants) -> dict[str, Bot]:
+    """Load each bot, and number those that share a name."""
+    if isinstance(entrants, Mapping):
+        pairs = [(str(name), bot) for name, bot in entrants.items()]
+    elif isinstance(entrants, str | set | frozenset) or not isinstance(entrants, Iterable):
+        raise LudoError(f"bots must be a list, or a dict by name, not {quote(entrants)}")
+    else:
+        pairs = [(name_of(bot), bot) for bot in entrants]
+    bots: dict[str, Bot] = {}
+    seen: Counter[str] = Counter()
+    for name, bot in pairs:
+        label = name
+        while label in bots:
+            seen[name] += 1
+            label = f"{name} #{seen[name] + 1}"
+        bots[label] = load(bot)
+    return bots
+
+
+def _seatings(names: tuple[str, ...], *, teams: bool) -> tuple[tuple[str, ...], ...]:
+    """Return every way to seat the bots, with the rotations of each order next to each other.
+
+    Rotation alone would leave each bot behind the same neighbour in every game.
+    """
+    orders = [(names[0], *rest) for rest in permutations(names[1:])]
+    if teams:
+        orders = [order for order in orders if order[2] == names[2]]
+    return tuple(order[-n:] + order[:-n] for order in orders for n in range(len(names)))

@@ -1,0 +1,82 @@
+"""Expectimax: looking ahead over every roll, with each player choosing what suits them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from random import Random
+from typing import TypeAlias
+
+from attrs import field, frozen
+
+from ludo_rules import Color, LudoError, State, TokenMove, apply, successors
+from ludo_rules._core.board import partner
+from ludo_rules._core.dice import FACES
+from ludo_rules._core.inputs import listed, quote
+from ludo_rules._core.legality import distinct
+
+from ._inputs import count
+
+Values: TypeAlias = Mapping[Color, float]
+Evaluation: TypeAlias = Callable[[State], Mapping[Color, float]]
+
+
+@frozen
+class Search:
+    """A bot that looks *depth* rolls past its own move, and judges what it finds with *evaluate*.
+
+    Each roll is averaged over the six faces, and whoever is to move takes the move of the
+    highest value to themselves, or to their team. A position that is reached twice, even with
+    its tokens in another order, is worked out once.
+
+    >>> from ludo_rules import bots
+    >>> def progress(state):
+    ...     return {color: -bots.steps_to_go(state, color) for color in state.players}
+    >>> cautious = bots.Search(progress, depth=2)
+    """
+
+    evaluate: Evaluation
+    """Gives a value for each seated colour, higher being better, in any state, ended ones too."""
+    depth: int = field(default=1, kw_only=True)
+    """The rolls to look ahead. Each costs about ten times the last; 0 judges the move alone."""
+
+    def __attrs_post_init__(self) -> None:
+        count("depth", self.depth, least=0)
+        if not callable(self.evaluate):
+            raise LudoError(f"evaluate must be a function of a state, not {quote(self.evaluate)}")
+
+    def __call__(self, state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
+        """Return the move of the highest expected value."""
+
+        # The transposition table. It lasts for one decision, so a bot keeps no memory.
+        @cache
+        def expected(state: State, depth: int) -> Values:
+            if depth == 0 or state.is_over:
+                return self._checked_values(state)
+            outcomes = [
+                max(
+                    (expected(then.canonical(), depth - 1) for _, then in successors(state, roll)),
+                    key=lambda values: _to_mover(state, values),
+                )
+                for roll in FACES
+            ]
+            return {c: sum(values[c] for values in outcomes) / len(FACES) for c in state.tokens}
+
+        def worth(move: TokenMove) -> float:
+            return _to_mover(state, expected(apply(state, move).canonical(), self.depth))
+
+        try:
+            return max(distinct(moves), key=worth)
+        finally:
+            expected.cache_clear()  # It refers to itself, so it would wait for the collector.
+
+    def _checked_values(self, state: State) -> Values:
+        values = self.evaluate(state)
+        if not (isinstance(values, Mapping) and all(color in values for color in state.tokens)):
+            raise LudoError(
+                f"an evaluation must map {listed(state.players)} to a number each, "
+                f"not return {quote(values)}"
+            )
+        return values
+
+
+def _to_mover(state: State, values: Values) -> float:
+    return values[state.turn] + (values[partner(state.turn)] if state.rules.teams else 0)
