@@ -89,7 +89,7 @@ def _yard(scene: Scene, color: Color) -> Element:
     if not seated:
         return yard
     for slot in slots[: state.rules.tokens_per_player]:
-        yard.append(disc(slot - middle, 23, fill=paint.tint(0.82)))
+        yard.append(at(slot - middle, tag("path", d=paint.shape, fill=paint.tint(0.8)), scale=1.3))
 
     edge = 104.5j if middle.imag > _MIDDLE.imag else -104.5j
     yard.append(_name(edge, scene.names.get(color, color.title()), paint.ink))
@@ -132,10 +132,12 @@ def _centrepiece(scene: Scene, color: Color) -> Element:
         return at(3j, crown, scale=1.25, class_="crown")
     if color is state.turn and not state.is_over:
         return tag("g", *_die(scene.roll, paint), class_="die", data_turn=color)
-    return at(
-        0j,
-        tag("path", d=paint.shape, fill="none", stroke=paint.tint(0.6), stroke_width=2.5),
-        scale=1.4,
+    score = f"{state.tokens[color].count(HOME)}/{state.rules._tokens_needed}"
+    return tag(
+        "g",
+        label(-6j, score, 26),
+        label(17j, "HOME", 10, letter_spacing=1.5),
+        fill=paint.shade(0.3),
     )
 
 

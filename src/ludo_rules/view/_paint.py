@@ -13,7 +13,7 @@ from ludo_rules._core.inputs import quote
 INK: Final = "#232a3b"
 PAPER: Final = "#fffdf7"
 GROUT: Final = "#ddd5c4"
-SAND: Final = "#f1e7cd"
+SAND: Final = "#f3e4bb"
 GOLD: Final = "#b8954a"
 
 _HUES: Final = {
