@@ -4,10 +4,12 @@ Run ``python -m tests.benchmarks.engine`` with the ``bench`` extra installed.
 """
 
 import gc
+import os
 import random
 import statistics
 import subprocess
 import sys
+import tempfile
 import tracemalloc
 
 import ludo_rules as ludo
@@ -57,8 +59,12 @@ def bytes_per_state(count=200_000):
 
 
 def seconds_to_first_move(runs=21):
-    command = [sys.executable, "-c", FIRST_MOVE]
-    return statistics.median(float(subprocess.check_output(command)) for _ in range(runs))
+    """Time fresh interpreters. A first run compiles the source, as pip does on installing."""
+    with tempfile.TemporaryDirectory() as cache:
+        env = {**os.environ, "PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+        command = [sys.executable, "-c", FIRST_MOVE]
+        seconds = [float(subprocess.check_output(command, env=env)) for _ in range(runs + 1)]
+    return statistics.median(seconds[1:])
 
 
 if __name__ == "__main__":

@@ -31,6 +31,9 @@ class Color(StrEnum):
     (True, 1)
     """
 
+    # A slot, because the engine reads the seat several times a roll and a property is slow.
+    __slots__ = ("seat",)
+
     RED = "red"
     GREEN = "green"
     YELLOW = "yellow"
@@ -40,7 +43,6 @@ class Color(StrEnum):
     """The place at the table: 0-3, clockwise from red."""
 
     def __init__(self, name: str) -> None:
-        # An attribute, because the engine reads it on every roll and a property is slow.
         self.seat = len(type(self).__members__)
 
     def __repr__(self) -> str:

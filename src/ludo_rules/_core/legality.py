@@ -9,7 +9,6 @@ from .errors import InvalidRulesetError
 from .inputs import quote
 from .ruleset import MoveFilter
 from .state import State, amend, not_a_state
-from .tables import Lane, Squares
 
 M = TypeVar("M", bound=Move)
 
@@ -38,19 +37,19 @@ def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
         return lane.passes[roll]
 
     reach = lane.reach[roll]
-    barred = blocks_against(state, lane) if rules.blocks else 0
-    moves: tuple[TokenMove, ...] = ()
+    barred = state.tokens._stacks() & lane.opposing if rules.blocks else 0
+    moves: list[TokenMove] = []
     token = 0  # Counted by hand: on four items, enumerate costs a tenth of this function.
     for source in state.tokens._rows[seat]:
         move = reach.moves[token][source]
         if move is not None and not (barred and barred & reach.crossed[source]):
-            moves += (move,)
+            moves.append(move)
         token += 1  # noqa: SIM113
 
     if rules.filters:
         for rule in rules.filters:
             moves = kept_by(rule, state, moves)
-    return moves or lane.passes[roll]
+    return tuple(moves) if moves else lane.passes[roll]
 
 
 def is_third_six(state: State, roll: Roll) -> bool:
@@ -58,25 +57,16 @@ def is_third_six(state: State, roll: Roll) -> bool:
     return state.sixes == 2 and roll == 6
 
 
-def blocks_against(state: State, lane: Lane) -> Squares:
-    """Return the squares that the owner of *lane* may not step on under ``blocks``."""
-    rows = state.tokens._rows
-    barred = 0
-    for seat, stacks in lane.blockers:
-        barred |= stacks(rows[seat])
-    return barred
-
-
 def unfiltered(state: State) -> State:
     """Return *state* with its filters taken off."""
     return amend(state, rules=state.rules._unfiltered) if state.rules.filters else state
 
 
-def kept_by(rule: MoveFilter, state: State, moves: tuple[TokenMove, ...]) -> tuple[TokenMove, ...]:
+def kept_by(rule: MoveFilter, state: State, moves: list[TokenMove]) -> list[TokenMove]:
     """Return those of *moves* that a filter keeps, in their own order."""
     if not moves:
-        return ()
-    answer = rule.keep(unfiltered(state), moves)
+        return []
+    answer = rule.keep(unfiltered(state), tuple(moves))
     if not isinstance(answer, Iterable):
         raise InvalidRulesetError(
             f"filter {rule.name!r} must return the moves to keep, not {quote(answer)}"
@@ -87,7 +77,7 @@ def kept_by(rule: MoveFilter, state: State, moves: tuple[TokenMove, ...]) -> tup
             raise InvalidRulesetError(
                 f"filter {rule.name!r} returned {quote(move)}, a move that it was not given"
             )
-    return tuple([move for move in moves if move in kept])
+    return [move for move in moves if move in kept]
 
 
 def distinct(moves: Iterable[M]) -> list[M]:

@@ -9,9 +9,10 @@ from .board import COLORS, HOME, YARD, Color, color_named, entry_rolls, steps_to
 from .dice import OFF_BOARD, Roll, checked_roll
 from .errors import IllegalMoveError, InvalidRulesetError, Reason
 from .inputs import listed, quote, whole
-from .legality import blocks_against, is_third_six, kept_by, legal_moves, unfiltered
+from .legality import is_third_six, kept_by, legal_moves, unfiltered
 from .standings import is_active
 from .state import State, not_a_state
+from .tables import layer
 
 
 def find_move(state: State, roll: Roll, token: int | None, *, target: int | None = None) -> Move:
@@ -71,7 +72,7 @@ def is_plainly_legal(state: State, move: Move) -> bool:
         reach = lane.reach[move.roll]
         source = state.tokens._rows[seat][move.token]
         return reach.moves[move.token][source] is move and not (
-            rules.blocks and blocks_against(state, lane) & reach.crossed[source]
+            rules.blocks and state.tokens._stacks() & lane.opposing & reach.crossed[source]
         )
     except (AttributeError, LookupError, TypeError):
         return False
@@ -90,9 +91,8 @@ def check_turn(state: State, player: object) -> None:
     check_game_is_on(state)
     color = color_named(player)
     if color is not state.turn:
-        raise IllegalMoveError(
-            f"it is {state.turn}'s turn, not {color or quote(player)}'s", Reason.NOT_YOUR_TURN
-        )
+        theirs = f"{color}'s" if color else f"that of {quote(player)}"
+        raise IllegalMoveError(f"it is {state.turn}'s turn, not {theirs}", Reason.NOT_YOUR_TURN)
 
 
 def checked_leaver(state: State, player: object) -> Color:
@@ -150,10 +150,10 @@ def _why_stuck(state: State, roll: int, token: int) -> tuple[str, Reason]:
             return f"is in the yard and needs a {entries}, not a {roll}", Reason.NEEDS_ENTRY_ROLL
         return f"is {steps_to_go(source)} from home and cannot move {roll}", Reason.OVERSHOOTS
 
-    moves = tuple(m for m in legal_moves(unfiltered(state), roll) if not m.is_pass)
+    moves = [m for m in legal_moves(unfiltered(state), roll) if not m.is_pass]
     if move not in moves:
-        rows, crossed = state.tokens._rows, reach.crossed[source]
-        owners = (COLORS[seat] for seat, stacks in lane.blockers if stacks(rows[seat]) & crossed)
+        blocks = state.tokens._stacks() & lane.opposing & reach.crossed[source]
+        owners = (color for color in COLORS if layer(blocks, color))
         return f"cannot move {roll}: it is blocked by {listed(owners)}", Reason.BLOCKED
 
     for rule in rules.filters:

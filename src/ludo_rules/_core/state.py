@@ -13,7 +13,7 @@ from .board import COLORS, START, YARD, Color
 from .errors import InvalidRulesetError, InvalidStateError
 from .inputs import quote, whole
 from .ruleset import ONLINE, Ruleset
-from .tokens import Tokens
+from .tokens import Tokens, tokens_from
 
 
 @frozen(init=False, repr=False, weakref_slot=False)
@@ -60,7 +60,7 @@ class State:
         departures = {"finished": finished, "resigned": resigned}
         validation.refuse(validation.shape_faults(tokens, turn, rules, counters, departures))
         self.__attrs_init__(
-            Tokens(tuple(tuple(map(int, tokens.get(color, ()))) for color in COLORS)),
+            tokens_from(tuple(tuple(map(int, tokens.get(color, ()))) for color in COLORS)),
             Color(turn),
             rules,
             int(sixes),
@@ -104,7 +104,7 @@ class State:
         transposition table.
         """
         rows = tuple([tuple(sorted(row)) for row in self.tokens._rows])
-        return derive(self, Tokens(rows), self.turn, self.sixes, self.tries)
+        return derive(self, tokens_from(rows), self.turn, self.sixes, self.tries)
 
     def __repr__(self) -> str:
         shown = (

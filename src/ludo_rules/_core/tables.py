@@ -1,15 +1,25 @@
 """The functions of `board`, worked out once so that a roll costs a few look-ups.
 
-Nothing here decides a rule. Tables are filled on first use, so that a ruleset is cheap to make,
-and rulesets that agree on the options that shape a table share it.
+Nothing here decides a rule. Rulesets that agree on the options that shape a table share it.
 """
 
-from collections.abc import Callable
-from functools import cache, lru_cache, partial
-from typing import Final, TypeAlias, TypeVar
+from functools import cache, lru_cache
+from typing import Final, TypeAlias
 
 from .actions import Pass, TokenMove
-from .board import COLORS, HOME, YARD, Color, opponents, path, position_on, square
+from .board import (
+    COLORS,
+    COLUMN,
+    HOME,
+    START,
+    TRACK_LENGTH,
+    YARD,
+    Color,
+    opponents,
+    path,
+    position_on,
+    square,
+)
 from .dice import FACES, OFF_BOARD, Roll
 
 MAX_TOKENS: Final = 4
@@ -17,22 +27,11 @@ MAX_TOKENS: Final = 4
 # The yard comes last, so that a table in this order is indexed by position, -1 included.
 POSITIONS: Final = (*range(HOME + 1), YARD)
 
+Hits: TypeAlias = tuple[tuple[int, int], ...]  # Pairs of a seat and a position.
 Squares: TypeAlias = int  # A set of track squares, one bit each.
+Layers: TypeAlias = int  # Such a set for each seat, end to end, so that one & tests them all.
 
-K = TypeVar("K")
-V = TypeVar("V")
-
-
-class _Lazy(dict[K, V]):
-    """A table that works out each entry when it is first asked for."""
-
-    __slots__ = ("_work_out",)
-
-    def __init__(self, work_out: Callable[[K], V]) -> None:
-        self._work_out = work_out
-
-    def __missing__(self, key: K) -> V:
-        return self.setdefault(key, self._work_out(key))
+_WHOLE_TRACK: Final[Squares] = (1 << TRACK_LENGTH) - 1
 
 
 class Reach:
@@ -46,8 +45,8 @@ class Reach:
             path(source, roll, one_to_start=one_to_start, bounce_back=bounce_back)
             for source in POSITIONS
         )
-        #: By source: the squares stepped on.
-        self.crossed = tuple(squares_of(color, steps) for steps in self.paths)
+        #: By source: the squares stepped on, on every layer.
+        self.crossed = tuple(on_layers(squares_of(color, steps), COLORS) for steps in self.paths)
         #: By token and source: the move, or None if there is no path.
         self.moves = tuple(
             tuple(
@@ -60,10 +59,28 @@ class Reach:
         )
 
 
+class _Reaches(dict[Roll, Reach]):
+    """One colour's reach by roll, each worked out when first asked for, to keep start-up quick."""
+
+    __slots__ = ("_shape",)
+
+    def __init__(self, color: Color, one_to_start: bool, bounce_back: bool) -> None:
+        self._shape = color, one_to_start, bounce_back
+
+    def __missing__(self, roll: Roll) -> Reach:
+        # A forged move's roll gets this far, and must not end up in a table that all games share.
+        if type(roll) is not int or roll not in FACES:
+            raise KeyError(roll)
+        return self.setdefault(roll, Reach(*self._shape, roll))
+
+
+_reaches = cache(_Reaches)
+
+
 class Lane:
     """The board as one colour sees it under one ruleset."""
 
-    __slots__ = ("blockers", "exposed", "passes", "reach")
+    __slots__ = ("exposed", "opposing", "passes", "reach")
 
     def __init__(
         self,
@@ -79,9 +96,11 @@ class Lane:
         #: By roll: the moves of a player who can only pass.
         self.passes = _passes(color)
         #: By target: each opponent's seat, and the position at which a token of theirs is hit.
-        self.exposed = _Lazy(partial(_exposed, color, others, safe_squares))
-        #: Each opponent's seat, and a function from their row to the squares that it blocks.
-        self.blockers = tuple((other.seat, _STACKED[other]) for other in others)
+        self.exposed = tuple(
+            () if at in safe_squares else hits for at, hits in _meetings(color, others)
+        )
+        #: The opponents' layers.
+        self.opposing = on_layers(_WHOLE_TRACK, others)
 
 
 @lru_cache(maxsize=64)
@@ -93,50 +112,51 @@ def lanes(
 
 
 @cache
-def _reaches(color: Color, one_to_start: bool, bounce_back: bool) -> dict[int, Reach]:
-    return _Lazy(partial(Reach, color, one_to_start, bounce_back))
-
-
-@cache
 def _passes(color: Color) -> dict[Roll, tuple[Pass]]:
     return {roll: (Pass(player=color, roll=roll),) for roll in (*FACES, OFF_BOARD)}
 
 
-def _exposed(
-    color: Color, others: tuple[Color, ...], safe_squares: frozenset[int], target: int
-) -> tuple[tuple[int, int], ...]:
-    landing = square(color, target)
-    if landing is None or landing in safe_squares:
-        return ()
-    positions = ((other.seat, position_on(other, landing)) for other in others)
-    return tuple((seat, position) for seat, position in positions if position is not None)
+@cache
+def _meetings(color: Color, others: tuple[Color, ...]) -> list[tuple[int | None, Hits]]:
+    """Return, by position, its square and where each of *others* would stand on it."""
+    meetings: list[tuple[int | None, Hits]] = []
+    for position in POSITIONS:
+        at = square(color, position)
+        theirs = [] if at is None else [(other.seat, position_on(other, at)) for other in others]
+        meetings.append((at, tuple((seat, hit) for seat, hit in theirs if hit is not None)))
+    return meetings
 
 
-_BITS: Final = {
-    color: tuple(0 if (at := square(color, p)) is None else 1 << at for p in POSITIONS)
-    for color in COLORS
-}
+_BITS: Final = tuple(
+    tuple(0 if (at := square(color, p)) is None else 1 << at for p in POSITIONS) for color in COLORS
+)
 
 
 def squares_of(color: Color, positions: tuple[int, ...]) -> Squares:
     """Return the track squares among *positions*."""
-    return sum({_BITS[color][position] for position in positions})
+    return sum({_BITS[color.seat][position] for position in positions})
+
+
+def stacks_in(rows: tuple[tuple[int, ...], ...]) -> Layers:
+    """Return the squares on which each colour has two or more tokens."""
+    stacks = 0
+    for seat, row in enumerate(rows):
+        for position in row:
+            if START <= position < COLUMN and row.count(position) > 1:
+                stacks |= _BITS[seat][position] << TRACK_LENGTH * seat
+    return stacks
+
+
+def on_layers(squares: Squares, colors: tuple[Color, ...]) -> Layers:
+    """Return the same *squares* for each of *colors*."""
+    return sum(squares << TRACK_LENGTH * color.seat for color in colors)
+
+
+def layer(layers: Layers, color: Color) -> Squares:
+    """Return one colour's squares."""
+    return layers >> TRACK_LENGTH * color.seat & _WHOLE_TRACK
 
 
 def members(squares: Squares) -> list[int]:
     """Return the numbers of *squares*, lowest first."""
     return [number for number in range(squares.bit_length()) if squares >> number & 1]
-
-
-def stacked(color: Color, row: tuple[int, ...]) -> Squares:
-    """Return the track squares that hold two or more of a colour's tokens."""
-    bits = _BITS[color]
-    seen = twice = 0
-    for position in row:
-        twice |= seen & bits[position]
-        seen |= bits[position]
-    return twice
-
-
-# Between two moves of its owner, a row is asked about on every roll.
-_STACKED: Final = {color: lru_cache(maxsize=256)(partial(stacked, color)) for color in COLORS}

@@ -1,6 +1,5 @@
 """Every way in which one state leads to the next."""
 
-from itertools import repeat
 from typing import Final, TypeAlias
 
 from . import standings
@@ -12,11 +11,11 @@ from .legality import distinct, is_third_six, legal_moves
 from .refusals import check_game_is_on, checked_leaver, checked_move, is_plainly_legal
 from .ruleset import Ruleset
 from .state import State, amend, derive
-from .tokens import Row, Tokens
+from .tokens import Tokens, tokens_from
 
 Victims: TypeAlias = tuple[tuple[Color, int], ...]
 
-_CLOCKWISE: Final = dict(zip(COLORS, COLORS[1:] + COLORS[:1], strict=True))
+_CLOCKWISE: Final = COLORS[1:] + COLORS[:1]  # By seat: who sits next.
 
 
 def apply(state: State, move: Move) -> State:
@@ -31,7 +30,9 @@ def apply(state: State, move: Move) -> State:
     """
     if not is_plainly_legal(state, move):
         move = checked_move(state, move)
-    return after(state, move)
+    if isinstance(move, TokenMove):  # As in `after`; the call would cost 2% of a roll.
+        return _after_token_move(state, move)
+    return _after_pass(state, move)
 
 
 def successors(state: State, roll: Roll) -> tuple[tuple[Move, State], ...]:
@@ -88,15 +89,11 @@ def victims(state: State, move: TokenMove) -> Victims:
     rows = state.tokens._rows
     taken: Victims = ()
     for seat, hit in state.rules._lanes[move.player.seat].exposed[move.target]:
-        if hit in rows[seat]:
-            tokens = _tokens_on(hit, rows[seat])
-            if len(tokens) == 1 or not state.rules.safe_pairs:
-                taken += tuple(zip(repeat(COLORS[seat]), tokens))
+        if hit in rows[seat] and not (state.rules.safe_pairs and rows[seat].count(hit) > 1):
+            for token, position in enumerate(rows[seat]):
+                if position == hit:
+                    taken += ((COLORS[seat], token),)
     return taken
-
-
-def _tokens_on(position: int, row: Row) -> list[int]:
-    return [token for token, at in enumerate(row) if at == position]
 
 
 def bonuses(rules: Ruleset, move: TokenMove, taken: Victims) -> tuple[ExtraRollReason, ...]:
@@ -124,23 +121,28 @@ def reprieve(state: State, roll: Roll) -> ExtraRollReason | None:
 
 
 def _after_token_move(state: State, move: TokenMove) -> State:
-    player = move.player
+    rules, player, target = state.rules, move.player, move.target
     rows = [*state.tokens._rows]
     row = [*rows[player.seat]]
-    row[move.token] = move.target
+    row[move.token] = target
     rows[player.seat] = tuple(row)
 
     taken = victims(state, move)
     for color, token in taken:
-        theirs = rows[color.seat]
-        rows[color.seat] = (*theirs[:token], YARD, *theirs[token + 1 :])
-    tokens = Tokens(tuple(rows))
+        theirs = [*rows[color.seat]]
+        theirs[token] = YARD
+        rows[color.seat] = tuple(theirs)
+    tokens = tokens_from(tuple(rows))
 
-    if move.target == HOME and row.count(HOME) == state.rules._tokens_needed:
+    # A block cannot be captured, so the blocks change only if this token leaves or joins a stack.
+    if rules.blocks and row.count(target) == 1 and (move.source == YARD or move.source not in row):
+        tokens._known_stacks = state.tokens._known_stacks
+
+    if target == HOME and row.count(HOME) == rules._tokens_needed:
         finished = (*state.finished, player)
         return _after_leaving(amend(state, tokens=tokens, finished=finished), player)
-    if bonuses(state.rules, move, taken):
-        return _same_turn(state, tokens, move.roll, tries=0)
+    if bonuses(rules, move, taken):
+        return _same_turn(state, tokens, move.roll, 0)
     return _next_turn(state, tokens)
 
 
@@ -160,7 +162,7 @@ def _after_leaving(state: State, leaver: Color) -> State:
         return amend(state, sixes=0, tries=0, is_over=True)
     rows = [*state.tokens._rows]
     rows[leaver.seat] = tuple(YARD if in_play(at) else at for at in rows[leaver.seat])
-    tokens = Tokens(tuple(rows))
+    tokens = tokens_from(tuple(rows))
     return _next_turn(state, tokens) if leaver is state.turn else amend(state, tokens=tokens)
 
 
@@ -170,7 +172,7 @@ def _same_turn(state: State, tokens: Tokens, roll: Roll, tries: int) -> State:
 
 
 def _next_turn(state: State, tokens: Tokens) -> State:
-    turn = _CLOCKWISE[state.turn]
+    turn = _CLOCKWISE[state.turn.seat]
     while not tokens._rows[turn.seat] or turn in state.finished or turn in state.resigned:
-        turn = _CLOCKWISE[turn]
+        turn = _CLOCKWISE[turn.seat]
     return derive(state, tokens, turn)

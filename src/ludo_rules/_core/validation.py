@@ -25,7 +25,7 @@ from .board import (
 from .errors import InvalidStateError
 from .inputs import quote, whole
 from .ruleset import Ruleset
-from .tables import MAX_TOKENS, members, squares_of, stacked
+from .tables import MAX_TOKENS, layer, members, squares_of
 
 if TYPE_CHECKING:
     from .state import State
@@ -172,5 +172,6 @@ def _sharing_faults(state: State) -> Iterator[str]:
                 if at not in rules.safe_squares:
                     yield f"{one} and {other} share square {at}, which is not safe"
         if rules.blocks:
-            for at in members(stacked(one, ours) & stacked(other, theirs)):
+            stacks = state.tokens._stacks()
+            for at in members(layer(stacks, one) & layer(stacks, other)):
                 yield f"{one} and {other} both have a block on square {at}"
