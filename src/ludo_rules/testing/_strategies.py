@@ -81,10 +81,11 @@ def states(
     :param players: How many are seated. The default is any two to four colours.
     :param over: False for games in progress, True for ended ones, None for both.
     """
-    if players is not None:
-        ludo.new_game(players, rules if isinstance(rules, Ruleset) else ludo.ONLINE)
+    seats = len(COLORS) if players is None else players
     if rules is None:
-        rules = rulesets() if players in (None, len(COLORS)) else rulesets(teams=False)
+        rules = rulesets() if seats == len(COLORS) else rulesets(teams=False)
+    # A mistake is reported here, and not from inside a test run.
+    ludo.new_game(seats, ludo.ONLINE if isinstance(rules, st.SearchStrategy) else rules)
     return _states(st.just(rules) if isinstance(rules, Ruleset) else rules, players, over)
 
 

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+import ludo_rules as ludo
+from ludo_rules import HOME, YARD, Color
+
+from .table import complaint
+
+
+def test_the_colours_sit_clockwise_from_red():
+    assert [(color, color.seat) for color in Color] == [
+        ("red", 0),
+        ("green", 1),
+        ("yellow", 2),
+        ("blue", 3),
+    ]
+
+
+def test_a_colour_prints_as_its_name():
+    assert (str(Color.RED), repr(Color.RED)) == ("red", "'red'")
+
+
+def test_each_colour_starts_a_quarter_further_round():
+    assert [ludo.square(color, 0) for color in Color] == [0, 13, 26, 39]
+    assert frozenset({0, 13, 26, 39}) == ludo.START_SQUARES
+    assert frozenset({8, 21, 34, 47}) == ludo.STAR_SQUARES
+
+
+def test_no_square_is_skipped_at_the_wrap_from_51_to_0():
+    assert [ludo.square("blue", position) for position in (11, 12, 13, 14)] == [50, 51, 0, 1]
+
+
+@pytest.mark.parametrize("position", [YARD, 51, 55, HOME])
+def test_the_yard_the_column_and_home_are_on_no_square(position):
+    assert ludo.square("green", position) is None
+
+
+def test_a_numpy_integer_is_a_position():
+    assert repr(ludo.square("red", np.int8(50))) == "50"
+
+
+@pytest.mark.parametrize("position", [-2, 57, True, 2.0, "3", None])
+def test_anything_else_is_not_a_position(position):
+    assert complaint(ludo.InvalidStateError, ludo.square, "red", position) == (
+        f"{position!r} is not a position: they run from -1 (yard) to 56 (home)"
+    )
+
+
+@pytest.mark.parametrize("name", ["purple", "Red", 0, None, []])
+def test_an_unknown_colour_is_refused_with_the_choices(name):
+    assert complaint(ludo.InvalidStateError, ludo.square, name, 0) == (
+        f"{name!r} is not a colour: choose red, green, yellow or blue"
+    )

@@ -1,0 +1,97 @@
+import attrs
+import pytest
+
+import ludo_rules as ludo
+from ludo_rules import ONLINE, Ruleset
+
+
+def test_online_ludo_in_words():
+    assert ONLINE.describe() == (
+        "Each player has 4 tokens, starting in the yard.",
+        "A 6 brings a token out of the yard.",
+        "A token moves clockwise by the number thrown, and a player who can move must.",
+        "A token needs the exact number to reach home, and cannot overshoot.",
+        "Landing on an opponent's token sends it back to its yard.",
+        "Nothing is captured on a start square or a star.",
+        "Landing on a stack of tokens captures them all.",
+        "A player rolls again after a 6, a capture or bringing a token home.",
+        "A 6 that cannot be played earns no extra roll.",
+        "A third 6 in a row is not played, and ends the turn.",
+        "A die that lands off the board is thrown again.",
+        "The first player to bring all of their tokens home wins.",
+    )
+
+
+CHANGES = [
+    (
+        {"blocks": True},
+        ["Two tokens of one colour on a square are a block, which stops every opponent."],
+        1,
+    ),
+    ({"one_to_start": True}, ["A 1 or a 6 brings a token out of the yard."], 1),
+    ({"off_board_loss": True}, ["A die that lands off the board loses the turn."], 1),
+    ({"safe_squares": []}, ["No square of the track is safe."], 1),
+    ({"safe_squares": ludo.START_SQUARES}, ["Nothing is captured on a start square."], 1),
+    ({"safe_squares": ludo.STAR_SQUARES}, ["Nothing is captured on a star."], 1),
+    ({"safe_squares": [9, 3, 40]}, ["Nothing is captured on square 3, 9 or 40."], 1),
+    ({"capture_bonus": False}, ["A player rolls again after a 6 or bringing a token home."], 1),
+    ({"home_bonus": False}, ["A player rolls again after a 6 or a capture."], 1),
+    ({"third_six_forfeits": False}, [], 1),
+    (
+        {"unplayable_six_rolls_again": True},
+        ["A 6 that cannot be played still earns its extra roll."],
+        1,
+    ),
+    ({"safe_pairs": True}, ["Two tokens of one colour on a square cannot be captured."], 1),
+    (
+        {"bounce_back": True},
+        ["A token that overshoots home walks the pips left over backwards."],
+        1,
+    ),
+    (
+        {"three_tries": True},
+        ["A player with no token in play has three throws to bring one out."],
+        0,
+    ),
+    (
+        {"tokens_per_player": 1},
+        [
+            "Each player has 1 token, starting in the yard.",
+            "The first player to bring their token home wins.",
+        ],
+        2,
+    ),
+    ({"tokens_out": 1}, ["Each player has 4 tokens: 1 on the start square, and 3 in the yard."], 1),
+    ({"tokens_out": 4}, ["Each player has 4 tokens, starting on the start square."], 1),
+    ({"tokens_to_win": 2}, ["The first player to bring 2 of their tokens home wins."], 1),
+    ({"play_for_places": True}, ["The others play on for places until one is left."], 0),
+    (
+        {"teams": True},
+        [
+            "Red and yellow play against green and blue; partners never capture each other.",
+            "A team wins when both partners have all of their tokens home, "
+            "or when an opponent resigns.",
+        ],
+        1,
+    ),
+    (
+        {"filters": [ludo.MUST_CAPTURE, ludo.MUST_ENTER, ludo.MoveFilter("mine", max)]},
+        [
+            "A player who can capture must.",
+            "A player who can bring a token out of the yard must.",
+            "The house rule 'mine' forbids some moves.",
+        ],
+        0,
+    ),
+]
+
+
+@pytest.mark.parametrize(("options", "added", "dropped"), CHANGES)
+def test_an_option_changes_its_own_sentences(options, added, dropped):
+    before, after = ONLINE.describe(), Ruleset(**options).describe()
+    assert [sentence for sentence in after if sentence not in before] == added
+    assert len(set(before) - set(after)) == dropped
+
+
+def test_no_option_goes_undescribed():
+    assert {name for options, *_ in CHANGES for name in options} == set(attrs.fields_dict(Ruleset))

@@ -1,0 +1,126 @@
+import inspect
+import pickle
+
+import attrs
+import numpy as np
+import pytest
+
+import ludo_rules as ludo
+from ludo_rules import LUDU, MUST_CAPTURE, ONLINE, Ruleset
+
+from .table import complaint
+
+HOUSE_RULES = {
+    "safe_pairs": False,
+    "bounce_back": False,
+    "three_tries": False,
+    "tokens_per_player": 4,
+    "tokens_out": 0,
+    "tokens_to_win": None,
+    "play_for_places": False,
+    "teams": False,
+    "filters": (),
+}
+ONLINE_AND_LUDU = {
+    "blocks": (False, True),
+    "one_to_start": (False, False),
+    "off_board_loss": (False, True),
+    "safe_squares": ({0, 8, 13, 21, 26, 34, 39, 47}, set()),
+    "capture_bonus": (True, False),
+    "home_bonus": (True, False),
+    "third_six_forfeits": (True, False),
+    "unplayable_six_rolls_again": (False, False),
+}
+
+
+@pytest.mark.parametrize(("column", "name"), [(0, "online"), (1, "ludu")])
+def test_a_preset_has_the_options_of_its_game(column, name):
+    expected = {option: values[column] for option, values in ONLINE_AND_LUDU.items()}
+    assert attrs.asdict(ludo.PRESETS[name], recurse=False) == expected | HOUSE_RULES
+
+
+def test_the_presets_are_read_only_and_the_default_is_online():
+    assert dict(ludo.PRESETS) == {"online": ONLINE, "ludu": LUDU}
+    assert Ruleset() == ONLINE
+    with pytest.raises(TypeError):
+        ludo.PRESETS["mine"] = ONLINE
+
+
+def test_the_same_rules_are_equal_however_they_are_spelt():
+    spelt = Ruleset(
+        safe_squares=np.array([8, 0, 8]),
+        tokens_per_player=np.int8(3),
+        tokens_out=np.int8(1),
+        tokens_to_win=3,
+        filters=iter([MUST_CAPTURE]),
+    )
+    plain = Ruleset(safe_squares={0, 8}, tokens_per_player=3, tokens_out=1, filters=(MUST_CAPTURE,))
+    assert (spelt, hash(spelt)) == (plain, hash(plain))
+    assert repr(spelt) == (
+        "Ruleset(safe_squares=[0, 8], tokens_per_player=3, tokens_out=1, filters=(MUST_CAPTURE,))"
+    )
+
+
+def test_a_ruleset_pickles_and_plays_afterwards():
+    rules = pickle.loads(pickle.dumps(Ruleset(one_to_start=True, filters=[MUST_CAPTURE])))
+    assert rules == Ruleset(one_to_start=True, filters=[MUST_CAPTURE])
+    assert len(ludo.legal_moves(ludo.new_game(2, rules), 1)) == 4
+
+
+def test_editors_see_every_option_in_the_signature():
+    assert list(inspect.signature(Ruleset).parameters) == [*ONLINE_AND_LUDU, *HOUSE_RULES]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"block": True}, "'block' is not an option (did you mean 'blocks'?)"),
+        ({"TEAMS": True}, "'TEAMS' is not an option (did you mean 'teams'?)"),
+        ({"self": True, "zzz": 1}, "'self' is not an option; 'zzz' is not an option"),
+        ({"blocks": "no"}, "blocks must be True or False, not 'no'"),
+        (
+            {"teams": 1, "home_bonus": None},
+            "home_bonus must be True or False, not None; teams must be True or False, not 1",
+        ),
+        (
+            {"teams": True, "play_for_places": True},
+            "teams and play_for_places cannot both be on: a team game has no places",
+        ),
+        *(
+            (
+                {"tokens_per_player": bad},
+                f"tokens_per_player must be a whole number from 1 to 4, not {bad!r}",
+            )
+            for bad in (0, 5, True, 2.0)
+        ),
+        *(
+            (
+                {"tokens_per_player": 2, option: bad},
+                f"{option} must be a whole number from {low} to tokens_per_player (2), not {bad!r}",
+            )
+            for option, low in (("tokens_out", 0), ("tokens_to_win", 1))
+            for bad in (low - 1, 3, "1")
+        ),
+        *(
+            ({"safe_squares": bad}, f"safe_squares must be a list, not {bad!r}")
+            for bad in ("", b"0", 8, {8: 1})
+        ),
+        *(
+            (
+                {"safe_squares": [51, 0, bad]},
+                f"safe_squares holds {bad!r}, but squares run from 0 to 51",
+            )
+            for bad in (-1, 52, False)
+        ),
+        ({"filters": MUST_CAPTURE}, "filters must be a list, not MUST_CAPTURE"),
+        ({"filters": {MUST_CAPTURE}}, "filters apply in order, so give a list and not a set"),
+        ({"filters": ["must_capture"]}, "filters holds 'must_capture', which is not a MoveFilter"),
+        (
+            {"filters": [MUST_CAPTURE] * 2},
+            "filters holds more than one filter named 'must_capture'",
+        ),
+    ],
+)
+def test_a_mistyped_or_contradictory_ruleset_names_the_options(options, message):
+    assert complaint(ludo.InvalidRulesetError, Ruleset, **options) == message
+    assert complaint(ludo.InvalidRulesetError, attrs.evolve, ONLINE, **options) == message
