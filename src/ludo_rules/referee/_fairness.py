@@ -1,0 +1,117 @@
+"""Dice that players can check afterwards, by commit and reveal."""
+
+from __future__ import annotations
+
+import hashlib
+import hmac
+import secrets
+from itertools import chain
+from typing import TYPE_CHECKING, Final, Self
+
+from attrs import field, frozen
+
+from ludo_rules import OFF_BOARD, InvalidRollError
+from ludo_rules._core.inputs import quote
+
+from ._entries import DieRoll
+from ._terms import is_256_bits
+
+if TYPE_CHECKING:
+    from ._match import Match
+
+_SCHEME: Final = "ludo-dice-1"
+_FAIR_BYTES: Final = 252  # The largest multiple of 6 that a byte can count to.
+
+
+@frozen(init=False, repr=False)
+class DiceSecret:
+    """The server's secret, from which every roll of one match follows.
+
+    `generate` makes one, and ``DiceSecret(text)`` restores what `reveal` returned. Never use one
+    for two matches.
+
+    >>> from ludo_rules.referee import DiceSecret, Match, verify_dice
+    >>> secret = DiceSecret.generate()
+    >>> match = Match.start(new_game(2), commitment=secret.commitment, seeds={"red": "kofi"})
+    >>> match = match.roll("red", secret.roll_for(match), version=0)
+    >>> verify_dice(match, secret.reveal())
+    1
+    """
+
+    commitment: str
+    """The SHA-256 of the secret, in hexadecimal. Publish it before you take any seed."""
+    _key: bytes = field(eq=False)
+
+    def __init__(self, text: str) -> None:
+        if not is_256_bits(text):
+            # Not quoted: it may be all but a digit of a real secret.
+            raise InvalidRollError("a dice secret is 64 hexadecimal digits")
+        key = bytes.fromhex(text.strip())
+        self.__attrs_init__(hashlib.sha256(key).hexdigest(), key)
+
+    @classmethod
+    def generate(cls) -> Self:
+        """Return a new secret of 256 bits from the operating system."""
+        return cls(secrets.token_hex(32))
+
+    def reveal(self) -> str:
+        """Return the secret as text: for your own database, and for the players at the end."""
+        return self._key.hex()
+
+    def roll_for(self, match: Match) -> int:
+        """Return the next roll of *match*. It stays the same until a roll is logged."""
+        self._check_commitment(match)
+        return self._roll(match, match._progress.rolls + 1)
+
+    def _check_commitment(self, match: Match) -> None:
+        if not hasattr(match, "commitment"):
+            raise InvalidRollError(f"expected a Match, not a {type(match).__name__}")
+        if match.commitment is None:
+            raise InvalidRollError("this match has no checkable dice: it began with no commitment")
+        if match.commitment != self.commitment:
+            raise InvalidRollError(
+                f"this is not the match's secret: its SHA-256 is {self.commitment}, "
+                f"but the commitment is {match.commitment}"
+            )
+
+    def _roll(self, match: Match, number: int) -> int:
+        head = b"".join(map(_netstring, (_SCHEME, *chain(*match.seeds.items()), str(number))))
+        block = 0
+        while True:  # A second block is needed once in 2**192 rolls.
+            for byte in hmac.digest(self._key, head + _netstring(str(block)), "sha256"):
+                if byte < _FAIR_BYTES:
+                    return byte % 6 + 1
+            block += 1
+
+    def __repr__(self) -> str:
+        return f"<DiceSecret with commitment {self.commitment}>"
+
+
+def _netstring(text: str) -> bytes:
+    data = text.encode()
+    return b"%d:%b," % (len(data), data)
+
+
+def verify_dice(match: Match, secret: DiceSecret | str, *, allow_off_board: bool = False) -> int:
+    """Check *secret* against the commitment and every roll against it, and return how many.
+
+    The first that is wrong is an `~ludo_rules.InvalidRollError`. A player should also see that
+    `Match.commitment` is the one published, and that `Match.seeds` holds their own.
+
+    These dice never leave the board, so such a roll is wrong too. If your players may throw off
+    the board on purpose, *allow_off_board* passes over those rolls, which use up no number.
+    """
+    dice = secret if isinstance(secret, DiceSecret) else DiceSecret(secret)
+    dice._check_commitment(match)
+    count = 0
+    for entry in match.since(0):
+        action = entry.action
+        if not isinstance(action, DieRoll) or (allow_off_board and action.roll is OFF_BOARD):
+            continue
+        count += 1
+        if action.roll != (due := dice._roll(match, count)):
+            raise InvalidRollError(
+                f"entry {entry.number}: {action.player} rolled {quote(action.roll)}, "
+                f"but the secret gives {due} for roll {count}"
+            )
+    return count
