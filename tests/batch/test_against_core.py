@@ -32,9 +32,7 @@ def assert_same_game(opening, seed):
     moments, rolls, moves = zip(*random_game(opening, random.Random(seed)), strict=True)
     batch = Batch(moments)
 
-    legal = [
-        [action_of(m) for m in ludo.legal_moves(s, r)] for s, r in zip(moments, rolls, strict=False)
-    ]
+    legal = [list(map(action_of, moves)) for moves in map(ludo.legal_moves, moments, rolls)]
     assert [row.nonzero()[0].tolist() for row in batch.legal_mask(rolls)] == legal
 
     # Equal batches agree in every byte, so no difference is left to show at a later step.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, SupportsIndex, TypeAlias, overload
+from typing import Any, SupportsIndex, overload
 
 import numpy as np
 import numpy.typing as npt
@@ -15,6 +15,7 @@ from ludo_rules import (
     InvalidRulesetError,
     InvalidStateError,
     LudoError,
+    Reason,
     Roll,
     Ruleset,
     State,
@@ -24,9 +25,10 @@ from ludo_rules._core.inputs import quote, whole
 from ludo_rules._core.state import not_a_state
 
 from . import _kernels
-from ._inputs import Codes, checked_actions, checked_rolls, first
+from ._inputs import Codes, checked_rolls, one_each, to_codes
 from ._records import (
     ACTIONS,
+    GAME,
     NO_FACE,
     PASS,
     SEATS,
@@ -36,8 +38,6 @@ from ._records import (
     rules_record,
     state_of,
 )
-
-Rolls: TypeAlias = npt.NDArray[Any] | Sequence[Roll]
 
 
 class _NoSuchGameError(LudoError, IndexError):
@@ -118,7 +118,7 @@ class Batch:
         """By game and seat: whether that player has won. All false until the game is over."""
         return self._by_seat("winners")
 
-    def legal_mask(self, rolls: Rolls) -> npt.NDArray[np.bool_]:
+    def legal_mask(self, rolls: npt.NDArray[Any] | Sequence[Roll]) -> npt.NDArray[np.bool_]:
         """Return, by game and action, what is legal with each game's roll.
 
         The five actions are the tokens 0-3 and `PASS`. A game that is over can only pass, which
@@ -130,7 +130,9 @@ class Batch:
         """
         return self._legal(checked_rolls(rolls, len(self)))
 
-    def successors(self, rolls: Rolls) -> tuple[npt.NDArray[np.intp], npt.NDArray[np.intp], Batch]:
+    def successors(
+        self, rolls: npt.NDArray[Any] | Sequence[Roll]
+    ) -> tuple[npt.NDArray[np.intp], npt.NDArray[np.intp], Batch]:
         """Return ``(games, actions, after)``, with an entry in each for every real choice.
 
         Playing ``actions[i]`` in game ``games[i]`` leads to ``after[i]``. Entries are in order
@@ -146,9 +148,13 @@ class Batch:
         choices = self._legal(checked)
         _kernels.merge_twins(self._games, choices)
         games, actions = np.divmod(np.flatnonzero(choices), ACTIONS)
-        return games, actions, self._after(games, checked[games], actions.astype(np.uint8))
+        after = self._games.take(games)
+        _kernels.step(after, rules_record(self.rules), checked[games], actions.astype(np.uint8))
+        return games, actions, self._with(after)
 
-    def step(self, rolls: Rolls, actions: npt.NDArray[Any] | Sequence[int]) -> Batch:
+    def step(
+        self, rolls: npt.NDArray[Any] | Sequence[Roll], actions: npt.NDArray[Any] | Sequence[int]
+    ) -> Batch:
         """Return the batch after each game plays its roll with its action.
 
         An illegal action is an `~ludo_rules.IllegalMoveError` that names the first such game.
@@ -159,12 +165,13 @@ class Batch:
         ludo_rules.IllegalMoveError: game 1: red can play the 6, and so cannot pass
         """
         checked = checked_rolls(rolls, len(self))
-        chosen = checked_actions(actions, checked)
-        games = np.arange(len(self))
-        game = first(~self._legal(checked).take(games * ACTIONS + chosen))
-        if game is not None:
-            self._refuse(game, int(checked[game]), int(chosen[game]))
-        return self._after(games, checked, chosen)
+        given = one_each(actions, "action", len(self), LudoError)
+        after = self._games.view(np.uint8).copy().view(GAME)  # As records, NumPy copies by field.
+        game = _kernels.step(after, rules_record(self.rules), checked, to_codes(given, 0, PASS))
+        if game < len(self):
+            why = _refusal(self[game], checked.item(game), given.item(game))
+            raise IllegalMoveError(f"game {game}: {why}", why.reason)
+        return self._with(after)
 
     def reset(self, start: State | Batch) -> Batch:
         """Return the batch with every game that is over begun again from *start*.
@@ -213,30 +220,26 @@ class Batch:
 
     def _legal(self, rolls: Codes) -> npt.NDArray[np.bool_]:
         legal = np.empty((len(self), ACTIONS), np.bool_)
-        _kernels.legal_actions(self._games, rules_record(self.rules), rolls, legal)
+        _kernels.fill_mask(self._games, rules_record(self.rules), rolls, legal)
         return legal
-
-    def _after(self, games: npt.NDArray[np.intp], rolls: Codes, actions: Codes) -> Batch:
-        after = self._games.take(games)
-        _kernels.step(after, rules_record(self.rules), rolls, actions)
-        return self._with(after)
 
     def _with(self, games: Records) -> Batch:
         new = object.__new__(Batch)
         new.__attrs_init__(self.rules, games)
         return new
 
-    def _refuse(self, game: int, roll: int, action: int) -> None:
-        """Raise the core's own refusal of an illegal action."""
-        try:
-            find_move(
-                self[game],
-                OFF_BOARD if roll == NO_FACE else roll,
-                None if action == PASS else action,
-            )
-        except IllegalMoveError as error:
-            raise IllegalMoveError(f"game {game}: {error}", error.reason) from None
-        raise AssertionError(f"the core allows what the batch refuses in game {game}")
+
+def _refusal(state: State, roll: int, action: object) -> IllegalMoveError:
+    """Return why *action* is illegal, in the core's words if it is an action at all."""
+    token = whole(action, 0, PASS)
+    if token is None:
+        message = f"{quote(action)} is not an action: give a token's index, or {PASS} to pass"
+        return IllegalMoveError(message, Reason.NO_SUCH_TOKEN)
+    try:
+        find_move(state, OFF_BOARD if roll == NO_FACE else roll, None if token == PASS else token)
+    except IllegalMoveError as error:
+        return error
+    raise AssertionError(f"the core allows what the batch refuses: {state}, {roll}, {action}")
 
 
 def _check_joins(game: int, state: State, earlier: list[State]) -> None:

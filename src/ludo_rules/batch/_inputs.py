@@ -3,30 +3,30 @@
 Each is copied before it is checked, so nothing that the caller does later can reach a kernel.
 """
 
-from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, Final, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
 
-from ludo_rules import OFF_BOARD, IllegalMoveError, InvalidRollError, LudoError, Reason
+from ludo_rules import OFF_BOARD, InvalidRollError, LudoError
 from ludo_rules._core.dice import FACES
 from ludo_rules._core.inputs import quote, whole
 
-from ._records import NO_FACE, PASS
+from ._records import NO_FACE
 
 Codes: TypeAlias = npt.NDArray[np.uint8]
 
-_BAD = 255
+_BAD: Final = 255
 
 
 def checked_rolls(rolls: object, games: int) -> Codes:
     """Return a roll for each game, with `NO_FACE` for `OFF_BOARD`."""
-    values = _one_each(rolls, "roll", games, InvalidRollError)
-    codes = _codes(values, min(FACES), max(FACES))
+    values = one_each(rolls, "roll", games, InvalidRollError)
+    codes = to_codes(values, min(FACES), max(FACES))
     if values.dtype == object:
         codes[[value is OFF_BOARD for value in values]] = NO_FACE
-    if (game := first(codes == _BAD)) is not None:
+    if (bad := codes == _BAD).any():
+        game = int(bad.argmax())
         raise InvalidRollError(
             f"game {game}: {quote(values.item(game))} is not a roll: "
             "a die shows 1 to 6, or is OFF_BOARD"
@@ -34,27 +34,8 @@ def checked_rolls(rolls: object, games: int) -> Codes:
     return codes
 
 
-def checked_actions(actions: object, rolls: Codes) -> Codes:
-    """Return an action for each roll. Whether it is legal is another matter."""
-    values = _one_each(actions, "action", len(rolls), LudoError)
-    codes = _codes(values, 0, PASS)
-    if (game := first(codes == _BAD)) is not None:
-        raise IllegalMoveError(
-            f"game {game}: {quote(values.item(game))} is not an action: "
-            f"choose a token's index, or {PASS} to pass",
-            Reason.NO_SUCH_TOKEN,
-        )
-    return codes
-
-
-def first(mask: npt.NDArray[np.bool_]) -> int | None:
-    """Return the first index at which *mask* is true, or None."""
-    return int(mask.argmax()) if mask.any() else None
-
-
-def _one_each(
-    values: object, noun: str, games: int, error: Callable[[str], LudoError]
-) -> npt.NDArray[np.generic]:
+def one_each(values: object, noun: str, games: int, error: type[LudoError]) -> npt.NDArray[Any]:
+    """Return a copy of *values* as an array, or raise *error* unless each game has one."""
     wanted = f"expected one {noun} for each game, in an array of shape ({games},)"
     try:
         # Left to guess a list's type, NumPy would read [2, True] as [2, 1].
@@ -69,13 +50,11 @@ def _one_each(
     return array
 
 
-def _codes(values: npt.NDArray[np.generic], low: int, high: int) -> Codes:
+def to_codes(values: npt.NDArray[Any], low: int, high: int) -> Codes:
     """Return *values* as bytes, with `_BAD` for each that is not a whole number in range."""
     if values.dtype.kind in "iu":
         codes = values.astype(np.uint8)
         codes[(values < low) | (values > high)] = _BAD
         return codes
-    if values.dtype != object:
-        return np.full(len(values), _BAD, np.uint8)
-    numbers = (whole(value, low, high) for value in values)
+    numbers = (whole(value, low, high) for value in values.tolist())
     return np.array([_BAD if number is None else number for number in numbers], np.uint8)

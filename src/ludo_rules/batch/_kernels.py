@@ -1,18 +1,21 @@
 """The rules once more, on records, and the compiled loops that run them.
 
 `playouts` and `Batch` share these rules, so what the tests prove of one holds for the other.
-Nothing here checks an index: the callers do.
+Nothing here checks a roll or the length of an array: the callers do.
 
 All compiled code is in this one file, because Numba's cache notices no edit to any other.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Final, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
 
-from ._records import IN_YARD, MAX_TOKENS, NO_FACE, PASS, SEATS, WALL
+from ludo_rules._core.tables import MAX_TOKENS
+
+from ._records import ACTIONS, IN_YARD, NO_FACE, PASS, SEATS, WALL
 
 # Compiled code reads a record's fields as attributes, which NumPy's types cannot express.
 Game: TypeAlias = Any
@@ -22,32 +25,35 @@ Array: TypeAlias = Any
 F = TypeVar("F", bound=Callable[..., object])
 
 
+# The wrappers that are left out here would only add to the time that compiling takes.
+_jit: Any = partial(numba.njit, no_cfunc_wrapper=True)
+
+
 def _inlined(function: F) -> F:
     """Compile *function* into the kernels that call it."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(F, numba.njit(**options)(function))
+    return cast(F, _jit(function, forceinline=True, no_cpython_wrapper=True))
 
 
 def _kernel(function: F) -> F:
     """Compile *function* on its first call, and keep the result on disk if that is possible."""
-    options = {"nogil": True, "no_cfunc_wrapper": True}
     try:
-        return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # No folder can be written to.
-        return cast(F, numba.njit(**options)(function))
+        return cast(F, _jit(function, nogil=True, cache=True))
+    except RuntimeError:  # Numba found no folder that it can write to.
+        return cast(F, _jit(function, nogil=True))
 
 
-# The rules.
+# The rules. Where dice decide a condition it is written with & and |, not `and` and `or`:
+# a branch that the processor guesses wrong costs about as much as the rest of the roll.
 
-_NEXT_SEAT: Final = np.array(
-    [
-        [
-            next((s % SEATS for s in range(seat + 1, 2 * SEATS) if active >> s % SEATS & 1), seat)
-            for seat in range(SEATS)
-        ]
-        for active in range(1 << SEATS)
-    ],
-    np.uint8,
+
+def _next_seat(active: int, seat: int) -> int:
+    clockwise = ((seat + step) % SEATS for step in range(1, SEATS))
+    return next((other for other in clockwise if active >> other & 1), seat)
+
+
+# By set of active seats, and seat.
+_NEXT_SEAT: Final[Array] = np.array(
+    [[_next_seat(active, seat) for seat in range(SEATS)] for active in range(1 << SEATS)], np.uint8
 )
 
 
@@ -65,7 +71,7 @@ def _movable(game: Game, rules: Rules, roll: int) -> int:
 
 @_inlined
 def _is_third_six(game: Game, roll: int) -> bool:
-    return (game.sixes == 2) & (roll == 6)
+    return bool((game.sixes == 2) & (roll == 6))
 
 
 @_inlined
@@ -89,9 +95,10 @@ def _play(game: Game, rules: Rules, roll: int, action: int) -> None:
         return
     seat = game.turn
     target = rules.targets[roll, game.distances[seat, action]]
+    captured = _meets_opponent(game, rules, target) and _capture(game, rules, target)
     game.distances[seat, action] = target
     game.tries = 0
-    again = (roll == 6) | (_capture(game, rules, target) & rules.capture_bonus)
+    again = (roll == 6) | (captured & rules.capture_bonus)
     if target == 0:
         again |= rules.home_bonus
         if MAX_TOKENS - _count(game, seat, target) == rules.spare_tokens:
@@ -109,8 +116,18 @@ def _count(game: Game, seat: int, distance: int) -> int:
 
 
 @_inlined
+def _meets_opponent(game: Game, rules: Rules, target: int) -> bool:
+    """Tell whether `_capture` has anything to decide. This compiles to one vector comparison."""
+    found = False
+    for other in range(SEATS):
+        for token in range(MAX_TOKENS):
+            found |= game.distances[other, token] == rules.exposed[game.turn, target, other]
+    return found
+
+
+@_inlined
 def _capture(game: Game, rules: Rules, target: int) -> bool:
-    """Send back the tokens that the mover has landed on, and tell whether there were any."""
+    """Send back the tokens that the mover lands on, and tell whether there were any."""
     captured = False
     for other in range(SEATS):
         hit = rules.exposed[game.turn, target, other]
@@ -180,41 +197,51 @@ def _finish(game: Game, rules: Rules) -> None:
 # Stepping.
 
 
+@_inlined
+def _legal(game: Game, rules: Rules, roll: int) -> int:
+    """Return the set of legal actions. A game that is over can only pass."""
+    tokens = 0 if game.winners else _movable(game, rules, roll)
+    return tokens | (tokens == 0) << PASS
+
+
 @_kernel
-def legal_actions(games: Array, rules: Rules, rolls: Array, legal: Array) -> None:
-    """Fill each game's row of the mask *legal*. A game that is over can only pass."""
+def fill_mask(games: Array, rules: Rules, rolls: Array, mask: Array) -> None:
+    """Mark each game's legal actions in its row of *mask*."""
     for index in range(len(games)):
-        tokens = 0 if games[index].winners else _movable(games[index], rules, rolls[index])
-        for token in range(MAX_TOKENS):
-            legal[index, token] = tokens >> token & 1
-        legal[index, PASS] = tokens == 0
+        legal = _legal(games[index], rules, rolls[index])
+        for action in range(ACTIONS):
+            mask[index, action] = legal >> action & 1
 
 
 @_kernel
-def merge_twins(games: Array, legal: Array) -> None:
-    """Take each token that stands with an earlier one out of the mask *legal*."""
+def merge_twins(games: Array, mask: Array) -> None:
+    """Take each token that stands with an earlier one out of *mask*."""
     for index in range(len(games)):
         game = games[index]
         seen = 0
         for token in range(MAX_TOKENS):
             place = 1 << game.distances[game.turn, token]
-            legal[index, token] &= seen & place == 0
+            mask[index, token] &= seen & place == 0
             seen |= place
 
 
 @_kernel
-def step(games: Array, rules: Rules, rolls: Array, actions: Array) -> None:
-    """Play a legal action in each game that is on, in place."""
+def step(games: Array, rules: Rules, rolls: Array, actions: Array) -> int:
+    """Play each game's action in place, up to an illegal one. Return how many were played."""
     for index in range(len(games)):
-        if not games[index].winners:
-            _play(games[index], rules, rolls[index], actions[index])
+        game, roll, action = games[index], rolls[index], actions[index]
+        if action >= ACTIONS or not _legal(game, rules, roll) >> action & 1:
+            return index
+        if not game.winners:
+            _play(game, rules, roll, action)
+    return len(games)
 
 
 # Playouts.
 
 # Twelve lots divide evenly among one to four tokens. By set of movable tokens and lot: the action.
 _LOTS: Final = 12
-_DRAWN: Final = np.array(
+_DRAWN: Final[Array] = np.array(
     [
         np.resize([token for token in range(MAX_TOKENS) if tokens >> token & 1] or PASS, _LOTS)
         for tokens in range(1 << MAX_TOKENS)
@@ -232,13 +259,18 @@ def _mix(counter: np.uint64) -> np.uint64:
     return bits ^ bits >> np.uint64(31)
 
 
+@_inlined
+def _below(count: int, bits: np.uint64) -> int:
+    """Return a number below *count* from the low 32 of *bits*, even to one part in 10**8."""
+    return np.int64(np.uint32(bits)) * count >> 32  # type: ignore[return-value]
+
+
 @_kernel
 def play_out(games: Array, rules: Rules, key: int, off_board_chance: float) -> int:
     """Play each game to its end with random moves, in place, and return the rolls thrown.
 
     A game's dice depend on nothing but *key* plus its index, so work can be shared out freely.
     """
-    off_board_below = int(off_board_chance * 2**24)
     rolls = 0
     for index in range(len(games)):
         game = games[index]
@@ -246,9 +278,9 @@ def play_out(games: Array, rules: Rules, key: int, off_board_chance: float) -> i
         while not game.winners:
             counter += _GAMMA
             bits = _mix(counter)
-            # The top 40 bits give the face and the lot, and the low 24 throw the die off the board.
-            face, lot = divmod(np.int64(bits >> np.uint64(24)) * (6 * _LOTS) >> 40, _LOTS)
-            roll = NO_FACE if np.int64(bits) & 0xFFFFFF < off_board_below else face + 1
+            roll, lot = _below(6, bits) + 1, _below(_LOTS, bits >> np.uint64(32))
+            if off_board_chance and _mix(bits) < off_board_chance * 2.0**64:
+                roll = NO_FACE
             _play(game, rules, roll, _DRAWN[_movable(game, rules, roll), lot])
             rolls += 1
     return rolls

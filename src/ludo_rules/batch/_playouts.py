@@ -10,6 +10,7 @@ import numpy as np
 from attrs import field, frozen
 
 from ludo_rules import Color, Dice, InvalidRollError, LudoError, State
+from ludo_rules._core.dice import FACES
 from ludo_rules._core.inputs import quote, whole
 from ludo_rules._core.state import not_a_state
 
@@ -18,9 +19,9 @@ from ._records import game_records, rules_record
 
 # Games in one call of the kernel, which is deaf to Ctrl-C: some milliseconds' worth.
 _CHUNK: Final = 512
-_MAX_GAMES: Final = 10**18
-# Nearer to 1, games all but stop.
-_MAX_OFF_BOARD_CHANCE: Final = 0.9
+_MAX_GAMES: Final = 10**18  # With a key added, a game's number still fits in 63 bits.
+_MAX_THREADS: Final = 1024
+_MAX_OFF_BOARD_CHANCE: Final = 0.9  # Nearer to 1, a chunk would take for ever.
 
 
 @frozen(kw_only=True)
@@ -55,8 +56,8 @@ def playouts(
     """
     if not isinstance(state, State):
         raise not_a_state(state)
-    games = _checked_count("games", games, 0)
-    threads = _cores() if threads is None else _checked_count("threads", threads, 1)
+    games = _checked_count("games", games, 0, _MAX_GAMES)
+    threads = _cores() if threads is None else _checked_count("threads", threads, 1, _MAX_THREADS)
     chance = _checked_chance(off_board_chance)
     start, rules, key = game_records([state]), rules_record(state.rules), _key(seed)
 
@@ -93,7 +94,7 @@ def _key(seed: int | str | bytes | None) -> int:
     """Return 62 random bits. They are thrown with `Dice`, so that it alone says what a seed is."""
     dice, key = Dice(seed), 0
     for _ in range(24):
-        key = key * 6 + dice.roll() - 1
+        key = key * len(FACES) + FACES.index(dice.roll())
     return key
 
 
@@ -103,10 +104,10 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _checked_count(name: str, value: object, low: int) -> int:
-    count = whole(value, low, _MAX_GAMES)
+def _checked_count(name: str, value: object, low: int, high: int) -> int:
+    count = whole(value, low, high)
     if count is None:
-        raise LudoError(f"{name} must be a whole number from {low} to 10**18, not {quote(value)}")
+        raise LudoError(f"{name} must be a whole number from {low} to {high:,}, not {quote(value)}")
     return count
 
 
