@@ -30,7 +30,8 @@ def test_the_board_reads_as_the_table_looks():
         "",
         "red        2    2   53 yard",
         "yellow    34 home yard yard",
-        "red to play a 4 (sixes in a row: 1)",
+        "sixes in a row: 1",
+        "red to play a 4",
     ]
 
 

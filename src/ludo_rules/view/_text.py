@@ -10,7 +10,7 @@ from ludo_rules._core.state import State
 from ._grid import Cell, Grid, Tile
 from ._words import headline, place, standing
 
-_CELL_WIDTH: Final = 3
+CELL_WIDTH: Final = 3
 _MARKS: Final = {"track": ".", "start": "+", "home": "#", "slot": "_", "yard": "", "middle": ""}
 
 
@@ -32,7 +32,7 @@ def to_text(state: State, *, roll: Roll | None = None, viewer: Color | str = Col
 
     def label(cell: Cell) -> str:
         text = _stack_label(stacks[cell]) if cell in stacks else _tile_label(tiles[cell])
-        return text.center(_CELL_WIDTH)
+        return text.center(CELL_WIDTH)
 
     span = range(Grid.SIZE)
     board = ("".join(label(Cell(row, column)) for column in span) for row in span)
@@ -49,13 +49,13 @@ def _tile_label(tile: Tile) -> str:
 def _stack_label(stack: Sequence[tuple[Color, int]]) -> str:
     initials = list(dict.fromkeys(color[0].upper() for color, _ in stack))
     match initials:
-        case [initial] if len(stack) < _CELL_WIDTH:
+        case [initial] if len(stack) < CELL_WIDTH:
             return initial + "".join(str(token) for _, token in stack)
         case [initial]:
             return f"{initial}x{len(stack)}"
         case [first, second]:
             return f"{first}+{second}"
-    return "".join(initials) if len(initials) == _CELL_WIDTH else "all"
+    return "".join(initials) if len(initials) == CELL_WIDTH else "all"
 
 
 def _legend(state: State, roll: Roll | None) -> Iterator[str]:
@@ -63,4 +63,5 @@ def _legend(state: State, roll: Roll | None) -> Iterator[str]:
         places = " ".join(f"{place(position):>4}" for position in positions)
         yield f"{color:8}{places}  {standing(state, color)}"
     counts = {"sixes in a row": state.sixes, "tries used": state.tries}
-    yield headline(state, roll) + "".join(f" ({what}: {n})" for what, n in counts.items() if n)
+    yield from (f"{what}: {count}" for what, count in counts.items() if count)
+    yield headline(state, roll)

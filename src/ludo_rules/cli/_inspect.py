@@ -1,0 +1,110 @@
+"""The commands that answer a question and change nothing."""
+
+import json
+from argparse import Namespace
+
+import attrs
+
+from ludo_rules import LudoError, Roll, Ruleset, legal_moves, new_game
+from ludo_rules._core.refusals import check_game_is_on
+from ludo_rules.formats import format_position, to_dict, to_json
+from ludo_rules.formats._text import decode
+from ludo_rules.referee import DiceSecret, Match, verify_dice
+from ludo_rules.view import to_svg
+from ludo_rules.view._words import headline
+
+from ._files import STDIN, exists, reading
+from ._loading import chosen_rules, load
+from ._parser import UsageError
+from ._screen import Screen
+from ._table import rewound
+from ._words import outcome
+
+
+def show(args: Namespace) -> None:
+    """Draw a position or a saved game."""
+    match, roll = _moment(args)
+    if args.position:
+        print(format_position(match.state))
+    elif args.svg:
+        last = next((entry.events for entry in reversed(match.since(0)) if entry.events), ())
+        legal = () if roll is None else legal_moves(match.state, roll)
+        print(
+            to_svg(match.state, moves=legal, events=last, viewer=args.viewer, caption=args.caption)
+        )
+    else:
+        screen = Screen(viewer=args.viewer)
+        screen.draw(match.state, roll)
+        screen.say(*args.caption.splitlines())
+
+
+def moves(args: Namespace) -> None:
+    """List the legal moves."""
+    match, roll = _moment(args)
+    state = match.state
+    if roll is None:
+        check_game_is_on(state)
+        raise UsageError(f"{state.turn} has not rolled: give a --roll")
+    legal = legal_moves(state, roll)
+    if args.json:
+        print(json.dumps(list(map(to_dict, legal)), indent=2))
+    else:
+        Screen().say(headline(state, roll), *(f"  {outcome(state, move)}" for move in legal))
+
+
+def _moment(args: Namespace) -> tuple[Match, Roll | None]:
+    if args.game is None:
+        match = Match.start(new_game(4, chosen_rules(args)))
+    else:
+        match = load(args.game, args).match
+    if args.at is not None:
+        if args.at > match.version:
+            raise LudoError(f"--at {args.at} is past the end: the log has {match.version} entries")
+        match = rewound(match, args.at)
+    return match, args.roll or match.pending_roll
+
+
+def verify(args: Namespace) -> None:
+    """Check a record. Reading it checks every move."""
+    match = load(args.game, args, record=True).match
+    if args.secret is not None:
+        count = verify_dice(match, _secret(args.secret), allow_off_board=args.allow_off_board)
+        dice = f"all {count} rolls follow from the secret"
+    else:
+        dice = f"not checked: {'give --secret' if match.commitment else 'there is no commitment'}"
+    state, start = match.state, match.initial_state
+    Screen().say(
+        f"moves: all {match.version} entries follow the rules",
+        f"dice: {dice}",
+        # What a record says of itself, which only its players can confirm.
+        *([f"commitment: {match.commitment}"] if match.commitment else []),
+        *(f"{color}'s seed: {seed!r}" for color, seed in match.seeds.items()),
+        f"rules: {state.rules}",
+        f"start: {format_position(start)}",
+        f"end: {headline(state, match.pending_roll)}",
+    )
+
+
+def _secret(given: str) -> DiceSecret:
+    if given != STDIN and not exists(given):
+        try:
+            return DiceSecret(given)
+        except LudoError as error:
+            raise LudoError(f"--secret names no file, and {error}") from None
+    with reading(given) as data:
+        return DiceSecret(decode(data))
+
+
+def rules(args: Namespace) -> None:
+    """Print the rules in force."""
+    ruleset = chosen_rules(args) if args.game is None else load(args.game, args).match.state.rules
+    if args.json:
+        print(to_json(ruleset, indent=2))
+    elif args.toml:
+        document = to_dict(ruleset)
+        for option in attrs.fields_dict(Ruleset):
+            # TOML writes these values as JSON does, but has no null.
+            if document[option] is not None:
+                print(f"{option} = {json.dumps(document[option])}")
+    else:
+        Screen().say(*ruleset.describe())

@@ -1,0 +1,111 @@
+"""Setting up a game for people, and seeing that it is never lost."""
+
+import signal
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Final
+
+from ludo_rules import Color, LudoError, bots, new_game
+from ludo_rules._core.inputs import did_you_mean, listed
+from ludo_rules.referee import Match
+
+from ._files import STDIN, new_file, path_of
+from ._loading import chosen_rules, load
+from ._parser import UsageError
+from ._screen import Screen
+from ._session import Session
+from ._table import HUMAN, Table, rewound
+
+_OPPONENT: Final = "heuristic"
+_STOP_SIGNALS: Final = ("SIGINT", "SIGHUP", "SIGTERM")
+
+
+def play(args: Namespace) -> None:
+    """Play a game at the terminal."""
+    table = _game(args)
+    # A bare match has no seats, and its file is left in the form that its owner reads.
+    in_place = table.seats and args.resume != STDIN and args.save in (None, args.resume)
+    _seat(table, args.seats)
+    players = {color: _bot(who) for color, who in table.seats.items() if who != HUMAN}
+    viewer = table.humans[0] if len(table.humans) == 1 else Color.BLUE
+    session = Session(table, players, Screen(delay=args.delay, viewer=viewer))
+    if in_place:
+        session.path = path_of(args.resume)
+    elif args.save is not None:
+        session.save(new_file(args.save))  # Now, while a bad name costs nothing.
+    with _on_stop_signals(signal.SIG_IGN):  # A second Ctrl-C must not cut the saving short.
+        try:
+            with _on_stop_signals(signal.default_int_handler):
+                session.run()
+        finally:
+            session.close()
+
+
+def _game(args: Namespace) -> Table:
+    """Return the game that the arguments ask for."""
+    if args.resume is not None:
+        table = load(args.resume, args, record=True)
+        if table.match.commitment:
+            raise LudoError("this match's dice are its server's: play on from it with --from")
+    elif args.game is not None:
+        table = Table(Match.start(load(args.game, args).match.state))
+    else:
+        names, colors = _split(args.seats)
+        table = Table(Match.start(new_game(colors or len(names) or 4, chosen_rules(args))))
+    table.match = rewound(table.match, table.match.version)
+    if args.seed is not None:
+        table.seed = args.seed
+    if args.off_board_chance is not None:
+        table.off_board_chance = args.off_board_chance
+    return table
+
+
+def _seat(table: Table, seats: Sequence[str]) -> None:
+    """Put somebody in every seat: those named, or those saved, or a person against bots."""
+    names, colors = _split(seats)
+    players = table.match.state.players
+    if names:
+        if len(names) != len(players) or not set(colors) <= set(players):
+            raise UsageError(f"give one seat for each of {listed(players)}")
+        table.seats = dict(zip(colors or players, names, strict=True))
+    elif table.seats.keys() != set(players):
+        turn = table.match.state.turn
+        table.seats = {color: HUMAN if color is turn else _OPPONENT for color in players}
+    elif not set(table.seats.values()) <= {HUMAN, *bots.BOTS}:
+        # Or opening a file that somebody sent could run a program.
+        seats = " ".join(f"{color}={who}" for color, who in table.seats.items())
+        raise LudoError(f"a saved game runs no bot from a file unless you name its seats: {seats}")
+
+
+def _split(seats: Sequence[str]) -> tuple[list[str], list[Color]]:
+    """Return who plays, and their colours if they were given."""
+    if seats and not 2 <= len(seats) <= len(Color):
+        raise UsageError(f"a game needs 2, 3 or 4 seats, not {len(seats)}")
+    pairs = [seat.split("=", 1) for seat in seats]
+    colors = [Color(pair[0].lower()) for pair in pairs if len(pair) == 2]
+    if colors and len(set(colors)) != len(seats):
+        raise UsageError("give each seat a colour of its own, as in red=human, or give none")
+    return [pair[-1] for pair in pairs], colors
+
+
+def _bot(who: str) -> bots.Bot:
+    if who not in bots.BOTS and ":" not in who:
+        known = [HUMAN, *bots.BOTS]
+        raise UsageError(
+            f"{who!r} cannot take a seat{did_you_mean(who, known)}: "
+            f"choose {listed([*known, 'file.py:function'], 'or')}"
+        )
+    return bots.load(who)
+
+
+@contextmanager
+def _on_stop_signals(handler: Any) -> Iterator[None]:
+    """Handle a closed window and a shutdown just as Ctrl-C."""
+    numbers = [number for number in signal.Signals if number.name in _STOP_SIGNALS]
+    before = {number: signal.signal(number, handler) for number in numbers}
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, before[number])

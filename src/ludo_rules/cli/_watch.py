@@ -1,0 +1,123 @@
+"""The commands in which bots play each other."""
+
+import secrets
+import sys
+from argparse import Namespace
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Any, Final
+
+from rich.live import Live
+
+from ludo_rules import Color, LudoError, State, apply, bots
+from ludo_rules.formats import format_position
+from ludo_rules.referee import Match
+
+from ._files import new_file, write_whole
+from ._loading import chosen_rules
+from ._parser import UsageError
+from ._screen import Screen, complain
+from ._words import report, result
+
+_DEMO_BOTS: Final = ("heuristic", "runner", "heuristic", "random")
+_RECENT_LINES: Final = 5
+
+
+def demo(args: Namespace) -> None:
+    """Watch bots play one game."""
+    path = args.save and new_file(args.save)
+    seed = secrets.randbits(32) if args.seed is None else args.seed
+    if args.bots and not 2 <= len(args.bots) <= len(Color):
+        raise UsageError(f"a game needs 2, 3 or 4 bots, not {len(args.bots)}")
+    with _running_bots(advice=""):
+        game = bots.replay(args.bots or _DEMO_BOTS, 1, seed=seed, **_conditions(args))
+    if path:
+        write_whole(path, _record(game).to_json() + "\n")
+    _narrate(Screen(delay=args.delay), game, f"seed {seed}")
+
+
+def tournament(args: Namespace) -> None:
+    """Play many games and print the results, or replay one of them."""
+    options = {"seed": args.seed, "roll_limit": args.roll_limit, **_conditions(args)}
+    if args.replay:
+        _replay(args, options)
+        return
+    try:
+        with _running_bots(advice=" (to see it again: --seed {0.seed} --replay {0.game})"):
+            results = bots.tournament(args.bots, args.games, jobs=args.jobs, **options)
+    except bots.Interrupted as stop:
+        complain(f"stopped after {stop.results.games:,} of {args.games:,} games")
+        _print(stop.results, args)
+        raise
+    _print(results, args)
+
+
+def _replay(args: Namespace, options: dict[str, Any]) -> None:
+    if args.seed is None:
+        raise UsageError("--replay needs the tournament's --seed, which its results give")
+    if args.csv:
+        raise UsageError("a single game has no CSV form: --json writes its record")
+    with _running_bots(advice=""):
+        game = bots.replay(args.bots, args.replay, **options)
+    if args.json:
+        print(_record(game).to_json())
+    else:
+        _narrate(Screen(), game, f"game {args.replay} of seed {args.seed}")
+
+
+def _conditions(args: Namespace) -> dict[str, Any]:
+    return {"rules": chosen_rules(args), "off_board_chance": args.off_board_chance or 0.0}
+
+
+@contextmanager
+def _running_bots(advice: str) -> Iterator[None]:
+    """Keep what bots print out of the results, and report a failure in the command's terms."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except bots.BotError as error:
+        raise LudoError(
+            f"bot {error.bot!r} failed in game {error.game}, with a {error.roll} in "
+            f"'{format_position(error.state)}': {error.fault}{advice.format(error)}"
+        ) from error
+
+
+def _print(results: bots.Results, args: Namespace) -> None:
+    text = results.to_json() if args.json else results.to_csv() if args.csv else str(results)
+    print(text.rstrip("\n"))
+
+
+def _record(game: bots.Game) -> Match:
+    match = Match.start(game.opening, auto_play=False)
+    for move in game.moves:
+        match = match.roll(move.player, move.roll, version=None)
+        match = match.move(move.player, move.token, version=None)
+    return match
+
+
+def _steps(game: bots.Game) -> Iterator[tuple[str, State]]:
+    state = game.opening
+    for move in game.moves:
+        words, state = report(state, move), apply(state, move)
+        yield words, state
+
+
+def _narrate(screen: Screen, game: bots.Game, title: str) -> None:
+    screen.say(", ".join(f"{color}: {name}" for color, name in game.seats.items()) + f"; {title}")
+    if screen.delay and not screen.console.is_dumb_terminal:
+        recent: deque[str] = deque(maxlen=_RECENT_LINES)
+        with Live(console=screen.console, auto_refresh=False) as live:
+            for words, state in _steps(game):
+                recent.append(words)
+                live.update(screen.board(state, notes=recent), refresh=True)
+                screen.pause()
+    else:
+        for words, _ in _steps(game):
+            screen.say(words)
+            screen.pause()
+        screen.draw(game.final)
+    if game.final.is_over:
+        screen.say(*result(game.final, game.seats))
+    else:
+        screen.say(f"unfinished after {len(game.moves):,} rolls")

@@ -1,0 +1,107 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import ludo_rules as ludo
+from ludo_rules.formats import move_from_json, parse_position, to_dict, to_json
+from ludo_rules.referee import DiceSecret, Match
+from ludo_rules.view import to_svg, to_text
+
+POSITION = "red:3,20,yard,yard green:44,0,0,0 turn:red"
+STATE = parse_position(POSITION, ludo.ONLINE)
+SECRET = DiceSecret("ab" * 32)
+
+
+@pytest.fixture
+def match():
+    match = Match.start(STATE, auto_play=False, commitment=SECRET.commitment, seeds={"red": "[b]"})
+    for _ in range(5):
+        match = match.roll(match.state.turn, SECRET.roll_for(match), version=None)
+        match = match.move(match.state.turn, match.moves[0].token, version=None)
+    match = match.roll(match.state.turn, SECRET.roll_for(match), version=None)
+    Path("match.json").write_text(match.to_json())
+    return match
+
+
+def test_show_reads_a_position_wherever_it_is(run):
+    Path("line.txt").write_text(f"{POSITION}\n", encoding="utf-16")
+    Path("state.json").write_text(to_json(STATE))
+    for source in POSITION, "line.txt", "state.json", "-":
+        assert run("show", source, stdin=POSITION) == (0, to_text(STATE) + "\n", "")
+
+
+def test_show_draws_the_opening_under_the_rules_given(run):
+    out = run("show", "--rules", "ludu", "--svg", "--viewer", "Red", "--caption", "<Ludu>").out
+    assert out == to_svg(ludo.new_game(4, ludo.LUDU), viewer="red", caption="<Ludu>") + "\n"
+
+
+def test_show_draws_a_match_with_its_pending_roll_and_last_move(run, match):
+    assert run("show", "match.json").out == to_text(match.state, roll=match.pending_roll) + "\n"
+    picture = to_svg(match.state, moves=match.moves, events=match.since(9)[0].events)
+    assert run("show", "match.json", "--svg").out == picture + "\n"
+    assert run("show", "match.json", "--at", 0, "--position").out == POSITION + "\n"
+
+
+def test_a_saved_game_keeps_its_own_rules(run, refused):
+    Path("ludu.json").write_text(to_json(ludo.new_game(2, ludo.LUDU)))
+    assert run("rules", "ludu.json", "--blocks").out.splitlines() == list(ludo.LUDU.describe())
+    assert "differ in blocks" in refused("show", "ludu.json", "--no-blocks")
+
+
+def test_moves_says_what_each_does(run):
+    assert run("moves", "red:3,54,6,y green:44,0,0,0 turn:red", "--roll", 2).out.splitlines() == [
+        "red to play a 2",
+        "  token 0 goes from 3 to 5, captures green's token 0, rolls again",
+        "  token 1 comes home from 54, rolls again",
+        "  token 2 goes from 6 to 8 (safe)",
+    ]
+
+
+@pytest.mark.parametrize(("typed", "roll"), [(6, 6), ("off", ludo.OFF_BOARD)])
+def test_moves_in_json_are_the_engines(run, typed, roll):
+    listed = json.loads(run("moves", POSITION, "--roll", typed, "--json").out)
+    assert tuple(map(move_from_json, listed)) == ludo.legal_moves(STATE, roll)
+
+
+def test_moves_needs_a_roll_unless_one_is_pending(run, refused, match):
+    assert "give a --roll" in refused("moves", POSITION)
+    assert json.loads(run("moves", "match.json", "--json").out) == list(map(to_dict, match.moves))
+
+
+def test_verify_checks_the_moves_and_says_that_it_left_the_dice(run, match):
+    status, out, _ = run("verify", "-", stdin=match.to_json())
+    assert status == 0
+    assert out.splitlines()[:4] == [
+        "moves: all 11 entries follow the rules",
+        "dice: not checked: give --secret",
+        f"commitment: {SECRET.commitment}",
+        "red's seed: '[b]'",
+    ]
+
+
+def test_verify_checks_the_dice_against_a_secret_from_anywhere(run, match):
+    Path("secret.txt").write_text(SECRET.reveal() + "\r\n", encoding="utf-8-sig")
+    for secret in SECRET.reveal(), "secret.txt", "-":
+        out = run("verify", "match.json", "--secret", secret, stdin=SECRET.reveal()).out
+        assert "dice: all 6 rolls follow from the secret" in out
+
+
+def test_verify_refuses_a_wrong_secret_without_repeating_it(refused, match):
+    assert "not the match's secret" in refused("verify", "match.json", "--secret", "cd" * 32)
+    assert "abab" not in refused("verify", "match.json", "--secret", SECRET.reveal()[:-1])
+
+
+def test_verify_names_a_forged_move_or_roll(refused, match):
+    forged = to_dict(match)
+    forged["entries"][1]["action"]["target"] = 50
+    assert "entry 2" in refused("verify", "-", stdin=json.dumps(forged))
+    forged = to_dict(match)
+    forged["entries"][10]["action"]["roll"] = match.pending_roll % 6 + 1
+    complaint = refused("verify", "-", "--secret", SECRET.reveal(), stdin=json.dumps(forged))
+    assert "entry 11" in complaint
+
+
+def test_verify_passes_nothing_that_is_not_a_record(refused):
+    for text in to_json(STATE), POSITION:
+        assert "standard input" in refused("verify", "-", stdin=text)

@@ -1,0 +1,198 @@
+import json
+import os
+import re
+import tempfile
+from pathlib import Path
+
+import pytest
+
+import ludo_rules as ludo
+from ludo_rules import bots
+from ludo_rules.formats import parse_position
+from ludo_rules.referee import DiceSecret, Match
+
+STATE = parse_position("red:3,20,yard,home green:44,0,0,0 turn:red", ludo.ONLINE)
+WAITING = Match.start(STATE).roll("red", 2, version=0)
+ANY_TOKEN = "0\n1\n2\n3\n"
+
+
+def saved(name="ludo-game.json"):
+    return Match.from_json(json.loads(Path(name).read_text())["match"])
+
+
+@pytest.fixture
+def play(run):
+    """Play on from a match in which red, a person, must choose."""
+
+    def play(typed, *argv, match=WAITING):
+        Path("start.json").write_text(match.to_json())
+        return run("play", "--resume", "start.json", "--seed", 1, *argv, stdin=typed)
+
+    return play
+
+
+def test_a_whole_game_is_played_and_leaves_no_file(run):
+    status, out, err = run("play", "human", "random", "--seed", 1, stdin=ANY_TOKEN * 200)
+    assert (status, err) == (0, "")
+    assert re.fullmatch(r"(red \(human\)|yellow \(random\)) won", out.splitlines()[-1])
+    assert not list(Path().iterdir())
+
+
+def test_forced_moves_are_played_without_a_question(run):
+    argv = ["play", "human", "human", "--from", "red:h,h,h,50 blue:h,h,h,50 turn:blue"]
+    out = run(*argv, "--seed", 1).out
+    assert ">" not in out
+    assert out.endswith("(human) won\n")
+
+
+def test_seats_may_name_their_colours(run):
+    out = run("play", "Blue=human", "green=runner", "--seed", 1).out
+    assert out.startswith("blue: human, green: runner\ngreen rolls")
+    assert saved().state.players == ("green", "blue")
+    assert saved().state.turn == "blue"
+
+
+@pytest.mark.parametrize("typed", ["0", " R0 ", "token 0"])
+def test_a_token_is_moved_by_its_number(play, typed):
+    assert "red rolls 2: token 0 goes from 3 to 5, captures green's token 0" in play(typed).out
+    assert saved().since(1)[0].action == ludo.find_move(STATE, 2, 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "reply"),
+    [
+        ("2", "red's token 2 is in the yard and needs a 6, not a 2"),
+        ("3", "red's token 3 is already home"),
+        ("7", "red has no token 7"),
+        ("pass", "cannot pass"),
+        ("undi", "did you mean 'undo'"),
+        ("[bold]\x1b[2J", r"'[bold]\x1b[2J' is not a token"),
+        ("undo", "nothing to undo"),
+        ("resign\nno", "Resign as red?"),
+        ("rules", "A 6 brings a token out of the yard."),
+        ("?", "take back the last choice"),
+    ],
+)
+def test_a_refusal_or_a_question_is_answered_and_changes_nothing(play, typed, reply):
+    status, out, _ = play(typed)
+    assert status == 0
+    assert reply in out
+    assert "\x1b" not in out
+    assert saved().since(0) == WAITING.since(0)
+
+
+def test_the_hint_ranks_the_moves_by_the_networks_estimate(play):
+    chances = [
+        (bots.win_chances(ludo.apply(STATE, move))["red"], move.token) for move in WAITING.moves
+    ]
+    expected = [(f"{chance:.1%}", str(token)) for chance, token in sorted(chances, reverse=True)]
+    assert re.findall(r"([\d.]+%)  token (\d)", play("hint").out) == expected
+
+
+def test_the_hint_still_advises_when_first_place_is_taken(play):
+    line = "red:3,20,y,h green:44,0,0,0 blue:h,h,h,h finished:blue turn:red"
+    match = Match.start(parse_position(line, ludo.Ruleset(play_for_places=True)))
+    assert "For the next: token" in play("hint", match=match.roll("red", 2, version=0)).out
+
+
+def test_undo_takes_back_a_choice_with_the_replies_to_it_even_after_a_resume(play, run):
+    play("1")
+    assert any(entry.action.player == "green" for entry in saved().since(0))
+    assert "Taken back." in run("play", "--resume", "ludo-game.json", stdin="undo").out
+    assert saved().since(0) == WAITING.since(0)
+
+
+def test_resigning_ends_a_game_of_two(play):
+    assert play("resign\ny", "human", "runner").out.endswith("green (runner) won\n")
+
+
+def test_a_ludu_player_with_a_block_may_throw_off_the_board_and_think_again(play):
+    match = Match.start(parse_position("red:3,3,y,y green:9,y,y,y turn:red", ludo.LUDU))
+    assert "red rolls off the board" in play("off", match=match).out
+    assert saved().state.tokens["red"] == (3, 3, -1, -1)
+    assert "Roll first" in play("off\nundo\n0", "--save", "undone.json", match=match).out
+    assert saved("undone.json").version == 0
+    assert re.search(r"red rolls \d", play("\n0\n", match=match).out)
+
+
+def test_a_resumed_game_goes_on_as_if_it_had_never_stopped(run):
+    Path("rules.toml").write_text("tokens_out = 4")
+    argv = ["play", "random", "human", "--seed", 4, "--rules", "rules.toml"]
+    argv += ["--off-board-chance", 0.2]
+    run(*argv, "--save", "whole.json", stdin=ANY_TOKEN * 4)
+    out = run(*argv, "--save", "my game.json", stdin=ANY_TOKEN * 2 + "quit\n0").out
+    assert out.endswith("To go on: ludo-rules play --resume 'my game.json'\n")
+    assert saved("my game.json").version < saved("whole.json").version
+    run("play", "--resume", "my game.json", stdin=ANY_TOKEN * 2)
+    assert Path("my game.json").read_text() == Path("whole.json").read_text()
+    assert run("verify", "whole.json").status == 0
+
+
+def test_no_other_file_is_replaced_without_a_yes(play, refused):
+    Path("ludo-game.json").write_text("mine")
+    assert "exists already" in refused("play", "--save", "ludo-game.json")
+    play("save ludo-game.json\nno")
+    assert Path("ludo-game.json").read_text() == "mine"
+    assert Path("start.json").read_text() == WAITING.to_json()
+    assert saved("ludo-game-2.json").version == 1
+    play("save ludo-game.json\nyes")
+    assert saved().version == 1
+
+
+def test_a_file_that_cannot_be_written_is_reported_before_the_game(refused):
+    assert "cannot save to" in refused("play", "--save", "no/such/folder.json")
+
+
+@pytest.fixture
+def rescues(tmp_path_factory, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path_factory.mktemp("rescues")))
+    return Path(tempfile.tempdir)
+
+
+def test_a_full_disk_leaves_the_old_file_whole_and_prints_the_game(play, run, monkeypatch, rescues):
+    def fsync(_):
+        raise OSError(28, "No space left on device")
+
+    play("")
+    before = Path("ludo-game.json").read_text()
+    monkeypatch.setattr(os, "fsync", fsync)
+    status, out, err = run("play", "--resume", "ludo-game.json", stdin="1\nsave")
+    assert status == 1
+    assert "no space left on device; the game is the line above" in err
+    assert Path("ludo-game.json").read_text() == before
+    assert sorted(map(str, Path().iterdir())) == ["ludo-game.json", "start.json"]
+    assert Match.from_json(json.loads(out.splitlines()[-1])["match"]).version > 1
+
+
+def test_a_game_whose_folder_vanishes_is_saved_elsewhere(refused, rescues):
+    Path("stick").mkdir()
+    Path("mine.py").write_text(
+        "import shutil\n"
+        "def unplug(state, moves, rng):\n"
+        "    shutil.rmtree('stick', ignore_errors=True)\n"
+        "    return moves[0]\n"
+    )
+    complaint = refused("play", "mine.py:unplug", "random", "--seed", 1, "--save", "stick/g.json")
+    (copy,) = rescues.glob("*/*.json")
+    assert f"the game is in {copy} instead" in complaint
+    assert saved(copy).state.is_over
+
+
+def test_a_failing_bot_loses_no_game_and_a_saved_game_runs_no_file(refused):
+    Path("mine.py").write_text("open('ran', 'w').close()\ndef broken(*_):\n return None")
+    assert "red's bot failed" in refused("play", "mine.py:broken", "random", "--seed", 1)
+    assert saved().moves
+    Path("ran").unlink()
+    assert "red=mine.py:broken yellow=random" in refused("play", "--resume", "ludo-game.json")
+    assert not Path("ran").exists()
+
+
+def test_a_servers_match_is_not_resumed_with_other_dice(refused):
+    match = Match.start(STATE, commitment=DiceSecret.generate().commitment)
+    assert "--from" in refused("play", "--resume", "-", stdin=match.to_json())
+
+
+def test_seats_must_fit_the_game(refused):
+    Path("start.json").write_text(WAITING.to_json())
+    complaint = refused("play", "red=human", "blue=human", "--resume", "start.json")
+    assert "each of red and green" in complaint
