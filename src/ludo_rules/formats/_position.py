@@ -93,6 +93,8 @@ def _split(line: str) -> list[tuple[_Word, list[_Word]]]:
 
 def _value(name: _Word, words: list[_Word]) -> object:
     read = _LISTS.get(name.text) or _SINGLES.get(name.text)
+    if name.text == "rules":
+        raise FormatError(f"{name.place}: a position holds no rules: give them separately")
     if read is None:
         hint = did_you_mean(name.text, [*_LISTS, *_SINGLES])
         raise FormatError(f"{name.place}: unknown field {quote(name.text)}{hint}")

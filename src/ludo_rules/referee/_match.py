@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from attrs import frozen
@@ -193,7 +192,7 @@ class Match:
         known = whole(version, 0, self.version)
         if known is None:
             raise self._stale(version)
-        return tuple(islice(self._progress.newest_first(), self.version - known))[::-1]
+        return self._progress.since(known)
 
     def snapshot(self) -> dict[str, Any]:
         """Return all but the log as a dict of plain JSON types, for a client that reconnects."""

@@ -1,6 +1,5 @@
 """How far a match has come, and each way in which it goes one entry further."""
 
-from collections.abc import Iterator
 from typing import Final, TypeAlias
 
 from ludo_rules import (
@@ -47,12 +46,13 @@ class Progress:
         self.version = log[0].number if log else 0
         self._log = log
 
-    def newest_first(self) -> Iterator[Entry]:
-        """Yield the log's entries, backwards."""
-        log = self._log
-        while log:
+    def since(self, version: int) -> tuple[Entry, ...]:
+        """Return the entries after *version*, without a look at any before."""
+        entries, log = [], self._log
+        while log and log[0].number > version:
             entry, log = log
-            yield entry
+            entries.append(entry)
+        return tuple(reversed(entries))
 
     def check_may_roll(self, player: Color | str) -> None:
         """Refuse unless *player* is to roll."""

@@ -68,7 +68,7 @@ def _after_entry(
         )
     then = _after_action(progress, action)
     if events is not None:
-        _check_events(events, next(then.newest_first()).events)
+        _check_events(events, then.since(progress.version)[0].events)
     return then
 
 

@@ -1,0 +1,43 @@
+import json
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+
+import ludo_rules as ludo
+
+FORMAT_1 = Path(__file__).parents[1] / "data" / "format-1"
+SCHEMA = json.loads((files("ludo_rules.formats") / "schemas" / "format-1.json").read_text())
+
+
+def validator(kind):
+    return Draft202012Validator(SCHEMA | {"$ref": f"#/$defs/{kind}"})
+
+
+def complaint(function, *args, error=ludo.FormatError, **kwargs):
+    """Return the message of the error that a call must raise."""
+    with pytest.raises(error) as caught:
+        function(*args, **kwargs)
+    assert type(caught.value) is error
+    return str(caught.value)
+
+
+def without(document, *keys):
+    return {key: value for key, value in document.items() if key not in keys}
+
+
+def is_plain(value):
+    """Tell whether a value is made of JSON's own types, and no subclass of one."""
+    if type(value) is dict:
+        return all(type(key) is str and is_plain(item) for key, item in value.items())
+    if type(value) is list:
+        return all(map(is_plain, value))
+    return type(value) in (str, int, bool, type(None))
+
+
+def keep_last(state, moves):
+    return [move for move in moves if move.source == max(move.source for move in moves)]
+
+
+LEADER_ONLY = ludo.MoveFilter("leader_only", keep_last)

@@ -1,0 +1,196 @@
+import json
+
+import attrs
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import ludo_rules as ludo
+from ludo_rules import testing
+from ludo_rules.formats import (
+    event_from_json,
+    move_from_json,
+    ruleset_from_json,
+    state_from_json,
+    to_dict,
+    to_json,
+)
+
+from .helpers import LEADER_ONLY, complaint, is_plain, validator, without
+
+STATE = to_dict(ludo.new_game(2))
+MOVE = {"kind": "move", "player": "red", "roll": 6, "token": 0, "source": -1, "target": 0}
+COLOURS = "is not a colour: choose red, green, yellow or blue"
+POSITIONS = "is not a position: they run from -1 (yard) to 56 (home)"
+
+
+@settings(max_examples=40)
+@given(testing.states(over=None), testing.rolls())
+def test_every_value_comes_back_as_it_was_and_fits_the_schema(state, roll):
+    moves = ludo.legal_moves(state, roll)
+    values = [
+        ("ruleset", ruleset_from_json, state.rules),
+        ("state", state_from_json, state),
+        *(("move", move_from_json, move) for move in moves),
+        *(("event", event_from_json, e) for m in moves[:1] for e in ludo.events_for(state, m)),
+    ]
+    for kind, read, value in values:
+        document = to_dict(value)
+        assert is_plain(document)
+        assert json.loads(to_json(value)) == document
+        assert read(document) == read(to_json(value)) == value
+        validator(kind).validate(document)
+
+
+def test_a_ruleset_names_every_option():
+    assert list(to_dict(ludo.ONLINE)) == ["format", "kind", *attrs.fields_dict(ludo.Ruleset)]
+
+
+def test_json_is_one_line_of_ascii_unless_indented():
+    rules = ludo.Ruleset(filters=[ludo.MoveFilter("ɔ", LEADER_ONLY.keep)])
+    assert to_json(rules).endswith('"teams": false, "filters": ["\\u0254"]}')
+    assert to_json(ludo.Skip(player="red"), indent=1) == (
+        '{\n "format": 1,\n "kind": "skip",\n "player": "red"\n}'
+    )
+
+
+def test_a_missing_option_takes_its_default():
+    assert ruleset_from_json({}) == ludo.ONLINE
+    assert ruleset_from_json({"blocks": True}) == ludo.Ruleset(blocks=True)
+    assert state_from_json(STATE | {"rules": {}}) == ludo.new_game(2)
+
+
+def test_a_state_needs_only_its_tokens_turn_and_rules():
+    brief = without(STATE, "format", "kind", "sixes", "tries", "finished", "resigned")
+    assert state_from_json(brief) == ludo.new_game(2)
+    for key in "tokens", "turn", "rules":
+        assert complaint(state_from_json, without(STATE, key)) == f"'{key}' is missing"
+
+
+def test_the_counters_of_a_state_are_kept():
+    state = attrs.evolve(ludo.new_game(2, ludo.Ruleset(three_tries=True)), sixes=1, tries=2)
+    assert state_from_json(to_json(state)) == state
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (
+            {"format": 2, "dice": 2},
+            "format: 2 is newer than this release reads (1): upgrade ludo-rules",
+        ),
+        ({"format": 0}, "format: expected a whole number from 1 up, not 0"),
+        ({"format": True}, "format: expected a whole number from 1 up, not True"),
+        ({"format": "1"}, "format: expected a whole number from 1 up, not '1'"),
+        ({"kind": "ruleset"}, "kind: expected 'state', not 'ruleset'"),
+        ({"kind": []}, "kind: expected 'state', not []"),
+        ({"Turn": "red"}, "unknown key 'Turn' (did you mean 'turn'?)"),
+        ({"is_over": True}, "unknown key 'is_over'"),
+        ({7: 7}, "unknown key 7"),
+        ({"turn": 0}, f"turn: 0 {COLOURS}"),
+        ({"turn": "blue"}, "turn: blue is not in this game"),
+        ({"tokens": []}, "tokens: expected a JSON object, not []"),
+        ({"tokens": {"pink": []}}, f"tokens: 'pink' {COLOURS}"),
+        ({"tokens": {"red": "0000"}}, "tokens: red: expected a list, not '0000'"),
+        ({"tokens": {"red": [57]}}, f"tokens: red: 57 {POSITIONS}"),
+        ({"tokens": {"red": [-2]}}, f"tokens: red: -2 {POSITIONS}"),
+        ({"tokens": {"red": [2.0]}}, f"tokens: red: 2.0 {POSITIONS}"),
+        ({"tokens": {"red": [0] * 257}}, "tokens: red: too long: 257 items, and the limit is 256"),
+        (
+            {"tokens": {"red": [1] * 4, "yellow": [27] * 4}},
+            "red and yellow share square 1, which is not safe",
+        ),
+        ({"sixes": True}, "sixes must be 0, 1 or 2, not True"),
+        ({"tries": None}, "tries must be 0, 1 or 2, not None"),
+        ({"finished": None}, "finished: expected a list, not None"),
+        ({"resigned": [1]}, f"resigned: 1 {COLOURS}"),
+        ({"rules": "ludu"}, "rules: expected a JSON object, not 'ludu'"),
+        ({"rules": {"kind": "state"}}, "rules: kind: expected 'ruleset', not 'state'"),
+        ({"rules": {"block": True}}, "rules: unknown key 'block' (did you mean 'blocks'?)"),
+        ({"rules": {"blocks": "no"}}, "rules: blocks must be True or False, not 'no'"),
+        ({"rules": {"filters": [3]}}, "rules: filters: expected the name of a filter, not 3"),
+    ],
+)
+def test_a_bad_state_is_refused_by_field_and_cause(change, message):
+    assert complaint(state_from_json, STATE | change) == message
+
+
+def test_a_list_may_hold_256_items():
+    rules = ludo.Ruleset(filters=[ludo.MoveFilter(str(n), LEADER_ONLY.keep) for n in range(256)])
+    assert ruleset_from_json(to_json(rules), filters=rules.filters) == rules
+
+
+@pytest.mark.parametrize(
+    ("move", "message"),
+    [
+        (without(MOVE, "kind"), "'kind' is missing: expected 'move' or 'pass'"),
+        (without(MOVE, "target"), "'target' is missing"),
+        (MOVE | {"kind": "resign"}, "kind: expected 'move' or 'pass', not 'resign'"),
+        (MOVE | {"kind": "pass"}, "unknown key 'token'"),
+        (MOVE | {"player": "Red"}, f"player: 'Red' {COLOURS}"),
+        (MOVE | {"roll": 0}, "roll: expected 1 to 6 or 'off_board', not 0"),
+        (MOVE | {"roll": 7}, "roll: expected 1 to 6 or 'off_board', not 7"),
+        (MOVE | {"roll": "6"}, "roll: expected 1 to 6 or 'off_board', not '6'"),
+        (MOVE | {"token": -1}, "token: expected a whole number from 0 up, not -1"),
+        (MOVE | {"source": 57}, f"source: 57 {POSITIONS}"),
+        (MOVE | {"target": None}, f"target: None {POSITIONS}"),
+    ],
+)
+def test_a_bad_move_is_refused_by_field_and_cause(move, message):
+    assert complaint(move_from_json, move) == message
+
+
+def test_an_event_with_an_unknown_reason_is_refused():
+    assert complaint(event_from_json, {"kind": "passed", "player": "red", "reason": "six"}) == (
+        "reason: expected 'no_move', 'third_six', 'off_board' or 'skipped', not 'six'"
+    )
+
+
+def test_a_move_of_numpy_integers_is_written_as_plain_numbers():
+    move = ludo.TokenMove(player="red", roll=np.int8(6), token=np.int64(0), source=-1, target=0)
+    assert to_json(move) == json.dumps({"format": 1} | MOVE)
+
+
+def test_what_could_not_be_read_is_not_written():
+    assert complaint(to_json, ludo.Pass(player="pink", roll=1)) == f"player: 'pink' {COLOURS}"
+    assert complaint(to_json, {"a": 1}) == (
+        "{'a': 1} has no JSON form: give a ruleset, state, action, event, log entry or match"
+    )
+
+
+def test_a_filter_is_stored_by_name_and_handed_back_in():
+    state = ludo.new_game(
+        2, ludo.Ruleset(filters=[ludo.MUST_ENTER, LEADER_ONLY, ludo.MUST_CAPTURE])
+    )
+    assert to_dict(state)["rules"]["filters"] == ["must_enter", "leader_only", "must_capture"]
+    assert state_from_json(to_json(state), filters=iter([LEADER_ONLY])) == state
+    assert ruleset_from_json(to_json(state.rules), filters=state.rules.filters) == state.rules
+    assert ruleset_from_json({}, filters=[LEADER_ONLY]) == ludo.ONLINE
+
+
+@pytest.mark.parametrize(
+    ("name", "filters", "message"),
+    [
+        (
+            "os.getcwd",
+            [],
+            "filters: no filter is named 'os.getcwd': a program hands in its own with filters=",
+        ),
+        (
+            "must-enter",
+            [],
+            "filters: no filter is named 'must-enter' (did you mean 'must_enter'?): "
+            "a program hands in its own with filters=",
+        ),
+        ("x", None, "filters= takes a list of MoveFilters, not None"),
+        ("x", "x", "filters= takes a list of MoveFilters, not 'x'"),
+        ("x", ["x"], "filters= holds 'x', which is not a MoveFilter"),
+        (
+            "x",
+            [ludo.MoveFilter("x", min), ludo.MoveFilter("x", max)],
+            "filters= holds two filters named 'x'",
+        ),
+    ],
+)
+def test_a_filter_that_was_not_handed_in_is_refused(name, filters, message):
+    assert complaint(ruleset_from_json, {"filters": [name]}, filters=filters) == message

@@ -1,0 +1,97 @@
+import attrs
+import pytest
+from hypothesis import given, settings
+
+import ludo_rules as ludo
+from ludo_rules import testing
+from ludo_rules.formats import format_position, parse_position
+
+from .helpers import complaint
+
+LINE = "red:54,10,yard,home blue:0,3,3,3 turn:blue sixes:2"
+STATE = ludo.State(tokens={"red": [54, 10, -1, 56], "blue": [0, 3, 3, 3]}, turn="blue", sixes=2)
+POSITIONS = "is not a position: they run from -1 (yard) to 56 (home)"
+NAME = "expected a name and a colon, such as 'red:', not"
+
+
+@settings(max_examples=40)
+@given(testing.states(over=None))
+def test_every_state_comes_back_from_its_line(state):
+    assert parse_position(format_position(state), state.rules) == state
+
+
+def test_a_line_leaves_out_what_is_zero_or_empty():
+    assert format_position(STATE) == LINE
+
+
+def test_a_line_keeps_tries_and_the_order_of_leaving():
+    rules = ludo.Ruleset(tokens_per_player=1, three_tries=True, play_for_places=True)
+    opening = ludo.new_game(4, rules)
+    home = {**opening.tokens, "blue": [56], "green": [56]}
+    for changes, end in [
+        ({"resigned": ["blue", "green"], "tries": 2}, " turn:red tries:2 resigned:blue,green"),
+        ({"finished": ["blue", "green"], "tokens": home}, " turn:red finished:blue,green"),
+    ]:
+        state = attrs.evolve(opening, **changes)
+        assert format_position(state).endswith(end)
+        assert parse_position(format_position(state), rules) == state
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        LINE.upper(),
+        f"\ufeff  {LINE}\r\n",
+        f"`{LINE}`",
+        f'"{LINE}"',
+        LINE.encode("utf-16"),
+        LINE.replace(" ", "\xa0"),
+        LINE.ljust(4096),
+        "Sixes = 2; Turn : Blue; Blue: 0 3 3 03;\tRed: 54 , 10, Y, H,",
+        "red:54,10,-1,56\nblue:0,3,3,3\nturn:blue sixes:2 tries:0 finished: resigned:",
+    ],
+    ids=lambda typed: repr(typed)[:30],
+)
+def test_a_line_reads_the_same_however_it_was_typed(typed):
+    assert parse_position(typed, ludo.ONLINE) == STATE
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "'turn' is missing: a position looks like 'red:0,14,yard,home blue:y,y,y,y turn:red'"),
+        ("Red 1,2", f"column 1: {NAME} 'Red'"),
+        ("red::1", f"column 5: {NAME} ':'"),
+        ("red:1 yelow:2", "column 7: unknown field 'yelow' (did you mean 'yellow'?)"),
+        ("trun:red", "column 1: unknown field 'trun' (did you mean 'turn'?)"),
+        ("rules:ludu", "column 1: a position holds no rules: give them separately"),
+        ("red:1 RED:2", "column 7: red is given twice"),
+        ("red:1,57", f"column 7: 57 {POSITIONS}"),
+        ("red:-2", f"column 5: -2 {POSITIONS}"),
+        ("red:1.0", f"column 5: '1.0' {POSITIONS}"),
+        ("red:1_0", f"column 5: '1_0' {POSITIONS}"),
+        ("red:²", f"column 5: '²' {POSITIONS}"),
+        ("turn:pink", "column 6: 'pink' is not a colour: choose red, green, yellow or blue"),
+        (" turn:", "column 2: turn takes one value, not 0"),
+        ("turn:red,blue", "column 1: turn takes one value, not 2"),
+        ("red:1,2,3,4 turn:red", "a game has 2 to 4 players, not 1"),
+        (LINE + " tries:two", "tries must be 0, 1 or 2, not 'two'"),
+        (
+            LINE.replace("10", "1 0"),
+            "red has the wrong number of tokens: 5, where tokens_per_player is 4",
+        ),
+        (LINE.replace("10", "42"), "red and blue share square 42, which is not safe"),
+        (LINE.ljust(4097), "the text is too long: 4,097 characters, and the limit is 4,096"),
+        (None, "expected text or bytes, not None"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_a_bad_line_is_refused_by_column_and_cause(text, message):
+    assert complaint(parse_position, text, ludo.ONLINE) == message
+
+
+def test_arguments_of_the_wrong_type_are_named():
+    assert complaint(parse_position, LINE, "ludu") == (
+        "rules must be a Ruleset, such as ONLINE or LUDU, not 'ludu'"
+    )
+    assert complaint(format_position, 3, error=ludo.InvalidStateError).endswith("gives, not 3")

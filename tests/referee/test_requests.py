@@ -1,0 +1,99 @@
+import json
+
+import pytest
+
+import ludo_rules as ludo
+from ludo_rules.referee import Match, Request, parse_request
+
+from ..formats.helpers import complaint, validator
+from .helpers import SECRET, SEEDS, actions, choosing, refusal
+
+ROLL = {"kind": "roll", "version": 0}
+MOVE = {"kind": "move", "version": 1, "token": 0}
+KINDS = "expected 'roll', 'move' or 'resign'"
+
+
+@pytest.mark.parametrize(
+    ("document", "expected"),
+    [
+        (ROLL | {"format": 1}, Request("roll", 0)),
+        ({"kind": "resign", "version": 9}, Request("resign", 9)),
+        (MOVE, Request("move", 1, 0, None)),
+        (MOVE | {"token": None, "target": None}, Request("move", 1, None, None)),
+        (MOVE | {"token": -1, "target": 99}, Request("move", 1, -1, 99)),
+    ],
+)
+def test_a_request_is_read(document, expected):
+    assert parse_request(document) == parse_request(json.dumps(document).encode()) == expected
+    validator("request").validate(document)
+
+
+@pytest.mark.parametrize(
+    ("document", "message"),
+    [
+        (ROLL | {"roll": 6}, "a request cannot give 'roll': the server throws the die"),
+        (
+            MOVE | {"player": "red"},
+            "a request cannot give 'player': the server knows who is asking",
+        ),
+        (ROLL | {"die": 6}, "unknown key 'die'"),
+        (ROLL | {"token": 0}, "unknown key 'token'"),
+        (MOVE | {"kind": "resign"}, "unknown key 'token'"),
+        (ROLL | {"kind": "skip"}, f"kind: {KINDS}, not 'skip'"),
+        ({"version": 0}, f"'kind' is missing: {KINDS}"),
+        ({"kind": "roll"}, "'version' is missing"),
+        (ROLL | {"version": None}, "version: expected a whole number from 0 up, not None"),
+        (ROLL | {"version": -1}, "version: expected a whole number from 0 up, not -1"),
+        (ROLL | {"kind": "move"}, "'token' is missing"),
+        (MOVE | {"token": True}, "token: expected a whole number or null, not True"),
+        (MOVE | {"target": "4"}, "target: expected a whole number or null, not '4'"),
+        ([], "expected a JSON object, not []"),
+    ],
+)
+def test_a_request_can_say_nothing_else(document, message):
+    assert complaint(parse_request, json.dumps(document)) == message
+    assert not validator("request").is_valid(document)
+
+
+def test_a_request_is_short():
+    assert parse_request(json.dumps(ROLL).ljust(4096)) == Request("roll", 0)
+    assert complaint(parse_request, json.dumps(ROLL).ljust(4097)).endswith("the limit is 4,096")
+
+
+def test_a_request_is_carried_out_for_the_player_whom_the_server_names():
+    match, dice = choosing(), ludo.Dice()
+    moved = match.handle(Request("move", 1, 1, 8), player="red", dice=dice)
+    assert moved == match.move("red", 1, version=1)
+    resigned = match.handle(Request("resign", 1), player="green", dice=dice)
+    assert resigned == match.resign("green", version=1)
+
+
+@pytest.mark.parametrize(
+    ("request_", "player", "reason"),
+    [
+        (Request("roll", 0), "red", "stale_version"),
+        (Request("move", 0, 0), "red", "stale_version"),
+        (Request("resign", 0), "red", "stale_version"),
+        (Request("roll", 1), "green", "not_your_turn"),
+        (Request("roll", 1), "red", "roll_pending"),
+        (Request("move", 1, 0), "green", "not_your_turn"),
+        (Request("move", 1, 9), "red", "no_such_token"),
+        (Request("move", 1, 0, 5), "red", "mismatch"),
+    ],
+)
+def test_a_refused_request_throws_no_die(request_, player, reason):
+    dice, untouched = ludo.Dice(seed=7), ludo.Dice(seed=7)
+    assert refusal(choosing().handle, request_, player=player, dice=dice)[0] == reason
+    assert [dice.roll() for _ in range(9)] == [untouched.roll() for _ in range(9)]
+
+
+@pytest.mark.parametrize(("dice", "roll"), [(lambda: ludo.Dice(seed=7), 2), (lambda: SECRET, 3)])
+def test_the_roll_comes_from_the_servers_dice(dice, roll):
+    match = Match.start(ludo.new_game(2), commitment=SECRET.commitment, seeds=SEEDS)
+    assert actions(match.handle(Request("roll", 0), player="red", dice=dice()))[0].roll == roll
+
+
+def test_only_a_parsed_request_is_handled():
+    for unparsed in ROLL, Request("skip", 1):
+        message = complaint(choosing().handle, unparsed, player="red", dice=ludo.Dice())
+        assert message == f"expected a request from parse_request, not {unparsed!r}"
