@@ -15,9 +15,13 @@ def throw(dice, times=60):
     return [dice.roll() for _ in range(times)]
 
 
-def test_a_seed_gives_the_rolls_of_pythons_one_stable_sequence():
-    source = random.Random(7)
-    assert throw(Dice(7)) == [int(source.random() * 6) + 1 for _ in range(60)]
+@pytest.mark.parametrize("seed", [0, 7, "seven", b"7"])
+def test_a_seed_gives_the_rolls_of_pythons_one_stable_sequence(seed):
+    source = random.Random(seed)
+    assert throw(Dice(seed)) == [int(source.random() * 6) + 1 for _ in range(60)]
+
+
+def test_a_numpy_integer_is_a_seed():
     assert throw(Dice(np.int64(7))) == throw(Dice(7))
 
 

@@ -1,3 +1,4 @@
+import functools
 import itertools
 
 import attrs
@@ -83,6 +84,7 @@ def test_a_block_is_named_before_a_filter():
     ("answer", "message"),
     [
         (None, "filter 'bad' must return the moves to keep, not None"),
+        (7, "filter 'bad' must return the moves to keep, not 7"),
         ([0], "filter 'bad' returned 0, a move that it was not given"),
         (
             [ludo.Pass(player="red", roll=6)],
@@ -138,6 +140,18 @@ class Unhashable:
 def test_a_malformed_filter_is_refused(arguments, message):
     arguments = {"name": "mine", "keep": keep_none} | arguments
     assert complaint(ludo.InvalidRulesetError, MoveFilter, **arguments) == message
+
+
+def test_a_built_in_filter_can_be_reworded():
+    reworded = attrs.evolve(MUST_CAPTURE, description="Il faut prendre.")
+    assert reworded == MUST_CAPTURE
+    assert Ruleset(filters=[reworded]).describe()[-1] == "Il faut prendre."
+
+
+def test_a_callable_without_a_name_is_a_filter_but_never_a_built_in():
+    keep = functools.partial(keep_none)
+    assert repr(MoveFilter("none", keep)) == f"MoveFilter('none', {keep})"
+    assert "is reserved" in complaint(ludo.InvalidRulesetError, MoveFilter, "must_enter", keep)
 
 
 def test_a_filter_has_a_short_repr():

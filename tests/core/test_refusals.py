@@ -167,7 +167,13 @@ def test_a_forged_roll_is_never_entered_in_the_shared_tables(roll):
     assert not reaches
 
 
-@pytest.mark.parametrize("value", [10**5000, "x" * 10**6, [[[[[[[[0] * 999]]]]]]]], ids=type)
+def test_a_number_too_long_to_print_is_still_refused_in_words():
+    assert complaint(ludo.InvalidRollError, ludo.legal_moves, STATE, 10**5000).startswith(
+        "a huge number is not a roll"
+    )
+
+
+@pytest.mark.parametrize("value", ["x" * 10**6, [[[[[[[[0] * 999]]]]]]]], ids=type)
 def test_a_huge_value_makes_a_short_message(value):
     assert len(complaint(ludo.InvalidRollError, ludo.legal_moves, STATE, value)) < 120
 
@@ -175,16 +181,16 @@ def test_a_huge_value_makes_a_short_message(value):
 @pytest.mark.parametrize(
     "call",
     [
-        (ludo.legal_moves, None, 1),
-        (ludo.apply, None, MOVE),
-        (ludo.find_move, None, 1, 0),
-        (ludo.resign, None, "red"),
-        (ludo.skip_turn, None),
+        (ludo.legal_moves, 4, 1),
+        (ludo.apply, 4, MOVE),
+        (ludo.find_move, 4, 1, 0),
+        (ludo.resign, 4, "red"),
+        (ludo.skip_turn, 4),
     ],
 )
 def test_something_that_is_not_a_state_is_refused(call):
     assert complaint(ludo.InvalidStateError, *call) == (
-        "expected a State, such as new_game() gives, not None"
+        "expected a State, such as new_game() gives, not 4"
     )
 
 
