@@ -122,8 +122,10 @@ def _chance_in_turn(start: State, owner: Color, token: int, goal: int, rolls: in
         for roll in FACES:
             best = 0.0
             for move in legal_moves(state, roll):
+                if rolls == 1 and not move.is_pass and move.target != goal:
+                    continue  # A miss with the last roll.
                 then = after(state, move)
-                if move.token is not None and then.tokens[owner][token] == YARD:
+                if not move.is_pass and then.tokens[owner][token] == YARD:
                     best = 1.0
                     break
                 if then.turn is hunter and not then.is_over:

@@ -5,22 +5,23 @@ from functools import cache
 from random import Random
 from typing import Final
 
-from ludo_rules import HOME, YARD, Color, State, TokenMove, square
+from ludo_rules import HOME, YARD, Color, Ruleset, State, TokenMove, square
 from ludo_rules._core.board import COLUMN, START
 from ludo_rules._core.legality import distinct
 
 from ._analysis import is_sheltered, pips_between, rivals
 
 # Tuned together, by play against random bots and against itself. The unit is one step.
-_ENTERED: Final = 103  # A token's worth for being out of the yard,
-_LATE: Final = 0.008  # for its steps squared, because a long way is more to lose,
-_HOME: Final = 22  # for being home,
+_ENTERED: Final = 97  # A token's worth for being out of the yard,
+_LATE: Final = 0.01  # for its steps squared, because a long way is more to lose,
+_HOME: Final = 26  # for being home,
 _SHELTERED: Final = 5  # and for standing where it cannot be captured.
-_EXPOSED: Final = 0.06  # The risk to any other token on the track,
-_HUNTED: Final = 0.16  # and the further risk from each opponent within one roll of it.
-_SECOND_ROLL: Final = 0.28  # What is left of a threat that needs a 6 first.
-_CAPTURE: Final = 1.2  # The share of a victim's worth that capturing it gains,
-_CHASE: Final = 0.15  # and the share that being within one roll of it gains.
+_EXPOSED: Final = 0.07  # The risk to any other token on the track,
+_HUNTED: Final = 0.2  # and the further risk from each opponent within one roll of it.
+_SECOND_ROLL: Final = 0.2  # What is left of a threat that needs a 6 first.
+_CHASE: Final = 0.13  # A capture gains its victim's worth, and being within one roll this share.
+
+_square: Final = cache(square)  # Checking its arguments would take a fifth of the time.
 
 
 def heuristic(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
@@ -33,17 +34,17 @@ def heuristic(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMov
         row = sorted(state.tokens[rival])
         threats += [_reach(rival, position) for position in set(row)]
         for position in row[leading]:
-            at, stack = square(rival, position), row.count(position)
+            at, stack = _square(rival, position), row.count(position)
             if at is not None and not is_sheltered(rules, at, stack):
-                prizes[at] = prizes.get(at, 0) + _worth(position)
+                prizes[at] = prizes.get(at, 0) + _worth(position, rules)
 
     @cache
     def token_value(position: int, stack: int) -> float:
-        worth, at = _worth(position), square(me, position)
+        worth, at = _worth(position, rules), _square(me, position)
         if at is None:
             return worth
         reach = _reach(me, position)
-        prey = sum(prizes.get(ahead, 0) * threat for ahead, threat in reach.items())
+        prey = sum(prizes[ahead] * reach[ahead] for ahead in reach.keys() & prizes)
         chase = _CHASE * prey / stack  # A stack threatens no more than one token does.
         if is_sheltered(rules, at, stack):
             return worth + _SHELTERED + chase
@@ -56,22 +57,23 @@ def heuristic(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMov
         needed = sorted(row)[leading]
         value = sum(token_value(position, row.count(position)) for position in needed)
         finishes = needed[0] == HOME
-        return finishes, value + _CAPTURE * prizes.get(square(me, move.target), 0)
+        return finishes, value + prizes.get(_square(me, move.target), 0)
 
     return max(distinct(moves), key=move_value)
 
 
-def _worth(position: int) -> float:
+def _worth(position: int, rules: Ruleset) -> float:
     if position == YARD:
         return 0
     steps = min(position, COLUMN)  # In the column, a step spends a roll that could save another.
-    return _ENTERED + steps + _LATE * steps**2 + _HOME * (position == HOME)
+    haste = (rules.tokens_per_player / rules._tokens_needed) ** 2  # A short race needs speed.
+    return _ENTERED + haste * (steps + _LATE * steps**2 + _HOME * (position == HOME))
 
 
 @cache
 def _reach(color: Color, position: int) -> dict[int, float]:
     """Return the squares that a token threatens, and how much."""
-    gaps = {square(color, ahead): pips_between(position, ahead) for ahead in range(START, COLUMN)}
+    gaps = {_square(color, ahead): pips_between(position, ahead) for ahead in range(START, COLUMN)}
     return {
         at: 1 if gap <= 6 else _SECOND_ROLL
         for at, gap in gaps.items()

@@ -14,9 +14,17 @@ from ludo_rules._core.inputs import did_you_mean, listed, quote
 
 from ._bot import Bot, random, runner
 from ._heuristic import heuristic
+from ._learned import learned
+from ._search import search
 
 BOTS: Final[Mapping[str, Bot]] = MappingProxyType(
-    {"random": random, "runner": runner, "heuristic": heuristic}
+    {
+        "random": random,
+        "runner": runner,
+        "heuristic": heuristic,
+        "learned": learned,
+        "search": search,
+    }
 )
 
 

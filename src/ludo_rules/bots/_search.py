@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from math import isfinite
+from numbers import Real
 from random import Random
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from attrs import field, frozen
 
@@ -13,10 +15,11 @@ from ludo_rules._core.dice import FACES
 from ludo_rules._core.inputs import listed, quote
 from ludo_rules._core.legality import distinct
 
+from ._heuristic import heuristic
 from ._inputs import count
+from ._learned import win_chances
 
 Values: TypeAlias = Mapping[Color, float]
-Evaluation: TypeAlias = Callable[[State], Mapping[Color, float]]
 
 
 @frozen
@@ -33,7 +36,7 @@ class Search:
     >>> cautious = bots.Search(progress, depth=2)
     """
 
-    evaluate: Evaluation
+    evaluate: Callable[[State], Mapping[Color, float]] = win_chances
     """Gives a value for each seated colour, higher being better, in any state, ended ones too."""
     depth: int = field(default=1, kw_only=True)
     """The rolls to look ahead. Each costs about ten times the last; 0 judges the move alone."""
@@ -44,7 +47,7 @@ class Search:
             raise LudoError(f"evaluate must be a function of a state, not {quote(self.evaluate)}")
 
     def __call__(self, state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
-        """Return the move of the highest expected value."""
+        """Return the move of the highest expected value. `heuristic` settles a tie."""
 
         # The transposition table. It lasts for one decision, so a bot keeps no memory.
         @cache
@@ -60,23 +63,32 @@ class Search:
             ]
             return {c: sum(values[c] for values in outcomes) / len(FACES) for c in state.tokens}
 
-        def worth(move: TokenMove) -> float:
-            return _to_mover(state, expected(apply(state, move).canonical(), self.depth))
-
-        try:
-            return max(distinct(moves), key=worth)
-        finally:
-            expected.cache_clear()  # It refers to itself, so it would wait for the collector.
+        worth = {
+            move: _to_mover(state, expected(apply(state, move).canonical(), self.depth))
+            for move in distinct(moves)
+        }
+        expected.cache_clear()  # It refers to itself, so it would wait for the collector.
+        best = max(worth.values())
+        return heuristic(state, [move for move in worth if worth[move] == best], rng)
 
     def _checked_values(self, state: State) -> Values:
         values = self.evaluate(state)
-        if not (isinstance(values, Mapping) and all(color in values for color in state.tokens)):
+        if not (
+            isinstance(values, Mapping) and all(_is_number(values.get(c)) for c in state.tokens)
+        ):
             raise LudoError(
-                f"an evaluation must map {listed(state.players)} to a number each, "
+                f"an evaluation must map {listed(state.players)} to a finite number each, "
                 f"not return {quote(values)}"
             )
         return values
 
 
+search: Final = Search()
+
+
 def _to_mover(state: State, values: Values) -> float:
     return values[state.turn] + (values[partner(state.turn)] if state.rules.teams else 0)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and isfinite(value)

@@ -1,11 +1,13 @@
 """Running tasks here, in processes or on an executor, with results in order and few in memory."""
 
+import os
 import pickle
 import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
+from threading import Thread
 from typing import Final, TypeVar
 
 from ludo_rules import LudoError
@@ -61,7 +63,7 @@ def _processes(jobs: int) -> Iterator[Executor]:
     """Lend a pool whose workers never outlive it, even one that is stuck in a bot."""
     from concurrent.futures import ProcessPoolExecutor  # Slow to import.
 
-    with ProcessPoolExecutor(jobs, initializer=_leave_ctrl_c_to_the_parent) as pool:
+    with ProcessPoolExecutor(jobs, initializer=_follow_the_parent) as pool:
         try:
             yield pool
         except BrokenExecutor as error:
@@ -75,5 +77,14 @@ def _processes(jobs: int) -> Iterator[Executor]:
             raise
 
 
-def _leave_ctrl_c_to_the_parent() -> None:
+def _follow_the_parent() -> None:
+    """In a worker, leave Ctrl-C to the parent, and end if the parent is killed."""
+    from multiprocessing import parent_process
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=watch, daemon=True).start()

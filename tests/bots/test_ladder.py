@@ -1,0 +1,104 @@
+from collections import Counter
+from random import Random
+
+import attrs
+import pytest
+from hypothesis import given, settings
+
+import ludo_rules as ludo
+from ludo_rules import HOME, LUDU, ONLINE, Ruleset, bots
+from ludo_rules.testing import rolls, states
+from tests.core.table import board, on
+
+TEAMS = Ruleset(teams=True)
+
+
+def token(bot, state, roll):
+    return bots.choose(bot, state, roll, Random(0)).token
+
+
+def test_the_ladder_has_five_rungs():
+    assert list(bots.BOTS) == ["random", "runner", "heuristic", "learned", "search"]
+    assert all(getattr(bots, name) is bot for name, bot in bots.BOTS.items())
+
+
+@settings(max_examples=60)
+@given(states(), rolls())
+def test_every_bot_plays_a_legal_move_under_every_ruleset(state, roll):
+    for bot in bots.BOTS.values():
+        assert bots.choose(bot, state, roll, Random(0)) in ludo.legal_moves(state, roll)
+
+
+@pytest.mark.parametrize(("row", "roll", "expected"), [([], 3, None), ([], 6, 0), ([4, 4], 2, 0)])
+def test_a_bot_is_not_asked_without_a_real_choice(row, roll, expected):
+    assert token(lambda *_: pytest.fail("asked"), board(red=row), roll) == expected
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        lambda state, moves: None,
+        lambda state, moves: 0,
+        lambda state, moves: moves,
+        lambda state, moves: ludo.Pass(player="red", roll=2),
+        lambda state, moves: attrs.evolve(moves[0], target=HOME),
+        lambda state, moves: ludo.legal_moves(state, 5)[0],  # Legal, but not with this roll.
+    ],
+)
+def test_an_answer_that_was_not_offered_is_refused(answer):
+    with pytest.raises(ludo.IllegalMoveError, match="one of the moves it is given"):
+        token(lambda state, moves, rng: answer(state, moves), board(red=[1, 9]), 2)
+
+
+def test_nobody_chooses_after_the_end():
+    with pytest.raises(ludo.IllegalMoveError, match="the game is over"):
+        token(bots.random, ludo.resign(board(), "red"), 6)
+
+
+def test_random_draws_evenly_from_the_moves():
+    state, rng = board(red=[1, 2, 3]), Random(0)
+    drawn = Counter(bots.choose(bots.random, state, 2, rng).token for _ in range(3000))
+    assert [drawn[n] for n in range(3)] == pytest.approx([1000] * 3, abs=80)  # Three deviations.
+
+
+def test_runner_moves_the_furthest_token_that_can_move():
+    assert token(bots.runner, board(red=[3, 55, 30]), 6) == 2
+
+
+@pytest.mark.parametrize(
+    ("state", "roll", "expected"),
+    [
+        pytest.param(board(red=[40, 2], yellow=[on(5, "yellow")]), 3, 1, id="captures"),
+        pytest.param(board(red=[14, 2, 1], yellow=[HOME] * 3), 6, 3, id="enters"),
+        pytest.param(board(red=[14, 35], yellow=[on(12, "yellow")]), 5, 0, id="flees"),
+        pytest.param(board(red=[9, 5], yellow=[52] * 4), 3, 1, id="takes a star"),
+        pytest.param(board(red=[51, 15], yellow=[52] * 4), 1, 1, id="waits in the column"),
+        pytest.param(board(LUDU, red=[40, 10, 12], yellow=[33]), 2, 1, id="forms a block"),
+        pytest.param(board(LUDU, red=[12, 12, 2], yellow=[33]), 2, 2, id="keeps a block"),
+        pytest.param(
+            board(Ruleset(tokens_to_win=1), red=[2, 53], yellow=[on(5, "yellow")]), 3, 1, id="wins"
+        ),
+    ],
+)
+def test_what_the_heuristic_does(state, roll, expected):
+    assert token(bots.heuristic, state, roll) == expected
+
+
+def test_the_heuristic_neither_fears_nor_hunts_its_partner():
+    def near_yellow(rules, square):
+        return board(rules, red=[2, 45], yellow=[on(square, "yellow")], green=[], blue=[52] * 4)
+
+    for square in 1, 5:
+        assert token(bots.heuristic, near_yellow(TEAMS, square), 3) == 1
+    assert token(bots.heuristic, near_yellow(ONLINE, 5), 3) == 0
+
+
+def test_the_heuristic_wins_82_percent_against_three_random_players():
+    results = bots.tournament(["heuristic", "random", "random", "random"], 600, seed=1)
+    assert results.scores[0].win_rate >= 0.82
+
+
+@pytest.mark.parametrize("rules", [LUDU, TEAMS], ids=["ludu", "teams"])
+def test_the_heuristic_beats_the_runner(rules):
+    entrants = ["heuristic", "runner"] * (2 if rules.teams else 1)
+    assert bots.tournament(entrants, 60, seed=1, rules=rules).scores[0].low > 0.5
