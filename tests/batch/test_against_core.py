@@ -1,6 +1,7 @@
 """The batch is a second implementation of the rules, so it is held to the core step for step."""
 
 import random
+from itertools import product
 
 import attrs
 import pytest
@@ -59,14 +60,32 @@ def test_a_whole_game_with_one_switch_thrown_goes_as_in_the_core(preset, option)
     assert_same_game(ludo.new_game(4, rules), option)
 
 
-@given(states(rulesets(filters=())))
-def test_the_successors_of_every_roll_are_those_of_the_core(state):
+def assert_same_successors(state):
     games, actions, after = Batch([state] * len(ROLLS)).successors(ROLLS)
     assert list(zip(games, actions, after, strict=True)) == [
         (game, action_of(move), following)
         for game, roll in enumerate(ROLLS)
         for move, following in ludo.successors(state, roll)
     ]
+
+
+@given(states(rulesets(filters=())))
+def test_the_successors_of_every_roll_are_those_of_the_core(state):
+    assert_same_successors(state)
+
+
+@pytest.mark.parametrize("stack", [1, 2, 3, 4])
+@pytest.mark.parametrize("square", [20, 21], ids=["plain", "star"])
+def test_a_stack_is_met_as_in_the_core(stack, square):
+    """Random play seldom piles up three tokens. Red is two steps behind green's."""
+    yard = [ludo.YARD] * 4
+    tokens = dict.fromkeys(ludo.Color, yard) | {
+        "red": [square - 2, *yard[1:]],
+        "green": [square - 13] * stack + yard[stack:],
+    }
+    for blocks, safe_pairs, teams in product([False, True], repeat=3):
+        rules = ludo.Ruleset(blocks=blocks, safe_pairs=safe_pairs, teams=teams)
+        assert_same_successors(ludo.State(tokens=tokens, turn="red", rules=rules))
 
 
 @given(states(rulesets(filters=()), over=None))

@@ -166,7 +166,7 @@ class Batch:
         """
         checked = checked_rolls(rolls, len(self))
         given = one_each(actions, "action", len(self), LudoError)
-        after = self._games.view(np.uint8).copy().view(GAME)  # As records, NumPy copies by field.
+        after = self._copy()
         game = _kernels.step(after, rules_record(self.rules), checked, to_codes(given, 0, PASS))
         if game < len(self):
             why = _refusal(self[game], checked.item(game), given.item(game))
@@ -179,7 +179,7 @@ class Batch:
         *start* is one state for them all, or a batch of the same length with one for each.
         """
         if isinstance(start, State):
-            fresh = game_records([start])
+            fresh = np.broadcast_to(game_records([start]), len(self))
         elif not isinstance(start, Batch):
             raise not_a_state(start)
         elif len(start) == len(self):
@@ -188,7 +188,9 @@ class Batch:
             raise InvalidStateError(f"cannot reset {len(self)} games from a batch of {len(start)}")
         if start.rules != self.rules:
             raise InvalidRulesetError(f"cannot reset games under {self.rules} to {start.rules}")
-        return self._with(np.where(self.is_over, fresh, self._games))
+        games, ended = self._copy(), np.flatnonzero(self.is_over)
+        games[ended] = fresh[ended]
+        return self._with(games)
 
     def __len__(self) -> int:
         return len(self._games)
@@ -222,6 +224,10 @@ class Batch:
         legal = np.empty((len(self), ACTIONS), np.bool_)
         _kernels.fill_mask(self._games, rules_record(self.rules), rolls, legal)
         return legal
+
+    def _copy(self) -> Records:
+        # As bytes, because NumPy copies records field by field, which takes longer than a step.
+        return self._games.view(np.uint8).copy().view(GAME)
 
     def _with(self, games: Records) -> Batch:
         new = object.__new__(Batch)
