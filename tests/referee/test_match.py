@@ -252,3 +252,9 @@ def test_a_match_starts_from_a_state_alone():
     assert complaint(Match.start, FRESH.state, auto_play="no") == (
         "auto_play: expected true or false, not 'no'"
     )
+
+
+def test_no_match_is_built_around_its_checks():
+    message = "a match comes from Match.start, Match.replay or Match.from_json"
+    assert complaint(Match, FRESH.state, error=ludo.LudoError) == message
+    assert complaint(attrs.evolve, FRESH, state=OVER.state, error=ludo.LudoError) == message

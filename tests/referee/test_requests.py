@@ -87,10 +87,20 @@ def test_a_refused_request_throws_no_die(request_, player, reason):
     assert [dice.roll() for _ in range(9)] == [untouched.roll() for _ in range(9)]
 
 
-@pytest.mark.parametrize(("dice", "roll"), [(lambda: ludo.Dice(seed=7), 2), (lambda: SECRET, 3)])
-def test_the_roll_comes_from_the_servers_dice(dice, roll):
-    match = Match.start(ludo.new_game(2), commitment=SECRET.commitment, seeds=SEEDS)
-    assert actions(match.handle(Request("roll", 0), player="red", dice=dice()))[0].roll == roll
+def test_the_roll_comes_from_the_servers_dice():
+    plain = Match.start(ludo.new_game(2))
+    checkable = Match.start(plain.state, commitment=SECRET.commitment, seeds=SEEDS)
+
+    def roll(match, dice):
+        return actions(match.handle(Request("roll", 0), player="red", dice=dice))[0].roll
+
+    assert (roll(plain, ludo.Dice(seed=7)), roll(checkable, SECRET)) == (2, 3)
+    assert complaint(roll, checkable, ludo.Dice(), error=ludo.InvalidRollError) == (
+        "this match has checkable dice: give its DiceSecret as the dice"
+    )
+    assert complaint(roll, plain, SECRET.reveal(), error=ludo.InvalidRollError) == (
+        "expected Dice or a DiceSecret, not a str"
+    )
 
 
 def test_only_a_parsed_request_is_handled():

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final, Self
 
 from attrs import field, frozen
 
-from ludo_rules import OFF_BOARD, InvalidRollError
+from ludo_rules import OFF_BOARD, Dice, InvalidRollError, Roll
 from ludo_rules._core.inputs import quote
 
 from ._entries import DieRoll
@@ -90,6 +90,18 @@ class DiceSecret:
 def _netstring(text: str) -> bytes:
     data = text.encode()
     return b"%d:%b," % (len(data), data)
+
+
+def throw(dice: Dice | DiceSecret, match: Match) -> Roll:
+    """Return the next roll of *match* from either kind of dice."""
+    if isinstance(dice, DiceSecret):
+        return dice.roll_for(match)
+    # Any other roll would spoil the record, and nobody would know until the game was over.
+    if match.commitment is not None:
+        raise InvalidRollError("this match has checkable dice: give its DiceSecret as the dice")
+    if not hasattr(dice, "roll"):
+        raise InvalidRollError(f"expected Dice or a DiceSecret, not a {type(dice).__name__}")
+    return dice.roll()
 
 
 def verify_dice(match: Match, secret: DiceSecret | str, *, allow_off_board: bool = False) -> int:

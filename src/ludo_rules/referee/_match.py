@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, Never
 
 from attrs import frozen
 
@@ -13,6 +13,7 @@ from ludo_rules import (
     Dice,
     FormatError,
     IllegalMoveError,
+    LudoError,
     Move,
     MoveFilter,
     Reason,
@@ -28,14 +29,14 @@ from ludo_rules.formats._writing import body
 
 from . import _saving
 from ._entries import Entry
-from ._fairness import DiceSecret
+from ._fairness import DiceSecret, throw
 from ._progress import Progress
 from ._replay import replayed
 from ._requests import Request
 from ._terms import Terms, agree
 
 
-@frozen(eq=False, repr=False)
+@frozen(init=False, eq=False, repr=False)
 class Match:
     """A game as a server holds it. Get one from `start`, `replay` or `from_json`.
 
@@ -55,6 +56,15 @@ class Match:
     _terms: Terms
     _progress: Progress
 
+    def __init__(self, *args: Never, **kwargs: Never) -> None:
+        raise LudoError("a match comes from Match.start, Match.replay or Match.from_json")
+
+    @classmethod
+    def _of(cls, terms: Terms, progress: Progress) -> Match:
+        match = object.__new__(cls)
+        match.__attrs_init__(terms, progress)
+        return match
+
     @classmethod
     def start(
         cls,
@@ -70,7 +80,7 @@ class Match:
         :param commitment: For checkable dice, `DiceSecret.commitment`.
         :param seeds: With a commitment, the text that each colour adds to the dice.
         """
-        return cls(agree(state, auto_play, commitment, seeds), Progress(state))
+        return cls._of(agree(state, auto_play, commitment, seeds), Progress(state))
 
     @classmethod
     def replay(
@@ -92,7 +102,7 @@ class Match:
         if not isinstance(initial_state, State):
             initial_state = formats.state_from_json(initial_state, filters=filters)
         terms = agree(initial_state, auto_play, commitment, seeds)
-        return cls(terms, replayed(initial_state, entries))
+        return cls._of(terms, replayed(initial_state, entries))
 
     @classmethod
     def from_json(
@@ -174,13 +184,13 @@ class Match:
     def handle(self, request: Request, *, player: Color | str, dice: Dice | DiceSecret) -> Match:
         """Carry out a client's request for the *player* whom the server knows it to be.
 
-        The *dice* are thrown only for a roll that is allowed.
+        The *dice* are thrown only for a roll that is allowed. If the match has a commitment,
+        they must be its secret.
         """
         match request:
             case Request("roll", version):
                 self._at(version).check_may_roll(player)
-                roll = dice.roll_for(self) if isinstance(dice, DiceSecret) else dice.roll()
-                return self.roll(player, roll, version=version)
+                return self.roll(player, throw(dice, self), version=version)
             case Request("move", version, token, target):
                 return self.move(player, token, version=version, target=target)
             case Request("resign", version):
@@ -211,7 +221,7 @@ class Match:
     def _then(self, progress: Progress) -> Match:
         if progress.moves and self._terms.auto_play and (move := forced_move(progress.moves)):
             progress = progress.moved(move)
-        return type(self)(self._terms, progress)
+        return self._of(self._terms, progress)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Match):
