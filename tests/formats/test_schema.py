@@ -1,4 +1,5 @@
 import json
+import re
 from typing import get_args
 
 import pytest
@@ -52,3 +53,9 @@ def test_the_schema_as_shipped_takes_any_kind_of_document(name):
 )
 def test_the_schema_refuses_a_bad_document(kind, document):
     assert not validator(kind).is_valid(document)
+
+
+def test_the_manual_lists_every_reason_in_order():
+    page = (FORMAT_1.parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
+    table = page.partition("## Reason codes")[2].partition("\n## ")[0]
+    assert re.findall(r"^\| `(\w+)`", table, re.MULTILINE) == list(ludo.Reason)
