@@ -20,13 +20,13 @@ from ._parser import UsageError
 from ._screen import Screen, complain
 from ._words import report, result
 
-_DEMO_BOTS: Final = ("heuristic", "runner", "heuristic", "random")
+_DEMO_BOTS: Final = ("learned", "heuristic", "runner", "random")
 _RECENT_LINES: Final = 5
 
 
 def demo(args: Namespace) -> None:
     """Watch bots play one game."""
-    path = args.save and new_file(args.save)
+    path = None if args.save is None else new_file(args.save)
     seed = secrets.randbits(32) if args.seed is None else args.seed
     if args.bots and not 2 <= len(args.bots) <= len(Color):
         raise UsageError(f"a game needs 2, 3 or 4 bots, not {len(args.bots)}")

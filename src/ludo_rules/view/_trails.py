@@ -40,7 +40,7 @@ def options(scene: Scene) -> Iterator[Element]:
                 rx=6,
                 fill=paint.tint(0.5),
                 fill_opacity=0.3,
-                stroke=paint.shade(0.3),
+                stroke=paint.shade(0.55),
                 stroke_width=3,
                 class_="target",
                 cursor="pointer",
