@@ -25,13 +25,13 @@ def test_a_full_log_still_ends_and_loads(monkeypatch):
     assert _progress.LAST_TURN == 99_990
     monkeypatch.setattr(_progress, "LAST_TURN", 1_000)  # The real one takes seconds to reach.
     match = stalled(Match.start(choosing().state), 999).roll("red", 6, version=None)
-    assert complaint(match.skip, "red", version=None, error=ludo.LudoError) == FULL.format(1_000)
+    assert refusal(match.skip, "red", version=None) == ("log_full", FULL.format(1_000))
     match = match.move("red", 0, version=None)
-    assert complaint(match.roll, "red", 1, version=None, error=ludo.LudoError) == FULL.format(1_001)
+    assert refusal(match.roll, "red", 1, version=None) == ("log_full", FULL.format(1_001))
     assert refusal(match.roll, "green", 1, version=None)[0] == "not_your_turn"
     one_more = [*match.since(0), Entry(1_002, ludo.Skip(player="red"), ())]
     assert complaint(Match.replay, match.initial_state, one_more) == (
-        f"entry 1002: {FULL.format(1_001)}"
+        f"entry 1002: log_full: {FULL.format(1_001)}"
     )
     match = match.resign("red", version=None).resign("green", version=None)
     assert match.state.winner == "yellow"

@@ -22,6 +22,8 @@ class Reason(StrEnum):
     """The player rolled again before playing the last roll."""
     NO_ROLL = "no_roll"
     """The player moved before rolling."""
+    LOG_FULL = "log_full"
+    """The match has run to the limit of its log, and can only be resigned."""
     NO_SUCH_TOKEN = "no_such_token"
     """The index is not one of the player's tokens."""
     OFF_BOARD = "off_board"

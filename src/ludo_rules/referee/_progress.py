@@ -6,7 +6,6 @@ from ludo_rules import (
     Color,
     Event,
     IllegalMoveError,
-    LudoError,
     Move,
     Reason,
     Resign,
@@ -107,6 +106,7 @@ class Progress:
 
     def _check_room(self) -> None:
         if self.version >= LAST_TURN:
-            raise LudoError(
-                f"the log is full at {self.version:,} entries: only resigning can end this match"
+            raise IllegalMoveError(
+                f"the log is full at {self.version:,} entries: only resigning can end this match",
+                Reason.LOG_FULL,
             )
