@@ -4,6 +4,7 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import YARD, Ruleset
+from ludo_rules._core.legality import block_positions
 
 from .table import board, ludu, movable, on, play, refusal
 
@@ -124,6 +125,12 @@ def test_a_block_stands_from_the_move_that_makes_it_to_the_move_that_splits_it()
     assert refusal(play, state, 2, 0)[0] == "blocked"
     state = play(play(state, 2), 5, 0)
     assert movable(state, 2) == [0]
+
+
+def test_the_blocks_on_the_board_can_be_listed_for_a_picture():
+    rows = {"red": [5, 9, 5, 5], "yellow": [53, 53, YARD, YARD], "blue": [2, 2, 7, 7]}
+    assert list(block_positions(board(BLOCKS, **rows))) == [("red", 5), ("blue", 2), ("blue", 7)]
+    assert list(block_positions(board(PAIRS, **rows))) == []
 
 
 def test_partners_neither_capture_nor_block_each_other():

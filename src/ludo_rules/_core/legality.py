@@ -1,14 +1,16 @@
 """Which moves a roll allows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from .actions import Move, TokenMove
+from .board import Color
 from .dice import OFF_BOARD, Roll, checked_roll
 from .errors import InvalidRulesetError
 from .inputs import quote
 from .ruleset import MoveFilter
 from .state import State, amend, not_a_state
+from .tables import layer, squares_of
 
 M = TypeVar("M", bound=Move)
 
@@ -55,6 +57,15 @@ def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
 def is_third_six(state: State, roll: Roll) -> bool:
     """Tell whether *roll* is forfeited. Sixes are only counted under ``third_six_forfeits``."""
     return state.sixes == 2 and roll == 6
+
+
+def block_positions(state: State) -> Iterator[tuple[Color, int]]:
+    """Yield the owner and position of each block."""
+    stacks = state.tokens._stacks() if state.rules.blocks else 0
+    for color, row in state.tokens.items():
+        for position in dict.fromkeys(row):
+            if layer(stacks, color) & squares_of(color, (position,)):
+                yield color, position
 
 
 def unfiltered(state: State) -> State:

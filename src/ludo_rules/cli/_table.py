@@ -20,11 +20,11 @@ from ludo_rules import (
     legal_moves,
 )
 from ludo_rules._core.inputs import quote
+from ludo_rules._core.legality import block_positions
 from ludo_rules._core.narration import perform
 from ludo_rules.formats import to_dict
 from ludo_rules.formats._fields import FORMAT, by_color, nullable, number, read_fields
 from ludo_rules.referee import DieRoll, Match
-from ludo_rules.view._pieces import block_positions
 
 HUMAN: Final = "human"
 

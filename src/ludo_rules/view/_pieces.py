@@ -1,14 +1,13 @@
 """The tokens, alone and in company."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Final
 from xml.etree.ElementTree import Element
 
-from ludo_rules._core.board import Color, square
-from ludo_rules._core.state import State
+from ludo_rules._core.board import Color
+from ludo_rules._core.legality import block_positions
 
 from ._markup import UNIT, Point, at, box, centre, label, tag
 from ._paint import INK, PAPER
@@ -22,15 +21,6 @@ _LAYOUTS: Final = {
     3: (0.6, (-9.5j, -10 + 9j, 10 + 9j)),
     4: (0.58, (-10 - 10j, 10 - 10j, -10 + 10j, 10 + 10j)),
 }
-
-
-def block_positions(state: State) -> Iterator[tuple[Color, int]]:
-    """Yield the owner and position of each block."""
-    if state.rules.blocks:
-        for color, positions in state.tokens.items():
-            for position, count in Counter(positions).items():
-                if count > 1 and square(color, position) is not None:
-                    yield color, position
 
 
 def blocks(scene: Scene) -> Iterator[Element]:

@@ -5,11 +5,10 @@ from xml.etree.ElementTree import Element
 
 from ludo_rules._core.board import YARD, opponents, path
 from ludo_rules._core.events import Captured, Event, Moved, Withdrawn
-from ludo_rules._core.legality import distinct
+from ludo_rules._core.legality import block_positions, distinct
 
 from ._markup import UNIT, Point, at, box, centre, disc, points, tag
 from ._paint import INK, PAPER, Paint
-from ._pieces import block_positions
 from ._scene import Scene
 
 
