@@ -143,6 +143,11 @@ def test_a_failing_bot_is_reported_with_its_name_the_game_and_the_position(bot, 
     assert (again.value.state, again.value.roll) == (error.state, error.roll)
 
 
+def test_a_failing_filter_is_not_blamed_on_a_bot():
+    with pytest.raises(ludo.InvalidRulesetError, match="filter 'broken'"):
+        quick(rules=Ruleset(filters=[ludo.MoveFilter("broken", lambda state, moves: None)]))
+
+
 def test_workers_report_the_same_failure_as_one_process_does():
     reports = set()
     for jobs in 1, 3:

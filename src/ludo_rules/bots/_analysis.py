@@ -93,8 +93,8 @@ def capture_chance(state: State, color: Color | str, token: int, *, rolls: int =
 
     >>> from ludo_rules import bots
     >>> state = State(tokens={"red": [30, 0, 0, 0], "yellow": [YARD] * 4}, turn="yellow")
-    >>> round(1 / bots.capture_chance(state, "red", 0))  # A 6 to enter, and then a 4.
-    36
+    >>> round(bots.capture_chance(state, "red", 0), 4)  # A 6 and a 4, or two 6s and a 4.
+    0.0324
     """
     rolls = count("rolls", rolls, least=1)
     exposure = _exposure(state, color, token)

@@ -32,10 +32,13 @@ def choose(bot: Bot, state: State, roll: Roll, rng: Random) -> Move:
     >>> bots.choose(bots.runner, state, 4, Random(0))
     TokenMove(player='red', roll=4, token=1, source=20, target=24)
     """
-    moves = legal_moves(state, roll)
-    if forced := forced_move(moves):
-        return forced
     check_game_is_on(state)
+    moves = legal_moves(state, roll)
+    return forced_move(moves) or ask(bot, state, moves, rng)
+
+
+def ask(bot: Bot, state: State, moves: Sequence[Move], rng: Random) -> Move:
+    """Put a real choice to *bot*, and check its answer."""
     answer: object = bot(state, cast("Sequence[TokenMove]", moves), rng)  # A pass comes alone.
     if not isinstance(answer, TokenMove):
         fault = f"{quote(answer)}, which is not a token's move"

@@ -18,12 +18,14 @@ from ludo_rules import (
     Roll,
     Ruleset,
     State,
+    forced_move,
+    legal_moves,
     new_game,
 )
 from ludo_rules._core.inputs import quote, whole
 from ludo_rules._core.transitions import after
 
-from ._bot import Bot, choose
+from ._bot import Bot, ask
 from ._inputs import count
 from ._loading import load, name_of, summary
 
@@ -140,8 +142,9 @@ class Schedule:
         moves: list[Move] = []
         while not state.is_over and len(moves) < self.roll_limit:
             roll = dice.roll()
+            legal = legal_moves(state, roll)  # A filter that fails here is not the bot's fault.
             try:
-                move = choose(bots[state.turn], state, roll, rngs[state.turn])
+                move = forced_move(legal) or ask(bots[state.turn], state, legal, rngs[state.turn])
             except (Exception, SystemExit) as error:
                 name = seats[state.turn]
                 raise BotError(name, number, self.seed, state, roll, summary(error)) from error

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from math import fsum  # Unlike sum, it rounds alike in every Python, and so ties alike.
 from random import Random
 from typing import Final
 
@@ -44,18 +45,18 @@ def heuristic(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMov
         if at is None:
             return worth
         reach = _reach(me, position)
-        prey = sum(prizes[ahead] * reach[ahead] for ahead in reach.keys() & prizes)
+        prey = fsum(prizes[ahead] * reach[ahead] for ahead in reach.keys() & prizes)
         chase = _CHASE * prey / stack  # A stack threatens no more than one token does.
         if is_sheltered(rules, at, stack):
             return worth + _SHELTERED + chase
-        risk = _EXPOSED + _HUNTED * sum(threat.get(at, 0) for threat in threats)
+        risk = _EXPOSED + _HUNTED * fsum(threat.get(at, 0) for threat in threats)
         return worth * (1 - risk) + chase
 
     def move_value(move: TokenMove) -> tuple[bool, float]:
         row = list(state.tokens[me])
         row[move.token] = move.target
         needed = sorted(row)[leading]
-        value = sum(token_value(position, row.count(position)) for position in needed)
+        value = fsum(token_value(position, row.count(position)) for position in needed)
         finishes = needed[0] == HOME
         return finishes, value + prizes.get(_square(me, move.target), 0)
 

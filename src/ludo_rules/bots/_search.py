@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from math import isfinite
+from math import fsum, isfinite
 from numbers import Real
 from random import Random
 from typing import Final, TypeAlias
@@ -61,7 +61,7 @@ class Search:
                 )
                 for roll in FACES
             ]
-            return {c: sum(values[c] for values in outcomes) / len(FACES) for c in state.tokens}
+            return {c: fsum(values[c] for values in outcomes) / len(FACES) for c in state.tokens}
 
         worth = {
             move: _to_mover(state, expected(apply(state, move).canonical(), self.depth))
