@@ -31,9 +31,10 @@ class Search:
     its tokens in another order, is worked out once.
 
     >>> from ludo_rules import bots
-    >>> def progress(state):
-    ...     return {color: -bots.steps_to_go(state, color) for color in state.players}
-    >>> cautious = bots.Search(progress, depth=2)
+    >>> def places(state):
+    ...     return {color: -place for place, color in enumerate(state.ranking)}
+    >>> bots.tournament([bots.Search(places, depth=1), "random"], games=2).games
+    2
     """
 
     evaluate: Callable[[State], Mapping[Color, float]] = win_chances
