@@ -6,10 +6,12 @@ training again.
 """
 
 from math import isqrt
-from typing import Final, Literal, NamedTuple
+from typing import Final, Literal, NamedTuple, get_args
 
 from ludo_rules._core.board import (
+    COLORS,
     COLUMN,
+    HOME,
     QUARTER,
     START,
     TRACK_LENGTH,
@@ -42,30 +44,28 @@ _SWITCHES: Final = (
 class Token(NamedTuple):
     """A token that is not home, and what protects it."""
 
-    color: Color
     position: int
     cover: Cover
 
-    @property
-    def on_track(self) -> bool:
-        """Whether it stands where others can meet it."""
-        return START <= self.position < COLUMN
+
+# Tables are indexed by a token's place in this.
+KINDS: Final = tuple(Token(at, cover) for at in range(YARD, HOME) for cover in get_args(Cover))
 
 
 def token(rules: Ruleset, color: Color, position: int, stacked: bool) -> Token:
     """Describe a token, which is *stacked* if another of its colour shares its position."""
     at = square(color, position)
     if at is not None and stacked and rules.blocks:
-        return Token(color, position, "block")
+        return Token(position, "block")
     if at is None or at in rules.safe_squares or (stacked and rules.safe_pairs):
-        return Token(color, position, "safe")
-    return Token(color, position, "open")
+        return Token(position, "safe")
+    return Token(position, "open")
 
 
-def footing(rules: Ruleset, mine: Token) -> tuple[str, str]:
+def footing(rules: Ruleset, color: Color, mine: Token) -> tuple[str, str]:
     """Name where a token stands, and how far it is to the next place of safety."""
     ahead = range(mine.position + 1, min(mine.position + NEAR, COLUMN) + 1)
-    safe = (at for at in ahead if token(rules, mine.color, at, stacked=False).cover == "safe")
+    safe = (at for at in ahead if token(rules, color, at, stacked=False).cover == "safe")
     shelter = next(safe, None)
     way = "no shelter" if shelter is None else f"shelter in {shelter - mine.position}"
     return f"at {mine.position}", f"{mine.cover}, {way}"
@@ -83,17 +83,26 @@ def rank(rules: Ruleset, leaders: int, position: int) -> tuple[str, str]:
     return f"rank {to_follow}", f"rank {to_follow} at {position}"
 
 
-def sighting(mine: Token, teams: bool, first: bool, other: Token) -> str | None:
-    """Name what *other* means to a token on the track. *first*: its owner rolls before ours."""
-    if not mine.on_track or other.position >= COLUMN:
+def is_friend(apart: int, teams: bool) -> bool:
+    """Tell whether the player so many seats clockwise is on our side."""
+    return COLORS[apart] not in opponents(Color.RED, teams=teams)
+
+
+def sighting(mine: Token, other: Token, apart: int, teams: bool, first: bool) -> str | None:
+    """Name what *other* means to one of our tokens, if anything.
+
+    Its owner sits *apart* seats clockwise from us and, if *first*, rolls before we do. A name
+    counts the squares that it is behind as negative, and those ahead as positive.
+    """
+    if not START <= mine.position < COLUMN or other.position >= COLUMN:
         return None
-    # Both squares as the other's owner counts them. A token in the yard threatens from its start.
-    here = (mine.position + QUARTER * (mine.color.seat - other.color.seat)) % TRACK_LENGTH
+    # Our square as the other's owner counts it. A token in the yard threatens from its start.
+    here = (mine.position - QUARTER * apart) % TRACK_LENGTH
     lead = (here - max(other.position, START)) % TRACK_LENGTH
     lag = TRACK_LENGTH - lead
     can_catch = mine.position + lag < COLUMN
 
-    if other.color not in opponents(mine.color, teams=teams):
+    if is_friend(apart, teams):
         if other.position == YARD or min(lead, lag) > 6:
             return None
         return f"friend {-lead if lead < lag else lag:+}"

@@ -4,50 +4,52 @@ Every player is scored by the same two layers. The first looks at each token: wh
 and every token that it may meet. The second looks at the sum of those, and at the race.
 
 A vector is one long integer with a lane of 32 bits for each unit, so that a single addition in
-C does the work of a loop in Python. Weights are fixed-point, and the sums are exact: a score is
-the same on every platform, in whatever order the tokens are listed.
+C does the work of a loop in Python. Weights are fixed-point, and the sums are exact, so a score
+is the same on every platform.
 """
 
 import json
 import struct
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, lru_cache, partial
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
 from importlib import resources
-from operator import mul
-from typing import Any, Final, NamedTuple
+from operator import itemgetter, mul
+from typing import Any, Final, NamedTuple, TypeAlias
 
-from ludo_rules._core.board import HOME, Color, partner, steps_to_go
+from ludo_rules._core.board import COLORS, COLUMN, HOME, START, Color, partner, steps_to_go
 from ludo_rules._core.ruleset import Ruleset
 from ludo_rules._core.state import State
 
 from . import _features as features
-from ._features import Token
+from ._features import KINDS, Token
 
 SCALE: Final = 1024  # A weight of 1.0 in the file.
 _LANE: Final = 32
 
-Vector = int
-Watch = Callable[[Token], Vector]
+Vector: TypeAlias = int
+# What every other token adds to one token's vector, by first, seat and kind, flattened.
+Outlook: TypeAlias = list[Vector]
+_FIRST: Final = len(COLORS) * len(KINDS)  # Where the second half of an outlook begins.
 
 
 class _Layer:
     """A row of weights for each feature, and the arithmetic of vectors of that width."""
 
     def __init__(self, rows: Mapping[str, Sequence[int]], scale: int = 1) -> None:
-        self._rows = {name: _pack(row) * scale for name, row in rows.items()}
+        self.rows = {name: _pack(row) * scale for name, row in rows.items()}
         width = len(next(iter(rows.values())))
-        self._signs = _pack([1 << _LANE - 1] * width)
+        self._signs = _pack([1 << (_LANE - 1)] * width)
         self._layout = struct.Struct(f"<{width}I")
 
-    def total(self, names: Iterable[str | None]) -> Vector:
+    def total(self, names: Iterable[str]) -> Vector:
         """Add up the rows of some features."""
-        return sum(self._rows[name] for name in names if name)
+        return sum(self.rows[name] for name in names)
 
     def relu(self, vector: Vector) -> Vector:
         """Set the negative lanes to zero."""
         vector += self._signs  # Now no lane borrows, and the top bit is set in those to keep.
         kept = vector & self._signs
-        return vector & kept - (kept >> _LANE - 1)
+        return vector & (kept - (kept >> (_LANE - 1)))
 
     def dot(self, vector: Vector, weights: Sequence[int]) -> int:
         """Weigh the lanes of a vector that has no negative one. The weights may be vectors."""
@@ -57,15 +59,22 @@ class _Layer:
 
 
 def _pack(row: Sequence[int]) -> Vector:
-    return sum(weight << _LANE * unit for unit, weight in enumerate(row))
+    return sum(weight << (_LANE * unit) for unit, weight in enumerate(row))
+
+
+class _Place(NamedTuple):
+    """What one token gives, wherever the others stand."""
+
+    own: Vector
+    outlook: Outlook | None  # Off the track, it meets nobody.
+    entry: int  # Where it is in the outlooks of others, if its owner rolls later than theirs.
+    rank: Vector  # For the second layer.
 
 
 class _Side(NamedTuple):
     """What one player's tokens give, wherever the others stand."""
 
-    tokens: tuple[Token, ...]
-    #: For each token: its own rows, and its rows for a token that rolls first, and later.
-    views: list[tuple[Vector, Watch, Watch]]
+    places: list[_Place]
     race: Vector
     as_rival: Vector
     as_partner: Vector
@@ -76,32 +85,31 @@ class Network:
 
     def __init__(self, weights: Mapping[str, Any]) -> None:
         self._token = _Layer(weights["token"])
-        # The second layer adds its rows to products of two weights.
-        self._player = _Layer(weights["player"], SCALE)
+        self._player = _Layer(weights["player"], SCALE)  # It adds its rows to products of two.
         self._hidden = [_pack(row) for row in weights["hidden"]]
         self._output: list[int] = weights["output"]
-        # A move changes one or two rows, so a search finds most sides here.
-        self._side = lru_cache(maxsize=4096)(self._work_out_side)
+        # A move changes little, so nearly all that it leaves has been worked out before.
+        self._side = lru_cache(maxsize=1024)(self._work_out_side)
+        self._place = lru_cache(maxsize=4096)(self._work_out_place)
         self._setting = lru_cache(maxsize=256)(self._work_out_setting)
-        self._token_at = lru_cache(maxsize=4096)(self._work_out_token)
-        self._watches = cache(self._work_out_watches)
+        self._outlook = cache(self._work_out_outlook)
+        self._sightings = cache(self._work_out_sightings)
+        self._stage = cache(self._work_out_stage)
 
     def scores(self, state: State, order: Sequence[Color]) -> list[float]:
         """Score the players still in the game, given in *order* from the one to move."""
         rules, relu = state.rules, self._token.relu
         sides = [self._side(rules, color, state.tokens[color]) for color in order]
         rivals = sum([side.as_rival for side in sides])
-        first: tuple[Token, ...] = ()
-        later = sum([side.tokens for side in sides], first)
-        scores = []
+        entries = [place.entry for side in sides for place in side.places]
+        done, scores = 0, []
         for wait, side in enumerate(sides):
-            for_token, for_player = self._setting(rules, len(sides), wait, state.sixes)
-            later = later[len(side.tokens) :]
-            pooled = 0
-            for own, sees_first, sees_later in side.views:
-                seen = sum(map(sees_first, first), own + for_token)
-                pooled += relu(sum(map(sees_later, later), seen))
-            first += side.tokens
+            for_tokens, for_player = self._setting(rules, len(sides), wait, state.sixes)
+            in_sight, pooled = itemgetter(*entries), 0
+            for own, outlook, _, _ in side.places:
+                pooled += relu(sum(in_sight(outlook) if outlook else (), own + for_tokens))
+                entries[done] += _FIRST  # To all who follow, this player rolls first.
+                done += 1
 
             race = for_player + side.race + rivals - side.as_rival
             if rules.teams and (ally := partner(order[wait])) in order:
@@ -113,36 +121,42 @@ class Network:
 
     def _work_out_side(self, rules: Ruleset, color: Color, row: tuple[int, ...]) -> _Side:
         positions = sorted(row, reverse=True)
-        tokens, ranks, race = [], [], 0
-        for leaders, at in enumerate(positions):
-            if at != HOME:
-                token, rank, placed = self._token_at(rules, color, at, row.count(at) > 1, leaders)
-                tokens.append(token)
-                ranks.append(rank)
-                race += placed
-        views = []
-        for token, rank in zip(tokens, ranks, strict=True):
-            watches = self._watches(token, rules.teams)
-            views.append((sum(map(watches[1], tokens), rank), *watches))
+        places = [
+            self._place(rules, color, at, row.count(at) > 1, leaders)
+            for leaders, at in enumerate(positions)
+            if at != HOME
+        ]
         steps = sum(map(steps_to_go, positions[: rules._tokens_needed]))
-        as_rival, as_partner = (
-            self._player.total([features.stage(f, steps)]) for f in (False, True)
-        )
-        return _Side(tuple(tokens), views, race, as_rival, as_partner)
+        return _Side(places, sum([place.rank for place in places]), *self._stage(steps))
 
-    def _work_out_token(
+    def _work_out_place(
         self, rules: Ruleset, color: Color, position: int, stacked: bool, leaders: int
-    ) -> tuple[Token, Vector, Vector]:
+    ) -> _Place:
         token = features.token(rules, color, position, stacked)
         rank, placed = features.rank(rules, leaders, position)
-        own = self._token.total([*features.footing(rules, token), rank])
-        return token, own, self._player.total([placed])
+        return _Place(
+            self._token.total([*features.footing(rules, color, token), rank]),
+            self._outlook(color, token, rules.teams) if START <= position < COLUMN else None,
+            color.seat * len(KINDS) + KINDS.index(token),
+            self._player.rows[placed],
+        )
 
-    def _work_out_watches(self, mine: Token, teams: bool) -> tuple[Watch, Watch]:
-        def watch(first: bool, other: Token) -> Vector:
-            return self._token.total([features.sighting(mine, teams, first, other)])
+    def _work_out_outlook(self, color: Color, mine: Token, teams: bool) -> Outlook:
+        outlook = []
+        for first in False, True:
+            for other in COLORS:
+                outlook += self._sightings(mine, (other.seat - color.seat) % 4, teams, first)
+        return outlook
 
-        return cache(partial(watch, True)), cache(partial(watch, False))
+    def _work_out_sightings(
+        self, mine: Token, apart: int, teams: bool, first: bool
+    ) -> list[Vector]:
+        names = (features.sighting(mine, other, apart, teams, first) for other in KINDS)
+        return [self._token.rows[name] if name else 0 for name in names]
+
+    def _work_out_stage(self, steps: int) -> tuple[Vector, Vector]:
+        rows = self._player.rows
+        return rows[features.stage(False, steps)], rows[features.stage(True, steps)]
 
     def _work_out_setting(
         self, rules: Ruleset, players: int, wait: int, sixes: int

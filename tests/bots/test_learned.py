@@ -1,0 +1,219 @@
+import json
+import subprocess
+import sys
+from importlib import resources
+from itertools import product
+from random import Random
+
+import attrs
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ludo_rules as ludo
+from ludo_rules import HOME, LUDU, ONLINE, YARD, Color, Ruleset, bots
+from ludo_rules.bots import _features as features
+from ludo_rules.bots import _network
+from ludo_rules.testing import states
+from tests.core.table import board, on
+
+TEAMS = Ruleset(teams=True)
+PLACES = Ruleset(play_for_places=True)
+DONE = [HOME] * 4
+WEIGHTS = resources.files(bots).joinpath("weights.json")
+
+
+def token(state, roll):
+    return bots.choose(bots.learned, state, roll, Random(0)).token
+
+
+@given(states(over=None))
+def test_every_seated_colour_has_a_chance_and_the_sides_share_one_win(state):
+    chances = bots.win_chances(state)
+    assert tuple(chances) == state.players
+    assert all(type(chance) is float and 0 <= chance <= 1 for chance in chances.values())
+    if state.rules.teams:
+        assert (chances["red"], chances["green"]) == (chances["yellow"], chances["blue"])
+        assert chances["red"] + chances["green"] == pytest.approx(1)
+    else:
+        assert sum(chances.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("state", "expected"),
+    [
+        pytest.param(board(red=DONE, yellow=[55], finished=["red"]), [1, 0], id="finished"),
+        pytest.param(ludo.resign(board(red=[55] * 4), "red"), [0, 1], id="resigned"),
+        pytest.param(ludo.resign(ludo.new_game(4, TEAMS), "blue"), [1, 0, 1, 0], id="teams"),
+        pytest.param(
+            board(PLACES, red=[55] * 4, green=DONE, finished=["green"]), [0, 1, 0], id="places"
+        ),
+    ],
+)
+def test_the_chances_are_exact_once_the_winner_is_known(state, expected):
+    assert list(bots.win_chances(state).values()) == expected
+
+
+def test_a_resignation_leaves_the_game_of_the_others():
+    three = board(red=[30, 4], green=[12], yellow=[50, 8])
+    four = board(red=[30, 4], green=[12], yellow=[50, 8], blue=[55] * 4)
+    assert bots.win_chances(ludo.resign(four, "blue")) == bots.win_chances(three) | {"blue": 0}
+
+
+def test_a_team_is_ahead_when_one_partner_has_finished():
+    state = board(TEAMS, red=[20], yellow=DONE, green=[20], blue=[20], finished=["yellow"])
+    assert 0.6 < bots.win_chances(state)["yellow"] < 1
+
+
+@given(states(), st.integers(0, 3))
+def test_the_chances_depend_on_neither_the_colours_nor_the_order_of_tokens(state, quarters):
+    def turned(color):
+        return list(Color)[(color.seat + quarters) % 4]
+
+    safe = {(square + 13 * quarters) % 52 for square in state.rules.safe_squares}
+    twin = attrs.evolve(
+        state,
+        tokens={turned(color): row[::-1] for color, row in state.tokens.items()},
+        turn=turned(state.turn),
+        rules=attrs.evolve(state.rules, safe_squares=safe),
+        finished=[turned(color) for color in state.finished],
+        resigned=[turned(color) for color in state.resigned],
+    )
+    expected = {turned(color): chance for color, chance in bots.win_chances(state).items()}
+    assert bots.win_chances(twin) == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("rules", [ONLINE, LUDU], ids=["online", "ludu"])
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_opening_is_about_even(rules, players):
+    chances = bots.win_chances(ludo.new_game(players, rules))
+    assert list(chances.values()) == pytest.approx([1 / players] * players, abs=0.03)
+
+
+def test_a_last_race_is_judged_near_its_exact_odds():
+    # Each needs one number, and red throws first: 1/6 + (5/6)**2 * 1/6 + ... = 6/11.
+    state = board(red=[*DONE[1:], 53], yellow=[*DONE[1:], 53])
+    assert bots.win_chances(state)["red"] == pytest.approx(6 / 11, abs=0.03)
+
+
+def test_a_threat_counts_against_a_token_unless_it_is_safe():
+    def cost_of_a_pursuer(position):
+        near, past = (
+            board(red=[*DONE[1:], position], yellow=[*DONE[1:], on(at, "yellow")], turn="yellow")
+            for at in (position - 3, position + 1)
+        )
+        return bots.win_chances(past)["red"] - bots.win_chances(near)["red"]
+
+    assert cost_of_a_pursuer(45) > 0.1
+    assert cost_of_a_pursuer(47) < cost_of_a_pursuer(45) / 2  # A star.
+
+
+def test_what_is_not_a_state_is_refused():
+    with pytest.raises(ludo.InvalidStateError, match="expected a State"):
+        bots.win_chances("red")
+
+
+@pytest.mark.parametrize(
+    ("state", "roll", "expected"),
+    [
+        pytest.param(board(red=[30, 16], yellow=[on(19, "yellow")]), 3, 1, id="captures"),
+        pytest.param(board(red=[10, 48], yellow=[on(45, "yellow")]), 4, 1, id="escapes"),
+        pytest.param(board(red=[14, HOME], yellow=[53]), 6, 2, id="enters"),
+        pytest.param(board(LUDU, red=[40, 40, 28], yellow=[on(37, "yellow")]), 2, 2, id="blocks"),
+        pytest.param(
+            board(Ruleset(tokens_to_win=1), red=[16, 53], yellow=[on(19, "yellow")]),
+            3,
+            1,
+            id="wins",
+        ),
+    ],
+)
+def test_what_the_learned_bot_does(state, roll, expected):
+    assert token(state, roll) == expected
+
+
+def test_it_plays_on_for_second_place():
+    def with_first_place_taken(rules, **rows):
+        return board(rules, blue=DONE, finished=["blue"], **rows)
+
+    chase = with_first_place_taken(PLACES, red=[30, 16], yellow=[on(19, "yellow")])
+    assert token(chase, 3) == 1
+    one_to_win = attrs.evolve(PLACES, tokens_to_win=1)
+    rows = {"red": [16, 53], "green": [], "yellow": [on(19, "yellow")]}
+    assert token(board(one_to_win, blue=[HOME], finished=["blue"], **rows), 3) == 1
+
+
+def test_it_keeps_to_the_moves_that_it_is_offered():
+    state = board(red=[30, 16, 2], yellow=[on(19, "yellow")])
+    first, _, third = ludo.legal_moves(state, 3)
+    assert bots.learned(state, [first, third], Random(0)) in (first, third)
+
+
+def test_a_hundred_games_bear_out_its_86_percent_against_random_players():
+    results = bots.tournament(["learned", "random", "random", "random"], 100, seed=1)
+    assert results.scores[0].high > 0.86
+
+
+def test_the_weights_are_small_plain_data_and_are_read_on_first_use():
+    assert len(WEIGHTS.read_bytes()) < 200_000
+    script = """
+import sys
+opened = []
+sys.addaudithook(lambda event, args: event == "open" and opened.append(str(args[0])))
+import ludo_rules as ludo
+from ludo_rules import bots
+for _ in range(3):
+    print(sum(name.endswith("weights.json") for name in opened))
+    bots.win_chances(ludo.new_game())
+print("numpy" in sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.split() == ["0", "1", "1", "False"]
+
+
+def test_there_are_weights_for_a_token_anywhere_with_any_cover_and_shelter():
+    named = set()
+    for safe, kind in product([[], *([n] for n in range(52))], features.KINDS):
+        if 0 <= kind.position <= 50 or kind.cover == "safe":
+            named.update(features.footing(Ruleset(safe_squares=safe), Color.RED, kind))
+    assert named <= json.loads(WEIGHTS.read_bytes())["token"].keys()
+
+
+def test_no_position_can_overflow_a_lane():
+    weights = json.loads(WEIGHTS.read_bytes())
+
+    def largest(layer, *prefixes):
+        rows = [row for name, row in weights[layer].items() if name.startswith(prefixes)]
+        return [max(map(abs, unit)) for unit in zip(*rows, strict=True)]
+
+    # A token has 3 rows of its own, up to 16 sightings and up to 12 of the setting.
+    pooled = [4 * 31 * weight for weight in largest("token", "")]
+    for unit, race in enumerate(largest("player", "")):
+        products = sum(a * abs(row[unit]) for a, row in zip(pooled, weights["hidden"], strict=True))
+        assert products + 19 * race * _network.SCALE < 2**31
+
+
+@given(st.lists(st.integers(-(2**31), 2**31 - 1), min_size=1, max_size=8))
+def test_packed_vectors_compute_as_lists_do(row):
+    layer = _network._Layer({"row": row})
+    weights = range(-3, len(row) - 3)
+    expected = sum(max(lane, 0) * weight for lane, weight in zip(row, weights, strict=True))
+    assert layer.dot(layer.relu(layer.total(["row"])), weights) == expected
+
+
+@pytest.mark.parametrize(
+    ("mine", "other", "apart", "expected"),
+    [
+        (30, 1, 2, "foe -3, open, first, chase 2"),  # Squares 30 and 27.
+        (22, 45, 2, "foe -3, open, first, chase 0"),  # Squares 22 and 19; it turns in after 24.
+        (27, 49, 2, "foe -3, chase none, out of reach"),  # Squares 27 and 23.
+        (10, 2, 1, "foe +5, open, first, staying"),  # Squares 10 and 15.
+        (15, YARD, 1, "yard -2, open, first"),  # Green starts on 13.
+        (10, 14, 0, "friend +4"),
+        (10, 53, 1, None),
+        (53, 10, 1, None),
+    ],
+)
+def test_a_sighting_names_the_gap_between_the_squares(mine, other, apart, expected):
+    tokens = features.Token(mine, "open"), features.Token(other, "open")
+    assert features.sighting(*tokens, apart, teams=False, first=True) == expected
