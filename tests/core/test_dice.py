@@ -7,6 +7,7 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import OFF_BOARD, Dice
+from ludo_rules._core.dice import checked_chance
 
 from .table import complaint
 
@@ -66,6 +67,13 @@ def test_a_bad_chance_is_refused(chance):
 def test_a_bad_seed_is_refused(seed):
     assert complaint(ludo.InvalidRollError, Dice, seed) == (
         f"a seed is a whole number, text or bytes, not {seed!r}"
+    )
+
+
+def test_a_chance_may_have_a_lower_ceiling():
+    assert checked_chance(0.9, 0.9) == 0.9
+    assert complaint(ludo.InvalidRollError, checked_chance, 1, 0.9) == (
+        "off_board_chance must be a number from 0 to 0.9, not 1"
     )
 
 

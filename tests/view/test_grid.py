@@ -106,7 +106,7 @@ def test_a_bounce_turns_round_at_home():
         (lambda: Grid("pink"), "not a colour"),
         (lambda: GRID.cell("red", 57), "not a position"),
         (lambda: GRID.cell("red", YARD, -1), "not a token"),
-        (lambda: GRID.tiles(ludo.new_game()), "expected a Ruleset"),
+        (lambda: GRID.tiles(ludo.new_game()), "rules must be a Ruleset"),
         (lambda: GRID.tokens_at(None, (1, 1)), "expected a State"),
         (lambda: GRID.tokens_at(ludo.new_game(), (1.5, 1)), "whole numbers"),
         (lambda: GRID.path(ludo.new_game(), ludo.Pass(player="red", roll=6)), "cannot pass"),

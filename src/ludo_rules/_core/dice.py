@@ -36,6 +36,16 @@ def checked_roll(value: object) -> Roll:
     return roll
 
 
+def checked_chance(value: object, high: float = 1) -> float:
+    """Return *value* as the chance that a die leaves the board, or raise `InvalidRollError`."""
+    chance = value if isinstance(value, float) else whole(value)
+    if chance is None or not 0 <= chance <= high:
+        raise InvalidRollError(
+            f"off_board_chance must be a number from 0 to {high}, not {quote(value)}"
+        )
+    return float(chance)
+
+
 class Dice:
     """A fair die. The engine never throws one itself, so any other source of rolls will do.
 
@@ -50,11 +60,7 @@ class Dice:
     def __init__(
         self, seed: int | str | bytes | None = None, *, off_board_chance: float = 0.0
     ) -> None:
-        if not _is_chance(off_board_chance):
-            raise InvalidRollError(
-                f"off_board_chance must be a number from 0 to 1, not {quote(off_board_chance)}"
-            )
-        self._off_board_chance = off_board_chance
+        self._off_board_chance = checked_chance(off_board_chance)
         self._seeded = None if seed is None else random.Random(_checked_seed(seed))
 
     def roll(self) -> Roll:
@@ -64,10 +70,6 @@ class Dice:
         if self._off_board_chance and draw() < self._off_board_chance:
             return OFF_BOARD
         return int(draw() * 6) + 1
-
-
-def _is_chance(value: object) -> bool:
-    return whole(value, 0, 1) is not None or (isinstance(value, float) and 0 <= value <= 1)
 
 
 def _checked_seed(seed: object) -> int | str | bytes:

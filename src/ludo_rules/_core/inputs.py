@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from math import inf
 from numbers import Integral
 
+from .errors import LudoError
+
 _quoter = reprlib.Repr()
 _quoter.maxstring = _quoter.maxother = 60
 
@@ -19,6 +21,15 @@ def whole(value: object, low: float = -inf, high: float = inf) -> int | None:
             return None
         value = int(value)
     return value if low <= value <= high else None
+
+
+def checked_count(name: str, value: object, low: int, high: float = inf) -> int:
+    """Return *value* as an ``int`` from *low* to *high*, or refuse it by *name*."""
+    count = whole(value, low, high)
+    if count is None:
+        limit = "up" if high == inf else f"to {high:,}"
+        raise LudoError(f"{name} must be a whole number from {low} {limit}, not {quote(value)}")
+    return count
 
 
 def quote(value: object) -> str:

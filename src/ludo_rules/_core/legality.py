@@ -12,7 +12,7 @@ from .ruleset import MoveFilter
 from .state import State, amend, not_a_state
 from .tables import layer, squares_of
 
-M = TypeVar("M", bound=Move)
+SomeMove = TypeVar("SomeMove", bound=Move)
 
 
 def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
@@ -91,15 +91,15 @@ def kept_by(rule: MoveFilter, state: State, moves: list[TokenMove]) -> list[Toke
     return [move for move in moves if move in kept]
 
 
-def distinct(moves: Iterable[M]) -> list[M]:
+def distinct(moves: Iterable[SomeMove]) -> list[SomeMove]:
     """Return *moves* without those that repeat an earlier one with another token."""
-    firsts: dict[object, M] = {}
+    firsts: dict[object, SomeMove] = {}
     for move in moves:
         firsts.setdefault((move.source, move.target) if isinstance(move, TokenMove) else None, move)
     return list(firsts.values())
 
 
-def forced_move(moves: Sequence[M]) -> M | None:
+def forced_move(moves: Sequence[SomeMove]) -> SomeMove | None:
     """Return the first of *moves* if they leave no real choice, else None.
 
     Tokens on one position are one choice, so a 6 with four tokens in the yard is forced.

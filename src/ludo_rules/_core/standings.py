@@ -27,14 +27,15 @@ def is_active(state: State, color: Color) -> bool:
     return color in state.tokens and color not in state.finished and color not in state.resigned
 
 
+def steps_to_finish(row: tuple[int, ...], rules: Ruleset) -> int:
+    """Return the steps that a player's leading tokens, as many as must come home, have to go."""
+    return sum(sorted(map(steps_to_go, row))[: rules._tokens_needed])
+
+
 def ranking(state: State) -> tuple[Color, ...]:
     """Return every player, best first."""
-
-    def still_to_go(color: Color) -> int:
-        steps = sorted(map(steps_to_go, state.tokens[color]))
-        return sum(steps[: state.rules._tokens_needed])
-
-    active = sorted((color for color in state.tokens if is_active(state, color)), key=still_to_go)
+    active = [color for color in state.tokens if is_active(state, color)]
+    active.sort(key=lambda color: steps_to_finish(state.tokens[color], state.rules))
     order = [*state.finished, *active, *reversed(state.resigned)]
     if state.rules.teams:
         team = _winning_team(state.finished, state.resigned)

@@ -10,7 +10,7 @@ from attrs import field, frozen
 
 from . import standings, validation
 from .board import COLORS, START, YARD, Color
-from .errors import InvalidRulesetError, InvalidStateError
+from .errors import InvalidStateError
 from .inputs import quote, whole
 from .ruleset import ONLINE, Ruleset
 from .tokens import Tokens, tokens_from
@@ -181,8 +181,7 @@ def new_game(
     >>> new_game(["blue", "green"], LUDU, first="blue").turn
     'blue'
     """
-    if fault := next(validation.ruleset_faults(rules), None):
-        raise InvalidRulesetError(fault)
+    validation.check_ruleset(rules)
     colors = _seated(players)
     row = [START] * rules.tokens_out + [YARD] * (rules.tokens_per_player - rules.tokens_out)
     lowest = min(colors, key=COLORS.index, default=Color.RED)

@@ -22,7 +22,7 @@ from .board import (
     not_a_position,
     opponents,
 )
-from .errors import InvalidStateError
+from .errors import InvalidRulesetError, InvalidStateError
 from .inputs import quote, whole
 from .ruleset import Ruleset
 from .tables import MAX_TOKENS, layer, members, squares_of
@@ -44,8 +44,13 @@ def as_list(value: object) -> list[object] | None:
     return list(value) if isinstance(value, list | tuple) else None
 
 
-def ruleset_faults(rules: object) -> Iterator[str]:
-    """Yield a fault unless *rules* is a ruleset."""
+def check_ruleset(rules: object) -> None:
+    """Refuse *rules* unless it is a ruleset."""
+    for fault in _ruleset_faults(rules):
+        raise InvalidRulesetError(fault)
+
+
+def _ruleset_faults(rules: object) -> Iterator[str]:
     if not isinstance(rules, Ruleset):
         yield f"rules must be a Ruleset, such as ONLINE or LUDU, not {quote(rules)}"
 
@@ -58,7 +63,7 @@ def shape_faults(
     departures: Mapping[str, object],
 ) -> Iterator[str]:
     """Yield what is wrong with the types, counts and ranges of a state's arguments."""
-    yield from ruleset_faults(rules)
+    yield from _ruleset_faults(rules)
     if isinstance(tokens, Mapping):
         yield from _token_faults(tokens, rules if isinstance(rules, Ruleset) else None)
     else:

@@ -9,9 +9,9 @@ from typing import Final
 import numpy as np
 from attrs import field, frozen
 
-from ludo_rules import Color, Dice, InvalidRollError, LudoError, State
-from ludo_rules._core.dice import FACES
-from ludo_rules._core.inputs import quote, whole
+from ludo_rules import Color, Dice, State
+from ludo_rules._core.dice import FACES, checked_chance
+from ludo_rules._core.inputs import checked_count
 from ludo_rules._core.state import not_a_state
 
 from . import _kernels
@@ -56,9 +56,9 @@ def playouts(
     """
     if not isinstance(state, State):
         raise not_a_state(state)
-    games = _checked_count("games", games, 0, _MAX_GAMES)
-    threads = _cores() if threads is None else _checked_count("threads", threads, 1, _MAX_THREADS)
-    chance = _checked_chance(off_board_chance)
+    games = checked_count("games", games, 0, _MAX_GAMES)
+    threads = _cores() if threads is None else checked_count("threads", threads, 1, _MAX_THREADS)
+    chance = checked_chance(off_board_chance, _MAX_OFF_BOARD_CHANCE)
     start, rules, key = game_records([state]), rules_record(state.rules), _key(seed)
 
     chunks = range(0, games, _CHUNK)
@@ -102,20 +102,3 @@ def _cores() -> int:
     if hasattr(os, "sched_getaffinity"):  # Unlike cpu_count, it knows which cores are ours.
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-def _checked_count(name: str, value: object, low: int, high: int) -> int:
-    count = whole(value, low, high)
-    if count is None:
-        raise LudoError(f"{name} must be a whole number from {low} to {high:,}, not {quote(value)}")
-    return count
-
-
-def _checked_chance(value: object) -> float:
-    if whole(value) == 0:
-        return 0.0
-    if isinstance(value, float) and 0 <= value <= _MAX_OFF_BOARD_CHANCE:
-        return float(value)
-    raise InvalidRollError(
-        f"off_board_chance must be a number from 0 to {_MAX_OFF_BOARD_CHANCE}, not {quote(value)}"
-    )

@@ -7,8 +7,6 @@ from ludo_rules import (
     ONLINE,
     YARD,
     Color,
-    Dice,
-    InvalidRulesetError,
     InvalidStateError,
     Roll,
     Ruleset,
@@ -18,14 +16,12 @@ from ludo_rules import (
     square,
 )
 from ludo_rules._core import board
-from ludo_rules._core.dice import FACES
-from ludo_rules._core.inputs import listed, quote, whole
-from ludo_rules._core.standings import is_active
+from ludo_rules._core.dice import FACES, checked_chance
+from ludo_rules._core.inputs import checked_count, listed, quote, whole
+from ludo_rules._core.standings import is_active, steps_to_finish
 from ludo_rules._core.state import not_a_state
 from ludo_rules._core.transitions import after
-from ludo_rules._core.validation import ruleset_faults
-
-from ._inputs import count
+from ludo_rules._core.validation import check_ruleset
 
 
 def steps_to_go(state: State, color: Color | str, token: int | None = None) -> int:
@@ -41,8 +37,7 @@ def steps_to_go(state: State, color: Color | str, token: int | None = None) -> i
     """
     if token is not None:
         return board.steps_to_go(_position(state, color, token))
-    steps = sorted(map(board.steps_to_go, _row(state, color)))
-    return sum(steps[: state.rules._tokens_needed])
+    return steps_to_finish(_row(state, color), state.rules)
 
 
 def is_safe(state: State, color: Color | str, token: int) -> bool:
@@ -69,9 +64,8 @@ def roll_chances(rules: Ruleset = ONLINE, *, off_board_chance: float = 0.0) -> d
     >>> bots.roll_chances(LUDU, off_board_chance=0.25)
     {1: 0.125, 2: 0.125, 3: 0.125, 4: 0.125, 5: 0.125, 6: 0.125, OFF_BOARD: 0.25}
     """
-    if fault := next(ruleset_faults(rules), None):
-        raise InvalidRulesetError(fault)
-    Dice(off_board_chance=off_board_chance)  # Refuses what is not a chance.
+    check_ruleset(rules)
+    off_board_chance = checked_chance(off_board_chance)
     lost = off_board_chance if rules.off_board_loss else 0
     chances: dict[Roll, float] = dict.fromkeys(FACES, (1 - lost) / len(FACES))
     if lost:
@@ -96,7 +90,7 @@ def capture_chance(state: State, color: Color | str, token: int, *, rolls: int =
     >>> round(bots.capture_chance(state, "red", 0), 4)  # A 6 and a 4, or two 6s and a 4.
     0.0324
     """
-    rolls = count("rolls", rolls, least=1)
+    rolls = checked_count("rolls", rolls, 1)
     exposure = _exposure(state, color, token)
     if state.is_over or not exposure:
         return 0.0

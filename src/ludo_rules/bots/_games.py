@@ -22,11 +22,11 @@ from ludo_rules import (
     legal_moves,
     new_game,
 )
-from ludo_rules._core.inputs import quote, whole
+from ludo_rules._core.dice import checked_chance
+from ludo_rules._core.inputs import checked_count, quote, whole
 from ludo_rules._core.transitions import after
 
 from ._bot import Bot, ask
-from ._inputs import count
 from ._loading import load, name_of, summary
 
 Entrants: TypeAlias = Iterable[Bot | str] | Mapping[str, Bot | str]
@@ -122,14 +122,13 @@ class Schedule:
             raise LudoError("teams need four bots: the first and third play the second and fourth")
         if whole(seed) is None:
             raise LudoError(f"seed must be a whole number, not {quote(seed)}")
-        Dice(off_board_chance=off_board_chance)  # Refuses what is not a chance.
         return cls(
             bots=bots,
             opening=new_game(len(bots), opening.rules),
             seatings=_seatings(tuple(bots), teams=rules.teams),
             seed=int(seed),
-            roll_limit=count("roll_limit", roll_limit, least=1),
-            off_board_chance=off_board_chance,
+            roll_limit=checked_count("roll_limit", roll_limit, 1),
+            off_board_chance=checked_chance(off_board_chance),
         )
 
     def play(self, number: int) -> Game:
@@ -175,7 +174,7 @@ def replay(
     {'red': 'random', 'yellow': 'runner'}
     """
     schedule = Schedule.of(bots, rules, seed, roll_limit, off_board_chance)
-    return schedule.play(count("game", game, least=1))
+    return schedule.play(checked_count("game", game, 1))
 
 
 def _named(entrants: Entrants) -> dict[str, Bot]:

@@ -12,11 +12,10 @@ from attrs import field, frozen
 from ludo_rules import Color, LudoError, State, TokenMove, apply, successors
 from ludo_rules._core.board import partner
 from ludo_rules._core.dice import FACES
-from ludo_rules._core.inputs import listed, quote
+from ludo_rules._core.inputs import checked_count, listed, quote
 from ludo_rules._core.legality import distinct
 
 from ._heuristic import heuristic
-from ._inputs import count
 from ._learned import win_chances
 
 Values: TypeAlias = Mapping[Color, float]
@@ -43,7 +42,7 @@ class Search:
     """The rolls to look ahead. Each costs about ten times the last; 0 judges the move alone."""
 
     def __attrs_post_init__(self) -> None:
-        count("depth", self.depth, least=0)
+        checked_count("depth", self.depth, 0)
         if not callable(self.evaluate):
             raise LudoError(f"evaluate must be a function of a state, not {quote(self.evaluate)}")
 

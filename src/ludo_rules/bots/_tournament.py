@@ -9,10 +9,9 @@ from functools import partial
 from typing import Final
 
 from ludo_rules import ONLINE, LudoError, Ruleset
-from ludo_rules._core.inputs import quote
+from ludo_rules._core.inputs import checked_count, quote
 
 from ._games import ROLL_LIMIT, Entrants, Schedule
-from ._inputs import count
 from ._results import Results, Tally
 from ._workers import run
 
@@ -71,7 +70,7 @@ def tournament(
     :raises BotError: For the first game in which a bot fails.
     :raises Interrupted: On Ctrl-C, with the results so far.
     """
-    games, jobs = count("games", games, least=1), count("jobs", jobs, least=1)
+    games, jobs = checked_count("games", games, 1), checked_count("jobs", jobs, 1)
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise LudoError(f"executor must be a concurrent.futures.Executor, not {quote(executor)}")
     if not (isinstance(progress, bool) or callable(progress)):

@@ -19,6 +19,7 @@ from ludo_rules import (
     forced_move,
     legal_moves,
 )
+from ludo_rules._core.dice import checked_chance
 from ludo_rules._core.inputs import quote
 from ludo_rules._core.legality import block_positions
 from ludo_rules._core.narration import perform
@@ -44,7 +45,7 @@ class Table:
         readers: dict[str, Any] = {
             "seats": by_color(_name),
             "seed": nullable(number(0)),
-            "off_board_chance": _chance,
+            "off_board_chance": checked_chance,
             "match": Match.from_json,
         }
         return cls(**read_fields(document, readers))
@@ -114,9 +115,4 @@ def _was_chosen(state: State, action: object) -> bool:
 def _name(value: object) -> str:
     if not isinstance(value, str):
         raise FormatError(f"expected a name, not {quote(value)}")
-    return value
-
-
-def _chance(value: Any) -> Any:
-    Dice(off_board_chance=value)  # Refuses what is not a chance.
     return value

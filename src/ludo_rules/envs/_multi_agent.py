@@ -10,9 +10,8 @@ from gymnasium.utils import seeding
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from ludo_rules import ONLINE, Color, LudoError, Ruleset, new_game
-from ludo_rules._core.inputs import listed, quote
+from ludo_rules._core.inputs import checked_count, listed, quote
 from ludo_rules.bots._games import ROLL_LIMIT
-from ludo_rules.bots._inputs import count
 
 from ._episode import Episode, started
 from ._observation import ACTIONS, Mask, Observation, observation_space
@@ -40,7 +39,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         self._opening = new_game(players, rules)
         self._colors = {f"player_{n}": color for n, color in enumerate(self._opening.players)}
-        self._roll_limit = count("roll_limit", roll_limit, least=1)
+        self._roll_limit = checked_count("roll_limit", roll_limit, 1)
         self._seeds, _ = seeding.np_random()
         self._episode: Episode | None = None
         self.render_mode = checked_mode(render_mode)

@@ -8,10 +8,9 @@ import numpy as np
 from gymnasium import spaces
 
 from ludo_rules import ONLINE, Color, LudoError, Ruleset, new_game
-from ludo_rules._core.inputs import listed, quote
+from ludo_rules._core.inputs import checked_count, listed, quote
 from ludo_rules.bots import Bot, load
 from ludo_rules.bots._games import ROLL_LIMIT
-from ludo_rules.bots._inputs import count
 
 from ._episode import Episode, started
 from ._observation import ACTIONS, Mask, Observation, observation_space
@@ -49,7 +48,7 @@ class LudoEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
             raise LudoError(f"{color} is not seated: choose {listed(players, 'or')}")
         self._colors = players if color is None else (Color(color),)
         self._color = self._colors[0]
-        self._roll_limit = count("roll_limit", roll_limit, least=1)
+        self._roll_limit = checked_count("roll_limit", roll_limit, 1)
         self._episode: Episode | None = None
         self.render_mode = checked_mode(render_mode)
         self.observation_space = observation_space()

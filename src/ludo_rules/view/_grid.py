@@ -8,12 +8,13 @@ from attrs import field, frozen
 
 from ludo_rules._core.actions import Move
 from ludo_rules._core.board import COLORS, COLUMN, HOME, QUARTER, START, YARD, Color, square
-from ludo_rules._core.errors import InvalidRulesetError, InvalidStateError, LudoError
+from ludo_rules._core.errors import InvalidStateError, LudoError
 from ludo_rules._core.events import Moved
 from ludo_rules._core.inputs import quote, whole
 from ludo_rules._core.narration import events_for
 from ludo_rules._core.ruleset import Ruleset
 from ludo_rules._core.state import State, not_a_state
+from ludo_rules._core.validation import check_ruleset
 
 
 class Cell(NamedTuple):
@@ -109,8 +110,7 @@ class Grid:
         >>> Grid().tiles(ONLINE)[Cell(6, 1)]
         Tile(kind='start', color='red', square=0, safe=True)
         """
-        if not isinstance(rules, Ruleset):
-            raise InvalidRulesetError(f"expected a Ruleset, such as ONLINE, not {quote(rules)}")
+        check_ruleset(rules)
         tiles = {
             self._turned(place, color.seat): tile
             for color in COLORS
