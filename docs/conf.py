@@ -1,6 +1,7 @@
 """Sphinx settings. Every example in the manual and the README runs as a doctest."""
 
 from docutils.nodes import Node
+from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 from sphinx.ext.doctest import DoctestDirective, TestcodeDirective
 
@@ -33,6 +34,11 @@ _FOREIGN = (
     "|st|typing"
 )
 nitpick_ignore_regex = [("py:.*", rf"'?({_FOREIGN})\..*")]
+_EXPLAINED_BY = {
+    "OffBoard": "ludo_rules.OFF_BOARD",
+    "SomeMove": "ludo_rules.Move",
+    "Tokens": "ludo_rules.State.tokens",
+}
 
 
 class Pycon(DoctestDirective):
@@ -53,7 +59,16 @@ class Python(TestcodeDirective):
         return super().run()
 
 
+def link_private_types(app: Sphinx, doctree: Node) -> None:
+    """Point each private type in a signature at the public name that explains it."""
+    for reference in doctree.findall(pending_xref):
+        private = reference["reftarget"].rpartition(".")[2]
+        if public := _EXPLAINED_BY.get(private):
+            reference["reftarget"], reference["reftype"] = public, "obj"
+
+
 def setup(app: Sphinx) -> None:
-    """Register the fences."""
+    """Register the fences and the links."""
+    app.connect("doctree-read", link_private_types)
     app.add_directive("pycon", Pycon)
     app.add_directive("python", Python)
