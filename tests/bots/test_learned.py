@@ -61,7 +61,9 @@ def test_a_resignation_leaves_the_game_of_the_others():
 
 
 def test_a_team_is_ahead_when_one_partner_has_finished():
-    state = board(TEAMS, red=[20], yellow=DONE, green=[20], blue=[20], finished=["yellow"])
+    # Red needs a 3, and its opponents one each: it is in time with 12/11 - 36/91, or 0.70.
+    last = [*DONE[1:], 53]
+    state = board(TEAMS, red=last, yellow=DONE, green=last, blue=last, finished=["yellow"])
     assert 0.6 < bots.win_chances(state)["yellow"] < 1
 
 
@@ -104,8 +106,9 @@ def test_a_threat_counts_against_a_token_unless_it_is_safe():
         )
         return bots.win_chances(past)["red"] - bots.win_chances(near)["red"]
 
-    assert cost_of_a_pursuer(45) > 0.1
-    assert cost_of_a_pursuer(47) < cost_of_a_pursuer(45) / 2  # A star.
+    # Nobody has a choice here, so the true costs are those of 200,000 playouts.
+    assert cost_of_a_pursuer(45) == pytest.approx(0.115, abs=0.03)
+    assert cost_of_a_pursuer(47) == pytest.approx(0.004, abs=0.03)  # A star.
 
 
 def test_what_is_not_a_state_is_refused():
