@@ -128,7 +128,7 @@ def test_a_block_stands_from_the_move_that_makes_it_to_the_move_that_splits_it()
 
 
 def test_the_blocks_on_the_board_can_be_listed_for_a_picture():
-    rows = {"red": [5, 9, 5, 5], "yellow": [53, 53, YARD, YARD], "blue": [2, 2, 7, 7]}
+    rows = {"red": [5, 0, 5, 5], "yellow": [53, 53, YARD, YARD], "blue": [2, 2, 7, 7]}
     assert list(block_positions(board(BLOCKS, **rows))) == [("red", 5), ("blue", 2), ("blue", 7)]
     assert list(block_positions(board(PAIRS, **rows))) == []
 

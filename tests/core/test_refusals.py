@@ -8,7 +8,7 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import HOME, OFF_BOARD, YARD, Pass, Ruleset, TokenMove
-from ludo_rules._core import tables
+from ludo_rules._core import refusals, tables
 
 from .table import board, complaint, on, play, refusal
 
@@ -129,6 +129,19 @@ def test_a_move_that_was_legal_elsewhere_is_checked_again(later, reason):
 )
 def test_a_pass_that_was_legal_elsewhere_is_checked_again(later, reason):
     assert refusal(ludo.apply, later, ludo.legal_moves(board(), 1)[0])[0] == reason
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        board(red=[10], yellow=[on(12, "yellow")] * 2, sixes=1),
+        board(ludo.LUDU, red=[10, 12, 12], yellow=[on(14, "yellow")] * 2),
+    ],
+)
+def test_a_listed_move_is_spared_the_full_check(state, monkeypatch):
+    moves = [move for roll in (1, 5, 6, OFF_BOARD) for move in ludo.legal_moves(state, roll)]
+    monkeypatch.setattr(refusals, "check_turn", lambda *args: pytest.fail("checked in full"))
+    assert [ludo.captures(state, move) for move in moves] == [()] * len(moves)
 
 
 def test_a_move_built_by_hand_is_as_good_as_a_listed_one():

@@ -229,6 +229,16 @@ def test_all_faults_of_shape_are_listed(change, message):
         ({"red": DONE, "finished": ["red"], "resigned": ["yellow"]}, NO_ENDING),
         ({"green": [3], "resigned": ["green", "yellow"]}, NO_ENDING),
         (
+            {
+                "rules": Ruleset(play_for_places=True, tokens_to_win=1),
+                "green": [HOME, 3],
+                "yellow": [3],
+                "finished": ["green"],
+                "resigned": ["yellow"],
+            },
+            NO_ENDING,
+        ),
+        (
             {"rules": Ruleset(teams=True), "green": [], "blue": [], "resigned": ["green", "blue"]},
             NO_ENDING,
         ),
