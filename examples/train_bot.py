@@ -14,12 +14,18 @@ feature names. A network of your own would bring its own.
 import argparse
 import itertools
 import json
+import os
 import random
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+
+if __name__ == "__main__":
+    # Before NumPy loads. Each number of threads rounds the sums in its own way, after which the
+    # same seed plays other games. The products are small, so one thread will do.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
 import attrs
 import numba
