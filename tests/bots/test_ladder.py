@@ -102,3 +102,12 @@ def test_the_heuristic_wins_82_percent_against_three_random_players():
 def test_the_heuristic_beats_the_runner(rules):
     entrants = ["heuristic", "runner"] * (2 if rules.teams else 1)
     assert bots.tournament(entrants, 60, seed=1, rules=rules).scores[0].low > 0.5
+
+
+@pytest.mark.parametrize(
+    ("bot", "rng", "message"),
+    [("heuristic", Random(0), "bots.load finds one"), (bots.random, None, "rng must be a random")],
+)
+def test_choose_refuses_a_wrong_bot_or_rng_even_when_the_move_is_forced(bot, rng, message):
+    with pytest.raises(ludo.LudoError, match=message):
+        bots.choose(bot, ludo.new_game(), 6, rng)

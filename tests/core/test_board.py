@@ -16,6 +16,15 @@ def test_the_colours_sit_clockwise_from_red():
     ]
 
 
+def test_a_seat_cannot_be_changed():
+    with pytest.raises(AttributeError, match=r"^a colour's seat cannot be changed$"):
+        Color.RED.seat = 2
+
+
+def test_calling_color_refuses_an_unknown_name_in_the_same_words():
+    assert complaint(ludo.InvalidStateError, Color, "pink").startswith("'pink' is not a colour")
+
+
 def test_a_colour_prints_as_its_name():
     assert (str(Color.RED), repr(Color.RED)) == ("red", "'red'")
 
@@ -46,7 +55,7 @@ def test_anything_else_is_not_a_position(position):
     )
 
 
-@pytest.mark.parametrize("name", ["purple", "Red", 0, None, []])
+@pytest.mark.parametrize("name", ["purple", "Red", 0, None, [], np.array([1, 2])])
 def test_an_unknown_colour_is_refused_with_the_choices(name):
     assert complaint(ludo.InvalidStateError, ludo.square, name, 0) == (
         f"{name!r} is not a colour: choose red, green, yellow or blue"

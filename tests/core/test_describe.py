@@ -54,10 +54,18 @@ CHANGES = [
         0,
     ),
     (
-        {"tokens_per_player": 1},
+        {"tokens_per_player": 1, "blocks": True, "safe_pairs": True},
         [
             "Each player has 1 token, starting in the yard.",
             "The first player to bring their token home wins.",
+        ],
+        3,
+    ),
+    (
+        {"tokens_per_player": 2, "blocks": True},
+        [
+            "Each player has 2 tokens, starting in the yard.",
+            "Two tokens of one colour on a square are a block, which stops every opponent.",
         ],
         2,
     ),

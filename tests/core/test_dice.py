@@ -27,7 +27,7 @@ def test_a_numpy_integer_is_a_seed():
 
 
 def test_each_seed_repeats_and_has_rolls_of_its_own():
-    seeds = [0, 7, -7, 10**5000, -(10**5000), "seven", b"7"]
+    seeds = [0, 7, -7, 10**5000, -(10**5000), "seven", "\ud800", b"7"]
     assert [throw(Dice(seed)) for seed in seeds] == [throw(Dice(seed)) for seed in seeds]
     assert len({tuple(throw(Dice(seed))) for seed in seeds}) == len(seeds)
 

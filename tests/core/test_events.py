@@ -46,6 +46,11 @@ def test_names_in_events_and_actions_become_colours():
     assert Resign(player="green").player is ludo.Color.GREEN
 
 
+def test_lists_in_events_become_tuples():
+    assert Moved("red", 0, 1, [2, 3]) == Moved("red", 0, 1, (2, 3))
+    assert ExtraRoll("red", ["six"]) == ExtraRoll("red", ("six",))
+
+
 def test_a_plain_move():
     assert events(board(red=[YARD, 4]), 2, 1) == [Moved("red", 1, 4, (5, 6)), TurnChanged("yellow")]
 

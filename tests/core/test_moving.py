@@ -8,7 +8,7 @@ import pytest
 import ludo_rules as ludo
 from ludo_rules import HOME, YARD, Pass, Ruleset, TokenMove
 
-from .table import board, events, movable, play, refusal
+from .table import board, complaint, events, movable, play, refusal
 
 BOUNCE = Ruleset(bounce_back=True)
 
@@ -111,6 +111,15 @@ def test_tokens_on_one_position_are_one_choice(red, roll, forced):
 def test_nothing_is_forced_when_there_is_a_choice_or_no_move():
     assert ludo.forced_move(ludo.legal_moves(board(red=[9]), 6)) is None
     assert ludo.forced_move(()) is None
+
+
+def test_forced_move_takes_any_iterable_of_moves_and_nothing_else():
+    (passing,) = ludo.legal_moves(board(), 1)
+    assert ludo.forced_move(iter([passing])) is passing
+    assert refusal(ludo.forced_move, (passing, 3)) == ("mismatch", "3 is not a move")
+    assert complaint(ludo.LudoError, ludo.forced_move, passing) == (
+        "expected the moves that legal_moves gives, not Pass(player='red', roll=1)"
+    )
 
 
 def test_two_tokens_that_bounce_to_one_target_are_two_choices():

@@ -54,13 +54,12 @@ def test_a_quick_game_begins_with_the_lowest_tokens_out():
     [
         *(
             ({"players": bad}, f"players must be 2, 3, 4 or a list of colours, not {bad!r}")
-            for bad in (1, 5, True, 2.0, "red", b"rg", None)
+            for bad in (1, 5, True, 2.0, "red", b"rg", None, [], np.array(2))
         ),
-        ({"players": []}, "a game has 2 to 4 players, not 0; turn: red is not in this game"),
         ({"players": ["blue"]}, "a game has 2 to 4 players, not 1"),
         ({"players": ["red", "blue", "red"]}, "red is seated twice"),
         ({"players": ["red", "x"]}, "'x' is not a colour: choose red, green, yellow or blue"),
-        ({"players": 2, "first": "blue"}, "turn: blue is not in this game"),
+        ({"players": 2, "first": "blue"}, "blue is not in this game, and so cannot go first"),
         ({"players": 3, "rules": Ruleset(teams=True)}, "teams needs 4 players, not 3"),
     ],
 )

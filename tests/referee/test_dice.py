@@ -121,6 +121,7 @@ def test_a_secret_serves_only_the_match_that_committed_to_it(use):
         "this match has no checkable dice: it began with no commitment"
     )
     assert failure(use, SECRET, start().to_json()) == "expected a Match, not a str"
+    assert failure(use, SECRET, SECRET) == "expected a Match, not a DiceSecret"
 
 
 def test_a_new_secret_is_256_fresh_bits():

@@ -48,6 +48,25 @@ def test_a_mistake_is_reported_when_the_strategy_is_made():
         states(Ruleset(teams=True), players=2)
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"players": ["red", "blue"]}, "players must be a whole number from 2 to 4"),
+        ({"over": "no"}, "over must be True, False or None"),
+        ({"rules": st.just("ludu")}, "rules must be a Ruleset"),
+    ],
+)
+def test_a_wrong_argument_is_named(arguments, message):
+    with pytest.raises(ludo.LudoError, match=message):
+        sample(states(**arguments), 1)
+
+
+def test_an_option_fixed_by_an_iterator_is_kept():
+    assert {rules.safe_squares for rules in sample(rulesets(safe_squares=iter([1])), 5)} == {
+        frozenset({1})
+    }
+
+
 def test_examples_shrink_to_an_online_opening():
     assert find(states(), lambda state: True) == ludo.new_game(["red", "green"])
 

@@ -43,7 +43,12 @@ class Color(StrEnum):
     """The place at the table: 0-3, clockwise from red."""
 
     def __init__(self, name: str) -> None:
-        self.seat = len(type(self).__members__)
+        str.__setattr__(self, "seat", len(type(self).__members__))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name == "seat":
+            raise AttributeError("a colour's seat cannot be changed")
+        super().__setattr__(name, value)
 
     def __repr__(self) -> str:
         return repr(self.value)
@@ -60,6 +65,14 @@ _BY_NAME: Final = {color.value: color for color in COLORS}
 def color_named(name: object) -> Color | None:
     """Return the colour called *name*, or None if there is none."""
     return _BY_NAME.get(name) if isinstance(name, str) else None
+
+
+def checked_color(name: Color | str) -> Color:
+    """Return the colour called *name*, or raise `InvalidStateError`, whatever *name* is."""
+    color = color_named(name)
+    if color is None:
+        raise InvalidStateError(not_a_color(name))
+    return color
 
 
 def not_a_color(value: object) -> str:
@@ -89,7 +102,7 @@ def square(color: Color | str, position: int) -> int | None:
     >>> square("green", 0), square("blue", 20), square("red", YARD)
     (13, 7, None)
     """
-    seat = Color(color).seat
+    seat = checked_color(color).seat
     steps = whole(position, YARD, HOME)
     if steps is None:
         raise InvalidStateError(not_a_position(position))

@@ -46,7 +46,7 @@ def _moving(rules: Ruleset) -> Iterator[str]:
         yield "A token that overshoots home walks the pips left over backwards."
     else:
         yield "A token needs the exact number to reach home, and cannot overshoot."
-    if rules.blocks:
+    if rules.blocks and rules.tokens_per_player > 1:
         yield "Two tokens of one colour on a square are a block, which stops every opponent."
 
 
@@ -57,6 +57,8 @@ def _capturing(rules: Ruleset) -> Iterator[str]:
         yield f"Nothing is captured on {_SAFE_PLACES.get(rules.safe_squares, f'square {numbers}')}."
     else:
         yield "No square of the track is safe."
+    if rules.tokens_per_player == 1:
+        return
     if rules.safe_pairs:
         yield "Two tokens of one colour on a square cannot be captured."
     elif not rules.blocks:

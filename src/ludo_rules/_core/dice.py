@@ -73,7 +73,9 @@ class Dice:
 
 
 def _checked_seed(seed: object) -> int | str | bytes:
-    if isinstance(seed, str | bytes):
+    if isinstance(seed, str):
+        return seed.encode(errors="surrogatepass")  # What Random would do, but for any text.
+    if isinstance(seed, bytes):
         return seed
     number = whole(seed)
     if number is None:

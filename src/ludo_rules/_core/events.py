@@ -1,7 +1,7 @@
 """What can happen in a game. A front end that follows these alone shows the right board."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 
 from attrs import field, frozen
 
@@ -10,6 +10,10 @@ from .board import Color
 
 PassReason: TypeAlias = Literal["no_move", "third_six", "off_board", "skipped"]
 ExtraRollReason: TypeAlias = Literal["six", "capture", "home", "another_try", "rethrow"]
+
+
+def _as_tuple(items: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(items)
 
 
 def _as_players(players: Iterable[Color | str]) -> tuple[Color, ...]:
@@ -26,7 +30,7 @@ class Moved:
     token: int
     source: int
     """The position that it left."""
-    path: tuple[int, ...]
+    path: tuple[int, ...] = field(converter=_as_tuple)
     """Each position that it stepped on. It now stands on the last."""
 
 
@@ -73,7 +77,7 @@ class ExtraRoll:
     kind: ClassVar[Literal["extra_roll"]] = "extra_roll"
 
     player: Color = field(converter=as_player)
-    reasons: tuple[ExtraRollReason, ...]
+    reasons: tuple[ExtraRollReason, ...] = field(converter=_as_tuple)
     """Some of ``"six"``, ``"capture"``, ``"home"``, ``"another_try"`` and ``"rethrow"``."""
 
 

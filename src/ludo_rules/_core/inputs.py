@@ -4,6 +4,7 @@ import reprlib
 from collections.abc import Iterable
 from math import inf
 from numbers import Integral
+from typing import Any
 
 from .errors import LudoError
 
@@ -30,6 +31,17 @@ def checked_count(name: str, value: object, low: int, high: float = inf) -> int:
         limit = "up" if high == inf else f"to {high:,}"
         raise LudoError(f"{name} must be a whole number from {low} {limit}, not {quote(value)}")
     return count
+
+
+def items_of(values: object) -> list[Any] | None:
+    """Return the items of a list or any other iterable, or None for text and all the rest."""
+    if isinstance(values, str | bytes):
+        return None
+    try:
+        items = iter(values)  # type: ignore[call-overload]
+    except TypeError:
+        return None
+    return list(items)
 
 
 def quote(value: object) -> str:

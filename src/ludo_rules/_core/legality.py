@@ -1,13 +1,13 @@
 """Which moves a roll allows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from .actions import Move, TokenMove
+from .actions import Move, Pass, TokenMove
 from .board import Color
 from .dice import OFF_BOARD, Roll, checked_roll
-from .errors import InvalidRulesetError
-from .inputs import quote
+from .errors import IllegalMoveError, InvalidRulesetError, LudoError, Reason
+from .inputs import items_of, quote
 from .ruleset import MoveFilter
 from .state import State, amend, not_a_state
 from .tables import layer, squares_of
@@ -99,7 +99,7 @@ def distinct(moves: Iterable[SomeMove]) -> list[SomeMove]:
     return list(firsts.values())
 
 
-def forced_move(moves: Sequence[SomeMove]) -> SomeMove | None:
+def forced_move(moves: Iterable[SomeMove]) -> SomeMove | None:
     """Return the first of *moves* if they leave no real choice, else None.
 
     Tokens on one position are one choice, so a 6 with four tokens in the yard is forced.
@@ -107,4 +107,16 @@ def forced_move(moves: Sequence[SomeMove]) -> SomeMove | None:
     >>> forced_move(legal_moves(new_game(), 6)).token
     0
     """
-    return moves[0] if len(moves) == 1 or len(distinct(moves)) == 1 else None
+    # As `legal_moves` gives them, they are not worth a copy.
+    choices = moves if type(moves) is tuple else items_of(moves)
+    if choices is None:
+        raise LudoError(f"expected the moves that legal_moves gives, not {quote(moves)}")
+    for move in choices:
+        if not isinstance(move, (TokenMove, Pass)):
+            raise not_a_move(move)
+    return choices[0] if len(choices) == 1 or len(distinct(choices)) == 1 else None
+
+
+def not_a_move(value: object) -> IllegalMoveError:
+    """Return the error for a function that was given *value* in place of a move."""
+    return IllegalMoveError(f"{quote(value)} is not a move", Reason.MISMATCH)

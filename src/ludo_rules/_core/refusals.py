@@ -9,7 +9,7 @@ from .board import COLORS, HOME, YARD, Color, color_named, entry_rolls, steps_to
 from .dice import OFF_BOARD, Roll, checked_roll
 from .errors import IllegalMoveError, InvalidRulesetError, Reason
 from .inputs import listed, quote, whole
-from .legality import is_third_six, kept_by, legal_moves, unfiltered
+from .legality import is_third_six, kept_by, legal_moves, not_a_move, unfiltered
 from .standings import is_active
 from .state import State, not_a_state
 from .tables import layer
@@ -45,7 +45,7 @@ def checked_move(state: State, move: Move) -> Move:
         return move
     if not isinstance(move, TokenMove | Pass):
         check_game_is_on(state)
-        raise IllegalMoveError(f"{quote(move)} is not a move", Reason.MISMATCH)
+        raise not_a_move(move)
     roll = checked_roll(move.roll)
     check_turn(state, move.player)
     if move.is_pass:

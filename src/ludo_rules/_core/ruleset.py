@@ -14,7 +14,7 @@ from . import tables
 from .board import STAR_SQUARES, START_SQUARES, TRACK_LENGTH
 from .describe import describe
 from .errors import InvalidRulesetError
-from .inputs import did_you_mean, listed, quote, whole
+from .inputs import did_you_mean, items_of, listed, quote, whole
 
 if TYPE_CHECKING:
     from .actions import TokenMove
@@ -88,10 +88,11 @@ def _filters(values: Iterable[MoveFilter]) -> tuple[MoveFilter, ...]:
     return tuple(_items("filters", values))
 
 
-def _items(option: str, values: Iterable[T]) -> Iterator[T]:
-    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+def _items(option: str, values: Iterable[T]) -> list[T]:
+    items = None if isinstance(values, Mapping) else items_of(values)
+    if items is None:
         raise InvalidRulesetError(f"{option} must be a list, not {quote(values)}")
-    return iter(values)
+    return items
 
 
 def _refuse(faults: Iterable[str]) -> None:

@@ -9,9 +9,9 @@ import attrs
 from attrs import field, frozen
 
 from . import standings, validation
-from .board import COLORS, START, YARD, Color
+from .board import COLORS, START, YARD, Color, checked_color
 from .errors import InvalidStateError
-from .inputs import quote, whole
+from .inputs import items_of, quote, whole
 from .ruleset import ONLINE, Ruleset
 from .tokens import Tokens, tokens_from
 
@@ -184,19 +184,20 @@ def new_game(
     validation.check_ruleset(rules)
     colors = _seated(players)
     row = [START] * rules.tokens_out + [YARD] * (rules.tokens_per_player - rules.tokens_out)
-    lowest = min(colors, key=COLORS.index, default=Color.RED)
-    return State(
-        tokens=dict.fromkeys(colors, row), turn=lowest if first is None else first, rules=rules
-    )
+    turn = min(colors, key=COLORS.index) if first is None else checked_color(first)
+    if turn not in colors:
+        raise InvalidStateError(f"{turn} is not in this game, and so cannot go first")
+    return State(tokens=dict.fromkeys(colors, row), turn=turn, rules=rules)
 
 
 def _seated(players: int | Iterable[Color | str]) -> Sequence[Color]:
     if count := whole(players, min(_SEATING), max(_SEATING)):
         return _SEATING[count]
-    if isinstance(players, str | bytes) or not isinstance(players, Iterable):
+    names = items_of(players)
+    if not names:
         raise InvalidStateError(
             f"players must be 2, 3, 4 or a list of colours, not {quote(players)}"
         )
-    colors = list(map(Color, players))
+    colors = list(map(checked_color, names))
     validation.refuse(f"{color} is seated twice" for color in COLORS if colors.count(color) > 1)
     return colors

@@ -1,6 +1,7 @@
 """Questions that a bot, or a player's hint, asks about a position."""
 
 from functools import cache
+from typing import Final
 
 from ludo_rules import (
     OFF_BOARD,
@@ -22,6 +23,8 @@ from ludo_rules._core.standings import is_active, steps_to_finish
 from ludo_rules._core.state import not_a_state
 from ludo_rules._core.transitions import after
 from ludo_rules._core.validation import check_ruleset
+
+_MAX_ROLLS: Final = 20  # Each is a level of recursion, and so long a turn counts for nothing.
 
 
 def steps_to_go(state: State, color: Color | str, token: int | None = None) -> int:
@@ -90,7 +93,7 @@ def capture_chance(state: State, color: Color | str, token: int, *, rolls: int =
     >>> round(bots.capture_chance(state, "red", 0), 4)  # A 6 and a 4, or two 6s and a 4.
     0.0324
     """
-    rolls = checked_count("rolls", rolls, 1)
+    rolls = checked_count("rolls", rolls, 1, _MAX_ROLLS)
     exposure = _exposure(state, color, token)
     if state.is_over or not exposure:
         return 0.0

@@ -6,6 +6,7 @@ from typing import TypeAlias, cast
 
 from ludo_rules import (
     IllegalMoveError,
+    LudoError,
     Move,
     Reason,
     Roll,
@@ -32,6 +33,11 @@ def choose(bot: Bot, state: State, roll: Roll, rng: Random) -> Move:
     >>> bots.choose(bots.runner, state, 4, Random(0))
     TokenMove(player='red', roll=4, token=1, source=20, target=24)
     """
+    # Now, or the mistake would lie hidden until the first real choice.
+    if not callable(bot):
+        raise LudoError(f"a bot is a function, not {quote(bot)}: bots.load finds one by name")
+    if not hasattr(rng, "random"):  # The random module itself will do.
+        raise LudoError(f"rng must be a random.Random, not {quote(rng)}")
     check_game_is_on(state)
     moves = legal_moves(state, roll)
     return forced_move(moves) or ask(bot, state, moves, rng)

@@ -7,7 +7,7 @@ from itertools import permutations
 from random import Random
 from typing import Final, Self, TypeAlias
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ludo_rules import (
     ONLINE,
@@ -88,7 +88,7 @@ class BotError(LudoError):
 class Game:
     """One game of a tournament, move by move."""
 
-    seats: Mapping[Color, str]
+    seats: Mapping[Color, str] = field(hash=False)
     """The name of the bot that played each colour."""
     opening: State
     """The state before the first roll."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, Final, TypeAlias, TypeVar
 
 from ludo_rules import HOME, OFF_BOARD, YARD, Color, FormatError, LudoError, Roll
-from ludo_rules._core.board import not_a_position
+from ludo_rules._core.board import checked_color, not_a_position
 from ludo_rules._core.inputs import did_you_mean, listed, quote, whole
 
 T = TypeVar("T")
@@ -96,7 +96,8 @@ def list_of(item: Reader[T], limit: int = MAX_ITEMS) -> Reader[tuple[T, ...]]:
 def by_color(item: Reader[T]) -> Reader[dict[Color, T]]:
     """Return a reader of an object whose keys are colours."""
     return lambda data: {
-        Color(key): within(Color(key), item, value) for key, value in _members(data).items()
+        checked_color(key): within(checked_color(key), item, value)
+        for key, value in _members(data).items()
     }
 
 

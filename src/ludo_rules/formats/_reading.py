@@ -9,7 +9,6 @@ import attrs
 from ludo_rules import (
     MUST_CAPTURE,
     MUST_ENTER,
-    Color,
     Event,
     FormatError,
     LudoError,
@@ -18,6 +17,7 @@ from ludo_rules import (
     Ruleset,
     State,
 )
+from ludo_rules._core.board import checked_color
 from ludo_rules._core.inputs import did_you_mean, quote
 
 from ._fields import by_color, list_of, position, read_fields, read_kind, unchecked
@@ -76,14 +76,14 @@ def read_state(filters: Iterable[MoveFilter], data: object) -> State:
     read_kind(data, ["state"])
     required: dict[str, Any] = {
         "tokens": by_color(list_of(position)),
-        "turn": Color,
+        "turn": checked_color,
         "rules": partial(read_ruleset, filters),
     }
     optional: dict[str, Any] = {
         "sixes": unchecked,
         "tries": unchecked,
-        "finished": list_of(Color),
-        "resigned": list_of(Color),
+        "finished": list_of(checked_color),
+        "resigned": list_of(checked_color),
     }
     return build(State, read_fields(data, required | optional, optional))
 

@@ -6,7 +6,8 @@ from typing import Any, Final, get_args
 
 import attrs
 
-from ludo_rules import Color, Event, Pass, Resign, Skip, TokenMove
+from ludo_rules import Event, Pass, Resign, Skip, TokenMove
+from ludo_rules._core.board import checked_color
 from ludo_rules._core.events import ExtraRollReason, PassReason
 
 from ._fields import Reader, list_of, number, one_of, position, read_fields, read_kind, roll
@@ -18,10 +19,10 @@ EVENTS: Final[Mapping[str, type]] = {event.kind: event for event in get_args(Eve
 
 # A name means the same in every record.
 _FIELDS: Final[Mapping[str, Reader[Any]]] = {
-    "player": Color,
-    "by": Color,
-    "winners": list_of(Color),
-    "ranking": list_of(Color),
+    "player": checked_color,
+    "by": checked_color,
+    "winners": list_of(checked_color),
+    "ranking": list_of(checked_color),
     "roll": roll,
     "token": number(0),
     "source": position,

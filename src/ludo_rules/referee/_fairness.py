@@ -64,7 +64,7 @@ class DiceSecret:
         return self._roll(match, match._progress.rolls + 1)
 
     def _check_commitment(self, match: Match) -> None:
-        if not hasattr(match, "commitment"):
+        if not hasattr(match, "seeds"):
             raise InvalidRollError(f"expected a Match, not a {type(match).__name__}")
         if match.commitment is None:
             raise InvalidRollError("this match has no checkable dice: it began with no commitment")
@@ -99,7 +99,7 @@ def throw(dice: Dice | DiceSecret, match: Match) -> Roll:
     # Any other roll would spoil the record, and nobody would know until the game was over.
     if match.commitment is not None:
         raise InvalidRollError("this match has checkable dice: give its DiceSecret as the dice")
-    if not hasattr(dice, "roll"):
+    if not isinstance(dice, Dice):
         raise InvalidRollError(f"expected Dice or a DiceSecret, not a {type(dice).__name__}")
     return dice.roll()
 

@@ -7,11 +7,13 @@ import attrs
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
-from ludo_rules import Color, Roll, Ruleset, State
+from ludo_rules import Color, LudoError, Roll, Ruleset, State
 from ludo_rules._core.board import COLORS, TRACK_LENGTH
 from ludo_rules._core.dice import FACES
+from ludo_rules._core.inputs import checked_count, quote
 from ludo_rules._core.standings import is_active
 from ludo_rules._core.tables import MAX_TOKENS
+from ludo_rules._core.validation import check_ruleset
 
 _SWITCHES = [option.name for option in attrs.fields(Ruleset) if isinstance(option.default, bool)]
 _SAFE_SQUARES = st.sampled_from(
@@ -38,8 +40,10 @@ def rulesets(**fixed: Any) -> st.SearchStrategy[Ruleset]:
     ``rulesets(blocks=True, filters=())`` always has blocks and never a filter. Examples shrink
     towards `~ludo_rules.ONLINE`.
     """
-    Ruleset(**fixed)  # A mistake is reported here, and not from inside a test run.
-    return _rulesets(fixed)
+    checked = Ruleset(**fixed)  # A mistake is reported here, and not from inside a test run.
+    # An iterator has been used up by now, so take those options from the ruleset.
+    lists = {name: getattr(checked, name) for name in ("safe_squares", "filters") if name in fixed}
+    return _rulesets(fixed | lists)
 
 
 @st.composite
@@ -81,7 +85,9 @@ def states(
     :param players: How many are seated. The default is any two to four colours.
     :param over: False for games in progress, True for ended ones, None for both.
     """
-    seats = len(COLORS) if players is None else players
+    seats = len(COLORS) if players is None else checked_count("players", players, 2, len(COLORS))
+    if not isinstance(over, bool | None):
+        raise LudoError(f"over must be True, False or None, not {quote(over)}")
     if rules is None:
         rules = rulesets() if seats == len(COLORS) else rulesets(teams=False)
     # A mistake is reported here, and not from inside a test run.
@@ -93,7 +99,11 @@ def states(
 def _states(
     draw: st.DrawFn, rules: st.SearchStrategy[Ruleset], players: int | None, over: bool | None
 ) -> State:
-    ruleset = draw(rules.filter(lambda r: not r.teams or players in (None, len(COLORS))))
+    def seats_them(ruleset: Ruleset) -> bool:
+        check_ruleset(ruleset)
+        return not ruleset.teams or players in (None, len(COLORS))
+
+    ruleset = draw(rules.filter(seats_them))
     count = len(COLORS) if ruleset.teams else players or draw(st.integers(2, len(COLORS)))
     colors = draw(st.permutations(COLORS))[:count]
     opening = ludo.new_game(colors, ruleset, first=colors[0])

@@ -7,7 +7,17 @@ from typing import ClassVar, Final, Literal, NamedTuple
 from attrs import field, frozen
 
 from ludo_rules._core.actions import Move
-from ludo_rules._core.board import COLORS, COLUMN, HOME, QUARTER, START, YARD, Color, square
+from ludo_rules._core.board import (
+    COLORS,
+    COLUMN,
+    HOME,
+    QUARTER,
+    START,
+    YARD,
+    Color,
+    checked_color,
+    square,
+)
 from ludo_rules._core.errors import InvalidStateError, LudoError
 from ludo_rules._core.events import Moved
 from ludo_rules._core.inputs import quote, whole
@@ -52,10 +62,6 @@ _SLOTS: Final = ((1, 1), (1, 4), (4, 1), (4, 4))
 _MIDDLE: Final = ((6, 6), (7, 7))
 
 
-def _as_color(name: Color | str) -> Color:
-    return Color(name)
-
-
 @frozen
 class Grid:
     """The board as one player sees it, with their own yard at the bottom left.
@@ -70,7 +76,7 @@ class Grid:
     SIZE: ClassVar[int] = 15
     """The number of rows, and of columns."""
 
-    viewer: Color = field(default=Color.BLUE, converter=_as_color)
+    viewer: Color = field(default=Color.BLUE, converter=checked_color)
     """The colour that sits nearest."""
 
     def cell(self, color: Color | str, position: int, token: int = 0) -> Cell:
