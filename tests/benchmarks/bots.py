@@ -20,7 +20,7 @@ def games(entrants, rules=ludo.ONLINE):
 def capture_chances(rules):
     """Ask about every token that is not safe, at moments spread over a game."""
     game = bots.replay(["heuristic"] * 4, 1, seed=1, rules=rules)
-    states = list(accumulate(game.moves, ludo.apply, initial=game.opening))
+    states = list(accumulate(game.moves, ludo.apply, initial=game.initial_state))
     questions = [
         (state, color, token)
         for state in states[:: len(states) // 20]

@@ -45,7 +45,7 @@ def name(rules):
 
 def states_of(game):
     """The state before each roll."""
-    return list(accumulate(game.moves[:-1], ludo.apply, initial=game.opening))
+    return list(accumulate(game.moves[:-1], ludo.apply, initial=game.initial_state))
 
 
 def rates(pool, share):
@@ -88,7 +88,7 @@ def result_and_luck(bot, number):
     best = train_bot.best_of_each(copy, chances[np.arange(len(after)), copies.turn[copy]])
     by_face = chances[best, color.seat].reshape(-1, 6)
     thrown = by_face[rolls, [move.roll - 1 for move in game.moves]]
-    return color in game.final.winners, (thrown - by_face.mean(axis=1)).sum()
+    return color in game.final_state.winners, (thrown - by_face.mean(axis=1)).sum()
 
 
 def interval(samples):
@@ -111,7 +111,7 @@ def forecasts(rules, players, number):
     totals = np.zeros((10, 3))
     for state in states_of(game)[::10]:
         for color, chance in bots.win_chances(state).items():
-            totals[min(int(10 * chance), 9)] += 1, chance, color in game.final.winners
+            totals[min(int(10 * chance), 9)] += 1, chance, color in game.final_state.winners
     return totals
 
 

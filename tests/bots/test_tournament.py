@@ -58,12 +58,14 @@ def test_the_results_are_those_of_the_games_replayed_one_by_one():
     options = {"roll_limit": 60, "off_board_chance": 0.1}
     results = quick(games=30, **options)
     games = [replay(["runner", "random"], number, **options) for number in range(1, 31)]
-    over = [game for game in games if game.final.is_over]
-    assert all(reduce(ludo.apply, game.moves, game.opening) == game.final for game in games)
+    over = [game for game in games if game.final_state.is_over]
+    assert all(
+        reduce(ludo.apply, game.moves, game.initial_state) == game.final_state for game in games
+    )
     assert any(move.roll is ludo.OFF_BOARD for move in games[0].moves + games[1].moves)
     assert 0 < results.unfinished == 30 - len(over) < 30
     assert results.mean_rolls == fmean(len(game.moves) for game in over)
-    wins = Counter(game.seats[game.final.winner] for game in over)
+    wins = Counter(game.seats[game.final_state.winner] for game in over)
     assert {s.name: (s.wins, s.win_rate) for s in results.scores} == {
         name: (count, count / 30) for name, count in wins.items()
     }
@@ -144,7 +146,7 @@ def test_a_failing_bot_is_reported_with_its_name_the_game_and_the_position(bot, 
 
 
 def test_a_failing_filter_is_not_blamed_on_a_bot():
-    with pytest.raises(ludo.InvalidRulesetError, match="filter 'broken'"):
+    with pytest.raises(ludo.InvalidRulesetError, match=r"filter 'broken'.*\nin game 1 of seed"):
         quick(rules=Ruleset(filters=[ludo.MoveFilter("broken", lambda state, moves: None)]))
 
 

@@ -105,3 +105,7 @@ def test_verify_names_a_forged_move_or_roll(refused, match):
 def test_verify_passes_nothing_that_is_not_a_record(refused):
     for text in to_json(STATE), POSITION:
         assert "standard input" in refused("verify", "-", stdin=text)
+
+
+def test_a_preset_given_in_place_of_a_game_points_to_the_rules_option(refused):
+    assert "goes after --rules" in refused("rules", "ludu")

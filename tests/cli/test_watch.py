@@ -68,7 +68,14 @@ def test_a_failing_bot_is_reported_with_the_way_to_replay_it(refused):
     complaint = refused(*argv)
     for part in "'broken'", "game 1", "turn:red", "ZeroDivisionError", "--seed 5 --replay 1":
         assert part in complaint
+    assert "at line 2 of mine.py" in complaint
     assert complaint.startswith(refused(*argv, "--replay", 1).strip())
+
+
+@pytest.mark.parametrize("command", ["demo", "play", "tournament"])
+@pytest.mark.parametrize("seats", [["random"], ["random", "robot"]])
+def test_wrong_seats_are_a_bad_command_line_in_every_command(run, command, seats):
+    assert run(command, *seats)[0] == 2
 
 
 def test_one_game_is_replayed_by_its_number(run, refused):
@@ -76,8 +83,8 @@ def test_one_game_is_replayed_by_its_number(run, refused):
     argv = ["tournament", *PAIR, "--replay", 2]
     lines = run(*argv, "--seed", 3).out.splitlines()
     assert lines[0] == "red: random, yellow: runner; game 2 of seed 3"
-    assert lines[-1] == f"{game.final.winner} ({game.seats[game.final.winner]}) won"
-    assert Match.from_json(run(*argv, "--seed", 3, "--json").out).state == game.final
+    assert lines[-1] == f"{game.final_state.winner} ({game.seats[game.final_state.winner]}) won"
+    assert Match.from_json(run(*argv, "--seed", 3, "--json").out).state == game.final_state
     assert run(*argv, "--seed", 3, "--roll-limit", 9).out.endswith("unfinished after 9 rolls\n")
     assert "--seed" in refused(*argv)
 

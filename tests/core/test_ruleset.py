@@ -108,7 +108,7 @@ def test_editors_see_every_option_in_the_signature():
         *(
             (
                 {"safe_squares": [51, 0, bad]},
-                f"safe_squares holds {bad!r}, but squares run from 0 to 51",
+                f"safe_squares holds {bad!r}, but a square is a whole number from 0 to 51",
             )
             for bad in (-1, 52, False)
         ),

@@ -34,13 +34,17 @@ def test_a_position_looks_the_same_from_every_seat():
     assert not np.array_equal(encode(as_red, 4), encode(as_red, 4, "blue"))
 
 
+def test_the_zero_of_an_info_means_no_roll():
+    assert nonzero(encode(ludo.new_game(), 0)) == nonzero(encode(ludo.new_game(), None))
+
+
 @settings(max_examples=30)
 @given(states(over=None), rolls(off_board=False))
 def test_every_observation_lies_in_the_space(state, roll):
     assert encode(state, roll) in LudoEnv().observation_space
 
 
-@pytest.mark.parametrize("roll", [0, 7, True, 2.0, "3", ludo.OFF_BOARD])
+@pytest.mark.parametrize("roll", [-1, 7, False, True, 2.0, "3", ludo.OFF_BOARD])
 def test_a_roll_that_cannot_be_played_is_refused(roll):
     with pytest.raises(ludo.InvalidRollError, match="1 to 6"):
         encode(ludo.new_game(), roll)

@@ -107,3 +107,10 @@ def test_only_a_parsed_request_is_handled():
     for unparsed in ROLL, Request("skip", 1):
         message = complaint(choosing().handle, unparsed, player="red", dice=ludo.Dice())
         assert message == f"expected a request from parse_request, not {unparsed!r}"
+
+
+@pytest.mark.parametrize("version", [None, -1])
+def test_a_request_built_by_hand_needs_a_version_too(version):
+    assert complaint(Request, "resign", version) == (
+        f"version: expected a whole number from 0 up, not {version}"
+    )

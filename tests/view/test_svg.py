@@ -70,7 +70,7 @@ def test_the_die_shows_its_pips(roll):
 
 
 def test_players_differ_in_shape_even_when_painted_alike():
-    picture = drawn(OPENING, colors=dict.fromkeys(Color, "#888"))
+    picture = drawn(OPENING, palette=dict.fromkeys(Color, "#888"))
     assert len({token.find("{*}path").get("d") for token in marked(picture, "token")}) == 4
     assert all(
         token.find(".//*[@fill='#888888']") is not None for token in marked(picture, "token")
@@ -166,8 +166,8 @@ def test_a_notebook_shows_the_picture():
         ({"moves": [ludo.Pass(player="green", roll=1)]}, "red's turn"),
         ({"moves": True}, "list of moves"),
         ({"events": ludo.legal_moves(OPENING, 6)}, "list of events"),
-        ({"colors": {"red": '"><script>'}}, "in hex"),
-        ({"colors": {"pink": "#fff"}}, "not a colour"),
+        ({"palette": {"red": '"><script>'}}, "in hex"),
+        ({"palette": {"pink": "#fff"}}, "not a colour"),
         ({"names": ["Ama"]}, "map colours to text"),
         ({"caption": 3}, "must be text"),
         ({"size": "100%"}, "pixels"),

@@ -22,7 +22,7 @@ class TokenMove:
 
     player: Color = field(converter=as_player)
     """Who moves."""
-    roll: Roll
+    roll: int
     """What the die showed."""
     token: int
     """The token's index among the player's own."""

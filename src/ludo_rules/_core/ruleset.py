@@ -76,7 +76,8 @@ def _squares(values: Iterable[int]) -> frozenset[int]:
         number = whole(value, 0, TRACK_LENGTH - 1)
         if number is None:
             raise InvalidRulesetError(
-                f"safe_squares holds {quote(value)}, but squares run from 0 to {TRACK_LENGTH - 1}"
+                f"safe_squares holds {quote(value)}, "
+                f"but a square is a whole number from 0 to {TRACK_LENGTH - 1}"
             )
         squares.add(number)
     return frozenset(squares)

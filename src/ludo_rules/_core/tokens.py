@@ -1,16 +1,17 @@
 """Where every token stands."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TypeAlias
 
 from .board import COLORS, Color, color_named
+from .by_color import ByColor
 from .tables import Layers, stacks_in
 
 Row: TypeAlias = tuple[int, ...]  # One colour's positions, by token.
 Rows: TypeAlias = tuple[Row, ...]  # By seat. An empty seat has an empty row.
 
 
-class Tokens(Mapping[Color, Row]):
+class Tokens(ByColor[Row]):
     """An immutable mapping from each seated colour, in seat order, to its tokens' positions."""
 
     # A dict for each state would take more memory than all the rest of it.

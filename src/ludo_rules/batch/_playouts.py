@@ -1,7 +1,6 @@
 """Random games by the million, shared out among threads."""
 
 import os
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event, Lock
 from typing import Final
@@ -9,7 +8,8 @@ from typing import Final
 import numpy as np
 from attrs import field, frozen
 
-from ludo_rules import Color, Dice, State
+from ludo_rules import Dice, State
+from ludo_rules._core.by_color import ByColor, typed_by_color
 from ludo_rules._core.dice import FACES, checked_chance
 from ludo_rules._core.inputs import checked_count
 from ludo_rules._core.state import not_a_state
@@ -30,7 +30,7 @@ class Playouts:
 
     games: int
     """How many games were played."""
-    wins: Mapping[Color, int] = field(hash=False)
+    wins: ByColor[int] = field(hash=False)
     """The games that each seated colour won. A team's win counts for both partners."""
     rolls: int
     """The throws of the die in all games together, playable or not."""
@@ -87,7 +87,7 @@ def playouts(
             stop.set()
     for helper in helpers:
         helper.result()
-    return Playouts(games=games, wins=wins, rolls=rolls)
+    return Playouts(games=games, wins=typed_by_color(wins), rolls=rolls)
 
 
 def _key(seed: int | str | bytes | None) -> int:

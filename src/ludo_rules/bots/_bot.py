@@ -18,7 +18,7 @@ from ludo_rules import (
 from ludo_rules._core.inputs import quote
 from ludo_rules._core.refusals import check_game_is_on
 
-Bot: TypeAlias = Callable[[State, Sequence[TokenMove], Random], TokenMove]
+Bot: TypeAlias = Callable[[State, tuple[TokenMove, ...], Random], TokenMove]
 
 
 def choose(bot: Bot, state: State, roll: Roll, rng: Random) -> Move:
@@ -43,9 +43,9 @@ def choose(bot: Bot, state: State, roll: Roll, rng: Random) -> Move:
     return forced_move(moves) or ask(bot, state, moves, rng)
 
 
-def ask(bot: Bot, state: State, moves: Sequence[Move], rng: Random) -> Move:
+def ask(bot: Bot, state: State, moves: tuple[Move, ...], rng: Random) -> Move:
     """Put a real choice to *bot*, and check its answer."""
-    answer: object = bot(state, cast("Sequence[TokenMove]", moves), rng)  # A pass comes alone.
+    answer: object = bot(state, cast("tuple[TokenMove, ...]", moves), rng)  # A pass comes alone.
     if not isinstance(answer, TokenMove):
         fault = f"{quote(answer)}, which is not a token's move"
     elif answer not in moves:

@@ -11,7 +11,6 @@ from attrs import field, frozen
 
 from ludo_rules import (
     ONLINE,
-    Color,
     Dice,
     LudoError,
     Move,
@@ -22,6 +21,7 @@ from ludo_rules import (
     legal_moves,
     new_game,
 )
+from ludo_rules._core.by_color import ByColor, typed_by_color
 from ludo_rules._core.dice import checked_chance
 from ludo_rules._core.inputs import checked_count, quote, whole
 from ludo_rules._core.transitions import after
@@ -88,13 +88,13 @@ class BotError(LudoError):
 class Game:
     """One game of a tournament, move by move."""
 
-    seats: Mapping[Color, str] = field(hash=False)
+    seats: ByColor[str] = field(hash=False)
     """The name of the bot that played each colour."""
-    opening: State
+    initial_state: State
     """The state before the first roll."""
     moves: tuple[Move, ...]
     """What was played with each roll, passes included."""
-    final: State
+    final_state: State
     """The state after the last move. It is not over if the game met the roll limit."""
 
 
@@ -141,7 +141,11 @@ class Schedule:
         moves: list[Move] = []
         while not state.is_over and len(moves) < self.roll_limit:
             roll = dice.roll()
-            legal = legal_moves(state, roll)  # A filter that fails here is not the bot's fault.
+            try:
+                legal = legal_moves(state, roll)
+            except Exception as error:  # A filter's fault, and not the bot's.
+                error.add_note(f"in game {number} of seed {self.seed}, with a {roll} in {state}")
+                raise
             try:
                 move = forced_move(legal) or ask(bots[state.turn], state, legal, rngs[state.turn])
             except (Exception, SystemExit) as error:
@@ -149,7 +153,12 @@ class Schedule:
                 raise BotError(name, number, self.seed, state, roll, summary(error)) from error
             moves.append(move)
             state = after(state, move)
-        return Game(seats=seats, opening=self.opening, moves=tuple(moves), final=state)
+        return Game(
+            seats=typed_by_color(seats),
+            initial_state=self.opening,
+            moves=tuple(moves),
+            final_state=state,
+        )
 
     def _stream(self, number: int, user: str) -> int:
         # Hashed, so that no generator's state gives away another's.

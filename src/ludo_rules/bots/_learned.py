@@ -6,13 +6,14 @@ from random import Random
 
 from ludo_rules import Color, State, TokenMove, apply
 from ludo_rules._core.board import COLORS, partner
+from ludo_rules._core.by_color import ByColor, typed_by_color
 from ludo_rules._core.legality import distinct
 from ludo_rules._core.state import not_a_state
 
 from ._network import shipped
 
 
-def win_chances(state: State) -> dict[Color, float]:
+def win_chances(state: State) -> ByColor[float]:
     """Estimate each seated player's chance of winning, if all of them play as `learned` does.
 
     The chances add up to 1, but for partners, who both get their team's. They are exact once
@@ -27,8 +28,8 @@ def win_chances(state: State) -> dict[Color, float]:
         raise not_a_state(state)
     if state.is_over or (state.finished and not state.rules.teams):
         winners = state.winners or state.finished[:1]
-        return {color: float(color in winners) for color in state.tokens}
-    return _chances_to_finish_next(state)
+        return typed_by_color({color: float(color in winners) for color in state.tokens})
+    return typed_by_color(_chances_to_finish_next(state))
 
 
 def learned(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:

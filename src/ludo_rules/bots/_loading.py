@@ -1,7 +1,7 @@
 """Finding a bot by its name, or in a file."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -82,7 +82,7 @@ class _FileBot:
             raise LudoError(f"{self.path.name!r} has no function {self.__name__!r}{hint}")
         return functions[self.__name__]
 
-    def __call__(self, state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
+    def __call__(self, state: State, moves: tuple[TokenMove, ...], rng: Random) -> TokenMove:
         return self.function(state, moves, rng)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Path, bytes, str]]:

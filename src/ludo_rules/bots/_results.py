@@ -86,9 +86,11 @@ class Tally:
     @staticmethod
     def of(game: Game) -> "Tally":
         """Return the totals of one game."""
-        if not game.final.is_over:
+        if not game.final_state.is_over:
             return Tally(games=1)
-        return Tally(1, 1, len(game.moves), Counter(game.seats[c] for c in game.final.winners))
+        return Tally(
+            1, 1, len(game.moves), Counter(game.seats[c] for c in game.final_state.winners)
+        )
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(

@@ -5,7 +5,7 @@ from functools import cache
 from math import fsum, isfinite
 from numbers import Real
 from random import Random
-from typing import Final, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from attrs import field, frozen
 
@@ -36,7 +36,7 @@ class Search:
     2
     """
 
-    evaluate: Callable[[State], Mapping[Color, float]] = win_chances
+    evaluate: Callable[[State], Mapping[Any, float]] = win_chances
     """Gives a value for each seated colour, higher being better, in any state, ended ones too."""
     depth: int = field(default=1, kw_only=True)
     """The rolls to look ahead. Each costs about ten times the last; 0 judges the move alone."""

@@ -97,7 +97,7 @@ def _secret(given: str) -> DiceSecret:
 
 def rules(args: Namespace) -> None:
     """Print the rules in force."""
-    ruleset = chosen_rules(args) if args.game is None else load(args.game, args).match.state.rules
+    ruleset = chosen_rules(args) if args.game is None else _rules_of(args.game, args)
     if args.json:
         print(to_json(ruleset, indent=2))
     elif args.toml:
@@ -108,3 +108,10 @@ def rules(args: Namespace) -> None:
                 print(f"{option} = {json.dumps(document[option])}")
     else:
         Screen().say(*ruleset.describe())
+
+
+def _rules_of(name: str, args: Namespace) -> Ruleset:
+    try:
+        return load(name, args).match.state.rules
+    except LudoError as error:
+        raise LudoError(f"{error} (a preset or a rules file goes after --rules)") from None

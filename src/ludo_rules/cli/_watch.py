@@ -4,8 +4,10 @@ import secrets
 import sys
 from argparse import Namespace
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from traceback import extract_tb
 from typing import Any, Final
 
 from rich.live import Live
@@ -22,16 +24,16 @@ from ._words import report, result
 
 _DEMO_BOTS: Final = ("learned", "heuristic", "runner", "random")
 _RECENT_LINES: Final = 5
+_LIBRARY: Final = Path(__file__).parents[1]
 
 
 def demo(args: Namespace) -> None:
     """Watch bots play one game."""
     path = None if args.save is None else new_file(args.save)
     seed = secrets.randbits(32) if args.seed is None else args.seed
-    if args.bots and not 2 <= len(args.bots) <= len(Color):
-        raise UsageError(f"a game needs 2, 3 or 4 bots, not {len(args.bots)}")
+    entrants = _checked(args.bots or _DEMO_BOTS)
     with _running_bots(advice=""):
-        game = bots.replay(args.bots or _DEMO_BOTS, 1, seed=seed, **_conditions(args))
+        game = bots.replay(entrants, 1, seed=seed, **_conditions(args))
     if path:
         write_whole(path, _record(game).to_json() + "\n")
     _narrate(Screen(delay=args.delay), game, f"seed {seed}")
@@ -39,6 +41,7 @@ def demo(args: Namespace) -> None:
 
 def tournament(args: Namespace) -> None:
     """Play many games and print the results, or replay one of them."""
+    _checked(args.bots)
     options = {"seed": args.seed, "roll_limit": args.roll_limit, **_conditions(args)}
     if args.replay:
         _replay(args, options)
@@ -66,6 +69,18 @@ def _replay(args: Namespace, options: dict[str, Any]) -> None:
         _narrate(Screen(), game, f"game {args.replay} of seed {args.seed}")
 
 
+def _checked(names: Sequence[str]) -> Sequence[str]:
+    if not 2 <= len(names) <= len(Color):
+        raise UsageError(f"a game needs 2, 3 or 4 bots, not {len(names)}")
+    for name in names:
+        if ":" not in name:
+            try:
+                bots.load(name)
+            except LudoError as error:  # A wrong name is the command line's fault.
+                raise UsageError(str(error)) from None
+    return names
+
+
 def _conditions(args: Namespace) -> dict[str, Any]:
     return {"rules": chosen_rules(args), "off_board_chance": args.off_board_chance or 0.0}
 
@@ -79,8 +94,16 @@ def _running_bots(advice: str) -> Iterator[None]:
     except bots.BotError as error:
         raise LudoError(
             f"bot {error.bot!r} failed in game {error.game}, with a {error.roll} in "
-            f"'{format_position(error.state)}': {error.fault}{advice.format(error)}"
+            f"'{format_position(error.state)}': {error.fault}{_where(error)}"
+            f"{advice.format(error)}"
         ) from error
+
+
+def _where(error: bots.BotError) -> str:
+    """Name the last line outside the library that ran, if the bot failed in this process."""
+    frames = extract_tb(error.__cause__.__traceback__) if error.__cause__ else []
+    theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(_LIBRARY)]
+    return f", at line {theirs[-1].lineno} of {Path(theirs[-1].filename).name}" if theirs else ""
 
 
 def _print(results: bots.Results, args: Namespace) -> None:
@@ -89,7 +112,7 @@ def _print(results: bots.Results, args: Namespace) -> None:
 
 
 def _record(game: bots.Game) -> Match:
-    match = Match.start(game.opening, auto_play=False)
+    match = Match.start(game.initial_state, auto_play=False)
     for move in game.moves:
         match = match.roll(move.player, move.roll, version=None)
         match = match.move(move.player, move.token, version=None)
@@ -97,7 +120,7 @@ def _record(game: bots.Game) -> Match:
 
 
 def _steps(game: bots.Game) -> Iterator[tuple[str, State]]:
-    state = game.opening
+    state = game.initial_state
     for move in game.moves:
         words, state = report(state, move), apply(state, move)
         yield words, state
@@ -116,8 +139,8 @@ def _narrate(screen: Screen, game: bots.Game, title: str) -> None:
         for words, _ in _steps(game):
             screen.say(words)
             screen.pause()
-        screen.draw(game.final)
-    if game.final.is_over:
-        screen.say(*result(game.final, game.seats))
+        screen.draw(game.final_state)
+    if game.final_state.is_over:
+        screen.say(*result(game.final_state, game.seats))
     else:
         screen.say(f"unfinished after {len(game.moves):,} rolls")

@@ -51,9 +51,11 @@ def encode(state: State, roll: int | None, color: Color | str | None = None) -> 
     for index, other in enumerate(others):
         for position in state.tokens.get(other, ()):
             seen[_OTHERS + index * _POSITIONS + position - YARD] += 1 / ACTIONS
-    if roll is not None:
+    if roll is not None and whole(roll) != 0:  # An environment's info gives 0 for no roll.
         if whole(roll) not in FACES:
-            raise InvalidRollError(f"a roll to play is 1 to 6, or None, not {quote(roll)}")
+            raise InvalidRollError(
+                f"a roll to play is 1 to 6, or None or 0 for none, not {quote(roll)}"
+            )
         seen[_ROLL + FACES.index(roll)] = 1
     seen[_PLAYING:_COUNTERS] = [is_active(state, player) for player in clockwise]
     seen[_COUNTERS:] = state.sixes / 2, state.tries / 2

@@ -23,6 +23,7 @@ from ludo_rules import (
     forced_move,
     formats,
 )
+from ludo_rules._core.by_color import ByColor, typed_by_color
 from ludo_rules._core.dice import checked_roll
 from ludo_rules._core.inputs import quote, whole
 from ludo_rules.formats._writing import body
@@ -151,9 +152,9 @@ class Match:
         return self._terms.commitment
 
     @property
-    def seeds(self) -> Mapping[Color, str]:
+    def seeds(self) -> ByColor[str]:
         """What the players added to checkable dice, in seat order."""
-        return dict(self._terms.seeds)
+        return typed_by_color(dict(self._terms.seeds))
 
     def roll(self, player: Color | str, roll: Roll, *, version: int | None) -> Match:
         """Log a roll for *player*. It must come from the server's die, never from the client."""

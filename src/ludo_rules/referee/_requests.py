@@ -7,7 +7,7 @@ from attrs import frozen
 
 from ludo_rules import FormatError
 from ludo_rules._core.inputs import quote, whole
-from ludo_rules.formats._fields import Reader, nullable, number, read_fields, read_kind
+from ludo_rules.formats._fields import Reader, nullable, number, read_fields, read_kind, within
 from ludo_rules.formats._text import parsed
 
 MAX_SIZE: Final = 4096
@@ -25,6 +25,10 @@ class Request:
     """For a move, the token's index. None passes."""
     target: int | None = None
     """For a move, where the client expects the token to end, if it says."""
+
+    def __attrs_post_init__(self) -> None:
+        # Or a client that left its version out would opt out of the check.
+        within("version", number(0), self.version)
 
 
 def _any_number(value: object) -> int:

@@ -36,7 +36,7 @@ def to_svg(
     events: Iterable[Event] = (),
     viewer: Color | str = Color.BLUE,
     names: Mapping[Any, str] | None = None,
-    colors: Mapping[Any, str] | None = None,
+    palette: Mapping[Any, str] | None = None,
     caption: str = "",
     size: int = 520,
 ) -> str:
@@ -47,7 +47,7 @@ def to_svg(
     :param events: What led to this state, drawn as arrows: the last path, and its captures.
     :param viewer: The colour whose yard is at the bottom left.
     :param names: Players' names, by colour.
-    :param colors: Other hues, by colour, such as ``{"red": "#e07a1f"}``.
+    :param palette: Other hues, by colour, such as ``{"red": "#e07a1f"}``.
     :param caption: Text to go under the board.
     :param size: The width in pixels.
 
@@ -66,7 +66,7 @@ def to_svg(
     scene = Scene(
         state,
         Grid(viewer),
-        paints(_by_color("colors", colors)),
+        paints(_by_color("palette", palette)),
         _by_color("names", names),
         _die(roll, legal),
         legal,
