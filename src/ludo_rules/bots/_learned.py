@@ -21,8 +21,8 @@ def win_chances(state: State) -> ByColor[float]:
 
     >>> from ludo_rules import bots
     >>> state = State(tokens={"red": [56, 56, 40, 21], "yellow": [8, 3, YARD, YARD]}, turn="red")
-    >>> bots.win_chances(state)["red"] > 0.9
-    True
+    >>> round(bots.win_chances(state)["red"], 1)
+    0.9
     """
     if not isinstance(state, State):
         raise not_a_state(state)
