@@ -18,9 +18,12 @@ from random import Random
 import numpy as np
 
 import ludo_rules as ludo
-from examples import train_bot
+from examples.training.encoding import Encoder
+from examples.training.network import Network
+from examples.training.self_play import best_of_each
 from ludo_rules import LUDU, ONLINE, Ruleset, bots
 from ludo_rules.batch import Batch
+from ludo_rules.bots._network import SCALE
 
 from .timing import machine, race
 
@@ -63,13 +66,13 @@ def rates(pool, share):
 def array_network():
     """The shipped weights in the trainer's network, which judges a whole game at once."""
     weights = json.loads(resources.files(bots).joinpath("weights.json").read_bytes())
-    network = train_bot.Network(train_bot.Encoder([ONLINE]), np.random.default_rng(0))
+    network = Network(Encoder([ONLINE]), np.random.default_rng(0))
     for layer in "token", "player":
         names = list(getattr(network.encoder, layer))[1:]
         getattr(network, layer)[1:] = [weights[layer][name] for name in names]
     network.hidden[:], network.output[:] = weights["hidden"], weights["output"]
     for array in network.weights:
-        array /= train_bot.SCALE
+        array /= SCALE
     return network
 
 
@@ -85,7 +88,7 @@ def result_and_luck(bot, number):
     copies = Batch(states_of(game))[np.repeat(rolls, 6)]
     copy, _, after = copies.successors(np.tile(np.arange(1, 7), len(rolls)))
     chances = array_network().win_chances(after)
-    best = train_bot.best_of_each(copy, chances[np.arange(len(after)), copies.turn[copy]])
+    best = best_of_each(copy, chances[np.arange(len(after)), copies.turn[copy]])
     by_face = chances[best, color.seat].reshape(-1, 6)
     thrown = by_face[rolls, [move.roll - 1 for move in game.moves]]
     return color in game.final_state.winners, (thrown - by_face.mean(axis=1)).sum()

@@ -4,11 +4,14 @@ from importlib import resources
 
 import numpy as np
 import pytest
+import train_bot
 from hypothesis import given
 from hypothesis import strategies as st
+from training.encoding import RACE, Encoder
+from training.network import Network
+from training.self_play import Room
 
 import ludo_rules as ludo
-from examples import train_bot
 from ludo_rules import HOME, bots
 from ludo_rules.batch import Batch
 from ludo_rules.bots import _learned, _network
@@ -34,7 +37,7 @@ def run(monkeypatch):
 
 @pytest.fixture(scope="module")
 def encoder():
-    return train_bot.Encoder(RULESETS)
+    return Encoder(RULESETS)
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +46,7 @@ def twins(encoder):
 
     Every row is large and unlike the others, so one feature out of place shows in the chances.
     """
-    network = train_bot.Network(encoder, np.random.default_rng(1))
+    network = Network(encoder, np.random.default_rng(1))
     for weights in network.weights:
         weights[:] = np.rint(2 * weights * _network.SCALE) / _network.SCALE
     return network, _network.Network(network.export())
@@ -75,7 +78,7 @@ def test_the_trainer_and_the_package_judge_a_position_alike(twins, state):
 
 
 def lessons_from(network, rules, seed):
-    room = train_bot.Room(rules, 4, random.Random(seed))
+    room = Room(rules, 4, random.Random(seed))
     return room.play(network, 0.9, np.random.default_rng(seed))
 
 
@@ -89,7 +92,7 @@ def test_a_target_is_the_mean_over_the_six_rolls(twins):
     # A 3 wins, and any other roll leaves a position for the network to judge.
     state = board(red=[HOME, HOME, HOME, 53], yellow=[3, 9])
     outcomes = Batch(ludo.successors(state, roll)[0][1] for roll in range(1, 7))
-    room = train_bot.Room(ludo.ONLINE, 1, random.Random(0))
+    room = Room(ludo.ONLINE, 1, random.Random(0))
     room.games = Batch([state])
     latest_first = room.play(twins[0], 0, np.random.default_rng(0)).targets
     assert latest_first[-1] == pytest.approx(twins[0].win_chances(outcomes).mean(axis=0), abs=1e-5)
@@ -97,10 +100,10 @@ def test_a_target_is_the_mean_over_the_six_rolls(twins):
 
 @pytest.mark.parametrize("rules", RULESETS[1:3], ids=["alone", "teams"])
 def test_the_gradients_are_the_slopes_of_the_log_loss(encoder, rules):
-    network = train_bot.Network(encoder, np.random.default_rng(2))
+    network = Network(encoder, np.random.default_rng(2))
     lists, teams, _ = lessons_from(network, rules, seed=1)
     targets = np.tile(np.float32([1, 0, 1, 0] if rules.teams else [1, 0, 0, 0]), (len(lists), 1))
-    seated = lists[:, 0, train_bot.RACE, 0] != 0
+    seated = lists[:, 0, RACE, 0] != 0
     lists, teams, targets = lists[seated], teams[seated], targets[seated]
 
     def loss():
