@@ -95,3 +95,7 @@ def test_arguments_of_the_wrong_type_are_named():
         "rules must be a Ruleset, such as ONLINE or LUDU, not 'ludu'"
     )
     assert complaint(format_position, 3, error=ludo.InvalidStateError).endswith("gives, not 3")
+
+
+def test_a_line_must_be_text():
+    assert complaint(parse_position, 7, ludo.ONLINE) == "expected text or bytes, not 7"
