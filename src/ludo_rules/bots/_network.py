@@ -16,8 +16,9 @@ from importlib import resources
 from operator import itemgetter, mul
 from typing import Any, Final, NamedTuple, TypeAlias
 
-from ludo_rules._core.board import COLORS, COLUMN, HOME, START, Color, partner, steps_to_go
+from ludo_rules._core.board import COLORS, COLUMN, HOME, START, Color, partner
 from ludo_rules._core.ruleset import Ruleset
+from ludo_rules._core.standings import steps_to_finish
 from ludo_rules._core.state import State
 
 from . import _features as features
@@ -126,7 +127,7 @@ class Network:
             for leaders, at in enumerate(positions)
             if at != HOME
         ]
-        steps = sum(map(steps_to_go, positions[: rules._tokens_needed]))
+        steps = steps_to_finish(row, rules)
         return _Side(places, sum([place.rank for place in places]), *self._stage(steps))
 
     def _work_out_place(
