@@ -41,7 +41,7 @@ def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
     reach = lane.reach[roll]
     barred = state.tokens._stacks() & lane.opposing if rules.blocks else 0
     moves: list[TokenMove] = []
-    token = 0  # Counted by hand: on four items, enumerate costs a tenth of this function.
+    token = 0  # Counted by hand, which spares every roll an enumerate object.
     for source in state.tokens._rows[seat]:
         move = reach.moves[token][source]
         if move is not None and not (barred and barred & reach.crossed[source]):

@@ -54,7 +54,7 @@ class Tokens(ByColor[Row]):
 
 
 def tokens_from(rows: Rows) -> Tokens:
-    """Return the tokens that stand on *rows*. This takes half the time of an ``__init__``."""
+    """Return the tokens that stand on *rows*. A function is quicker than an ``__init__``."""
     tokens = Tokens()
     tokens._rows = rows
     tokens._known_stacks = None

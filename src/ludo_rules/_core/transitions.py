@@ -30,7 +30,7 @@ def apply(state: State, move: Move) -> State:
     """
     if not is_plainly_legal(state, move):
         move = checked_move(state, move)
-    if isinstance(move, TokenMove):  # As in `after`; the call would cost 2% of a roll.
+    if isinstance(move, TokenMove):  # As in `after`, to spare every roll a call.
         return _after_token_move(state, move)
     return _after_pass(state, move)
 
