@@ -8,6 +8,7 @@ import enum
 import importlib
 import inspect
 import pkgutil
+from collections.abc import Mapping
 from pathlib import Path
 
 import attrs
@@ -45,7 +46,14 @@ def members(name, cls):
         f"{name} extends {base.__name__}" for base in cls.__bases__ if base.__name__[0] != "_"
     )
     if issubclass(cls, enum.Enum):
-        yield from (f"{name}.{member.name} = {member.value!r}" for member in cls)
+        yield from (
+            f"{name}.{member.name} = {member.value!r}" for member in cls.__members__.values()
+        )
+        yield from (
+            f"{name}.{m.name}.seat = {m.seat}"
+            for m in cls.__members__.values()
+            if hasattr(m, "seat")
+        )
         return
     if any("__init__" in vars(base) for base in ours):
         yield from parameters(name, cls.__init__)
@@ -57,6 +65,12 @@ def members(name, cls):
 
 def promises(name, value):
     yield f"{name} = {value!r}" if isinstance(value, int | str) else name
+    if isinstance(value, frozenset):
+        yield f"{name} = {sorted(value)}"
+    elif isinstance(value, ludo_rules.Ruleset | ludo_rules.Board):
+        yield f"{name} = {value!r}"
+    elif isinstance(value, Mapping):
+        yield from (f"{name}[{key!r}]" for key in value)
     if inspect.isclass(value):
         yield from members(name, value)
     elif inspect.isfunction(value) or inspect.ismethod(value):
@@ -76,8 +90,20 @@ def recorded():
     return set(SNAPSHOT.read_text(encoding="utf-8").splitlines())
 
 
+def broken(before, now):
+    """The lines that no longer hold. A parameter that was required may become optional."""
+    optional = {line.partition(" = ")[0] + ")" for line in now if " = " in line}
+    needs = dict(line[:-1].split(" requires (") for line in now if " requires (" in line)
+
+    def needs_less(line):
+        name, is_need, needed = line[:-1].partition(" requires (")
+        return is_need and name in needs and {*needs[name].split(", ")} <= {"", *needed.split(", ")}
+
+    return sorted(line for line in before - now - optional if not needs_less(line))
+
+
 def test_no_promise_is_broken():
-    assert sorted(recorded() - public_api()) == []
+    assert broken(recorded(), public_api()) == []
 
 
 def test_every_promise_is_recorded():
@@ -88,6 +114,8 @@ def test_every_promise_is_recorded():
     ("changed", "keeps_working"),
     [
         (lambda a, b=1, c=2: None, True),
+        (lambda a=0, b=1: None, True),
+        (lambda a, b: None, False),
         (lambda a, b=1, *, c: None, False),
         (lambda a, c=2, b=1: None, False),
         (lambda a, *, b=1: None, False),
@@ -97,7 +125,7 @@ def test_every_promise_is_recorded():
 )
 def test_the_snapshot_tells_an_addition_from_a_break(changed, keeps_working):
     before = set(promises("f", lambda a, b=1: None))
-    assert (before <= set(promises("f", changed))) is keeps_working
+    assert (broken(before, set(promises("f", changed))) == []) is keeps_working
 
 
 if __name__ == "__main__":

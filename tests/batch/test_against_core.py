@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
+from ludo_rules._internal import FIRST_OPTIONS
 from ludo_rules.batch import PASS, Batch
 from ludo_rules.testing import rulesets, states
 
@@ -52,7 +53,7 @@ def test_a_game_under_any_rules_goes_step_for_step_as_in_the_core(state, seed):
 
 @pytest.mark.parametrize("preset", ludo.PRESETS)
 @pytest.mark.parametrize(
-    "option", [field.name for field in attrs.fields(ludo.Ruleset) if field.type == "bool"]
+    "option", [name for name in FIRST_OPTIONS if isinstance(getattr(ludo.ONLINE, name), bool)]
 )
 def test_a_whole_game_with_one_switch_thrown_goes_as_in_the_core(preset, option):
     rules = ludo.PRESETS[preset]

@@ -12,9 +12,12 @@ import sys
 import tempfile
 import tracemalloc
 
-import ludo_rules as ludo
+import attrs
 
-from . import playouts, timing
+import ludo_rules as ludo
+from ludo_rules import variants
+
+from . import playouts, released, timing
 
 FIRST_MOVE = """
 import time, attrs
@@ -26,21 +29,38 @@ print(time.process_time() - start)
 """
 
 
+COMPARISONS = [
+    ("online", "online in 0.1.0"),
+    ("ludu", "ludu in 0.1.0"),
+    ("maedn", "OpenSpiel, copying"),
+    ("maedn", "OpenSpiel, in place"),
+    ("german", "OpenSpiel, copying"),
+    ("online", "OpenSpiel, copying"),
+    ("online", "ludo-king-engine"),
+    ("danish", "ludopy"),
+    ("ludu", "online"),
+    ("ghanaian", "online"),
+]
+
+
 def speed():
-    rates = timing.race(
-        {
-            "ONLINE": playouts.ours(ludo.ONLINE),
-            "LUDU": playouts.ours(ludo.LUDU),
-            "ludo-king-engine": playouts.ludo_king_engine(),
-            "ludopy": playouts.ludopy(),
-            "OpenSpiel, copying": playouts.open_spiel(copying=True),
-            "OpenSpiel, in place": playouts.open_spiel(copying=False),
-        }
-    )
+    first = released.load()
+    # Each stands next to what it is compared with, so that the machine treats both alike.
+    contenders = {
+        "online in 0.1.0": playouts.ours(first.ONLINE, first),
+        "online": playouts.ours(ludo.ONLINE),
+        "ludu in 0.1.0": playouts.ours(first.LUDU, first),
+        **{name: playouts.ours(rules) for name, rules in variants.ALL.items()},
+        "maedn": playouts.ours(attrs.evolve(variants.GERMAN, tokens_out=0)),
+        "OpenSpiel, copying": playouts.open_spiel(copying=True),
+        "OpenSpiel, in place": playouts.open_spiel(copying=False),
+        "ludo-king-engine": playouts.ludo_king_engine(),
+        "ludopy": playouts.ludopy(),
+    }
+    rates = timing.race(contenders)
     timing.print_rates(rates, "rolls")
-    for peer in list(rates)[2:]:
-        print(f"ONLINE against {peer}: {timing.ratio(rates, 'ONLINE', peer)}")
-    print(f"LUDU against ONLINE: {timing.ratio(rates, 'LUDU', 'ONLINE')}")
+    for ours, theirs in COMPARISONS:
+        print(f"{ours} against {theirs}: {timing.ratio(rates, ours, theirs)}")
 
 
 def bytes_per_state(count=200_000):

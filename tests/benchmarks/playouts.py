@@ -8,9 +8,9 @@ from random import random
 import ludo_rules as ludo
 
 
-def ours(rules):
-    opening = ludo.new_game(4, rules)
-    legal_moves, apply = ludo.legal_moves, ludo.apply
+def ours(rules, package=ludo):
+    opening = package.new_game(4, rules)
+    legal_moves, apply = package.legal_moves, package.apply
 
     def play():
         state, rolls = opening, 0
@@ -20,7 +20,15 @@ def ours(rules):
             rolls += 1
         return rolls
 
-    return play
+    def play_with_two_dice():
+        state, rolls = opening, 0
+        while not state.is_over:
+            moves = legal_moves(state, (int(random() * 6) + 1, int(random() * 6) + 1))
+            state = apply(state, moves[int(random() * len(moves))])
+            rolls += 1
+        return rolls
+
+    return play if getattr(rules, "dice", 1) == 1 else play_with_two_dice
 
 
 def ludo_king_engine():

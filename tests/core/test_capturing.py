@@ -3,8 +3,7 @@
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules import YARD, Ruleset
-from ludo_rules._core.legality import block_positions
+from ludo_rules import YARD, Ruleset, block_positions
 
 from .table import board, ludu, movable, on, play, refusal
 

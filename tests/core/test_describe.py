@@ -91,6 +91,88 @@ CHANGES = [
         ],
         0,
     ),
+    (
+        {"board": ludo.SIX_ARMS},
+        ["The board has 6 arms and 78 squares, and a home column is 5 long."],
+        0,
+    ),
+    (
+        {"board": ludo.GERMAN_BOARD, "stacking": False},
+        [
+            "The board has 4 arms and 40 squares, and a home column is 4 long.",
+            "A token walks every square of the track before it turns into its column.",
+            "A token is home anywhere in its column. It may move deeper, but not past the end.",
+            "A token cannot land on another of its own colour.",
+            "Nothing is captured on a start square.",
+        ],
+        3,
+    ),
+    (
+        {"clear_start": True},
+        ["While a token waits in the yard, a token on the start square must move if it can."],
+        0,
+    ),
+    (
+        {"own_start_safe": True, "safe_pairs": True, "safe_squares": [], "repel": True},
+        [
+            "No square of the track is safe for everyone.",
+            "A token on its own start square cannot be captured.",
+            "Two tokens of one colour on a square cannot be captured, "
+            "except by the player whose start square it is.",
+            "A token that lands on an opponent who cannot be captured goes back to its own yard.",
+        ],
+        2,
+    ),
+    (
+        {"jump_squares": [9, 4]},
+        ["A token that lands on square 4 or 9 jumps to the next of them, or home from the last."],
+        0,
+    ),
+    (
+        {"capture_first": True},
+        ["A player must capture before going home. Until then, their tokens go round again."],
+        0,
+    ),
+    (
+        {"back_kicks": True, "side_kicks": True, "home_kicks": True},
+        [
+            "A token may move backwards to capture, but not past its start square.",
+            "A token that ends its move beside a home column may jump across it to capture, "
+            "if the cell between is empty.",
+            "A token may go into another player's home column to capture, "
+            "and must then walk out again.",
+        ],
+        0,
+    ),
+    (
+        {"dice": 2, "capturer_goes_home": True},
+        [
+            "A roll is two dice. Each die is a move of its own, by the same token or by another.",
+            "The dice may be played in either order, and both must be if they can.",
+            "A capture takes one token, and the capturer goes straight home.",
+            "A token that plays both dice captures only where the second one ends.",
+            "A player rolls again after a double 6, a capture or bringing a token home.",
+            "A double 6 that cannot be played earns no extra roll.",
+            "A third double 6 in a row is not played, and ends the turn.",
+        ],
+        4,
+    ),
+    (
+        {"dice": 2, "either_six": True, "unplayable_six_rolls_again": True},
+        [
+            "A roll is two dice. Each die is a move of its own, by the same token or by another.",
+            "The dice may be played in either order, and both must be if they can.",
+            "A player rolls again after a 6 on either die, a capture or bringing a token home.",
+            "A roll with a 6 earns its extra roll even if neither die can be played.",
+            "A third roll in a row with a 6 is not played, and ends the turn.",
+        ],
+        3,
+    ),
+    (
+        {"extra_rules": [ludo.Rule("mine"), ludo.Rule("told", description="Be kind.")]},
+        ["The house rule 'mine' is in force.", "Be kind."],
+        0,
+    ),
 ]
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import OFF_BOARD, Dice
-from ludo_rules._core.dice import checked_chance
+from ludo_rules._internal import checked_chance
 
 from .table import complaint
 

@@ -29,6 +29,7 @@ def test_every_event_has_its_own_stable_kind():
     assert {event.__name__: event.kind for event in typing.get_args(ludo.Event)} == {
         "Moved": "moved",
         "Captured": "captured",
+        "Placed": "placed",
         "ReachedHome": "reached_home",
         "Passed": "passed",
         "ExtraRoll": "extra_roll",

@@ -1,5 +1,6 @@
 """Each refusal has the right reason, and a message that a player could be shown."""
 
+import contextlib
 import pickle
 
 import attrs
@@ -8,7 +9,7 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import HOME, OFF_BOARD, YARD, Pass, Ruleset, TokenMove
-from ludo_rules._core import refusals, tables
+from ludo_rules._core.play import finding
 
 from .table import board, complaint, on, play, refusal
 
@@ -139,9 +140,10 @@ def test_a_pass_that_was_legal_elsewhere_is_checked_again(later, reason):
     ],
 )
 def test_a_listed_move_is_spared_the_full_check(state, monkeypatch):
-    moves = [move for roll in (1, 5, 6, OFF_BOARD) for move in ludo.legal_moves(state, roll)]
-    monkeypatch.setattr(refusals, "check_turn", lambda *args: pytest.fail("checked in full"))
-    assert [ludo.captures(state, move) for move in moves] == [()] * len(moves)
+    monkeypatch.setattr(finding, "check_turn", lambda *args: pytest.fail("checked in full"))
+    for roll in 1, 5, 6, OFF_BOARD:
+        moves = ludo.legal_moves(state, roll)
+        assert [ludo.captures(state, move) for move in moves] == [()] * len(moves)
 
 
 def test_a_move_built_by_hand_is_as_good_as_a_listed_one():
@@ -174,10 +176,11 @@ def test_a_bad_roll_is_refused_before_anything_else(state, roll):
 
 @pytest.mark.parametrize("roll", [True, 1.0, 7, np.int64(1)])
 def test_a_forged_roll_is_never_entered_in_the_shared_tables(roll):
-    reaches = tables._Reaches(ludo.Color.RED, one_to_start=False, bounce_back=True)
-    with pytest.raises(KeyError):
-        reaches[roll]
-    assert not reaches
+    rules = Ruleset(safe_squares=[1, 2, 3, 5, 8])  # Its tables are its own.
+    with contextlib.suppress(ludo.InvalidRollError):
+        ludo.apply(board(rules, red=[10]), attrs.evolve(MOVE, roll=roll))
+    assert {type(die) for die in rules._tables.seats[0].forward} <= {int}
+    assert 7 not in rules._tables.seats[0].forward
 
 
 def test_a_number_too_long_to_print_is_still_refused_in_words():

@@ -20,6 +20,15 @@ HOUSE_RULES = {
     "play_for_places": False,
     "teams": False,
     "filters": (),
+    "board": ludo.STANDARD_BOARD,
+    "stacking": True,
+    **dict.fromkeys(["clear_start", "own_start_safe", "repel"], False),
+    "jump_squares": set(),
+    **dict.fromkeys(["capture_first", "capturer_goes_home"], False),
+    **dict.fromkeys(["back_kicks", "side_kicks", "home_kicks"], False),
+    "dice": 1,
+    "either_six": False,
+    "extra_rules": (),
 }
 ONLINE_AND_LUDU = {
     "blocks": (False, True),

@@ -42,8 +42,10 @@ def test_every_value_comes_back_as_it_was_and_fits_the_schema(state, roll):
         validator(kind).validate(document)
 
 
-def test_a_ruleset_names_every_option():
-    assert list(to_dict(ludo.ONLINE)) == ["format", "kind", *attrs.fields_dict(ludo.Ruleset)]
+def test_a_ruleset_names_every_option_of_format_1_and_a_newer_one_only_if_it_is_used():
+    first = list(attrs.fields_dict(ludo.Ruleset))[:17]
+    assert list(to_dict(ludo.ONLINE)) == ["format", "kind", *first]
+    assert to_dict(ludo.Ruleset(dice=2)) == to_dict(ludo.ONLINE) | {"format": 2, "dice": 2}
 
 
 def test_json_is_one_line_of_ascii_unless_indented():
@@ -76,8 +78,8 @@ def test_the_counters_of_a_state_are_kept():
     ("change", "message"),
     [
         (
-            {"format": 2, "dice": 2},
-            "format: 2 is newer than this release reads (1): upgrade ludo-rules",
+            {"format": 3, "dice": 2},
+            "format: 3 is newer than this release reads (2): upgrade ludo-rules",
         ),
         ({"format": 0}, "format: expected a whole number from 1 up, not 0"),
         ({"format": True}, "format: expected a whole number from 1 up, not True"),

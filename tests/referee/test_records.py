@@ -1,4 +1,5 @@
 import json
+import pickle
 from typing import ClassVar
 
 import attrs
@@ -170,8 +171,14 @@ def test_a_bad_record_is_refused_by_field():
     assert complaint(Match.from_json, SAVED | {"entries": 2}) == "entries: expected a list, not 2"
 
 
-def test_an_entry_alone_needs_its_events_and_is_written_only_if_readable():
-    assert complaint(Entry.from_json, without(to_dict(ROLL), "events")) == "'events' is missing"
+def test_an_entry_of_a_saved_match_is_read_alone_and_replays():
+    entries = list(map(Entry.from_json, SAVED["entries"]))
+    assert entries == [ROLL, attrs.evolve(MOVE, events=())]
+    for form in entries, map(Entry.to_json, entries), pickle.loads(pickle.dumps(entries)):
+        assert Match.replay(OPENING, form) == MATCH
+
+
+def test_an_entry_is_written_only_if_readable():
     assert complaint(attrs.evolve(ROLL, number=0).to_json).startswith("number: expected a whole")
     assert complaint(attrs.evolve(ROLL, events=3).to_json) == "events: expected a list, not 3"
 

@@ -73,7 +73,6 @@ def test_a_request_is_carried_out_for_the_player_whom_the_server_names():
     [
         (Request("roll", 0), "red", "stale_version"),
         (Request("move", 0, 0), "red", "stale_version"),
-        (Request("resign", 0), "red", "stale_version"),
         (Request("roll", 1), "green", "not_your_turn"),
         (Request("roll", 1), "red", "roll_pending"),
         (Request("move", 1, 0), "green", "not_your_turn"),
@@ -85,6 +84,14 @@ def test_a_refused_request_throws_no_die(request_, player, reason):
     dice, untouched = ludo.Dice(seed=7), ludo.Dice(seed=7)
     assert refusal(choosing().handle, request_, player=player, dice=dice)[0] == reason
     assert [dice.roll() for _ in range(9)] == [untouched.roll() for _ in range(9)]
+
+
+@pytest.mark.parametrize("sent", [{}, {"version": None}, {"version": 0}])
+def test_a_resignation_counts_though_an_opponent_rolled_first(sent):
+    request = parse_request({"kind": "resign", **sent})
+    match = choosing().handle(request, player="green", dice=ludo.Dice())
+    assert match == choosing().resign("green")
+    assert match.state.resigned == ("green",)
 
 
 def test_the_roll_comes_from_the_servers_dice():
@@ -111,6 +118,6 @@ def test_only_a_parsed_request_is_handled():
 
 @pytest.mark.parametrize("version", [None, -1])
 def test_a_request_built_by_hand_needs_a_version_too(version):
-    assert complaint(Request, "resign", version) == (
+    assert complaint(Request, "roll", version) == (
         f"version: expected a whole number from 0 up, not {version}"
     )

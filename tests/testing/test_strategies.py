@@ -1,10 +1,10 @@
-import attrs
 import pytest
 from hypothesis import find, given, settings
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
 from ludo_rules import HOME, Ruleset
+from ludo_rules._internal import FIRST_OPTIONS
 from ludo_rules.testing import rolls, rulesets, states
 
 
@@ -21,7 +21,7 @@ def test_rolls_are_the_faces_and_off_board_unless_left_out():
 
 def test_rulesets_vary_every_option():
     seen = sample(rulesets())
-    for option in attrs.fields_dict(Ruleset):
+    for option in FIRST_OPTIONS:
         assert len({getattr(rules, option) for rules in seen}) > 1, option
 
 

@@ -1,1 +1,1 @@
-"""The rules of Ludo. ``ludo_rules`` re-exports what is public."""
+"""The game itself. `ludo_rules` exports what is public, and `_internal` what other parts share."""

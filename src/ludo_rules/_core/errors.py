@@ -1,7 +1,8 @@
 """Everything that the library raises on bad input."""
 
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
 
 class Reason(StrEnum):
@@ -40,6 +41,12 @@ class Reason(StrEnum):
     """The roll would take the token past home."""
     BLOCKED = "blocked"
     """An opposing block bars the token's path."""
+    OWN_TOKEN = "own_token"
+    """Without ``stacking``, the token would land on another of its colour."""
+    MUST_CLEAR_START = "must_clear_start"
+    """Under ``clear_start``, the token on the start square must move first."""
+    MUST_USE_BOTH = "must_use_both"
+    """One die was played, though both can be."""
     FILTERED = "filtered"
     """One of the ruleset's filters removed the move."""
     MISMATCH = "mismatch"
@@ -57,11 +64,19 @@ class IllegalMoveError(LudoError):
        :type: Reason
 
        The cause, for programs.
+
+    .. attribute:: details
+       :type: dict
+
+       All that the message names, in JSON's own types: the player, token, roll and so on.
     """
 
-    def __init__(self, message: str, reason: Reason) -> None:
+    def __init__(
+        self, message: str, reason: Reason, details: Mapping[str, Any] | None = None
+    ) -> None:
         super().__init__(message)
         self.reason = reason
+        self.details = dict(details or {})
 
     def __reduce__(self) -> tuple[type[Self], tuple[str, Reason], dict[str, object]]:
         return type(self), (str(self), self.reason), vars(self)
@@ -76,11 +91,17 @@ class InvalidStateError(LudoError):
 
 
 class InvalidRulesetError(LudoError):
-    """A mistyped or contradictory ruleset, or a filter that misbehaves."""
+    """A mistyped or contradictory ruleset, or a filter or rule that misbehaves."""
 
 
 class FormatError(LudoError):
     """Text or JSON that cannot be read."""
+
+
+def refuse(error: type[LudoError], faults: Iterable[str]) -> None:
+    """Raise one *error* that lists all of *faults*, if there are any."""
+    if message := "; ".join(faults):
+        raise error(message)
 
 
 # Tracebacks then name the module to import the error from.

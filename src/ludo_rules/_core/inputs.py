@@ -2,11 +2,15 @@
 
 import reprlib
 from collections.abc import Iterable
+from itertools import islice
 from math import inf
 from numbers import Integral
-from typing import Any
+from typing import Any, Final
 
 from .errors import LudoError
+
+LONGEST_LIST: Final = 10_000
+LARGEST_NUMBER: Final = 2**53 - 1  # Beyond this, JavaScript reads a number wrongly.
 
 _quoter = reprlib.Repr()
 _quoter.maxstring = _quoter.maxother = 60
@@ -34,14 +38,23 @@ def checked_count(name: str, value: object, low: int, high: float = inf) -> int:
 
 
 def items_of(values: object) -> list[Any] | None:
-    """Return the items of a list or any other iterable, or None for text and all the rest."""
+    """Return the items of a list or any other iterable, or None for text and all the rest.
+
+    No list of the game is long, so one that may be endless counts among the rest.
+    """
     if isinstance(values, str | bytes):
         return None
     try:
-        items = iter(values)  # type: ignore[call-overload]
+        iterator = iter(values)  # type: ignore[call-overload]
     except TypeError:
         return None
-    return list(items)
+    items = list(islice(iterator, LONGEST_LIST + 1))
+    return items if len(items) <= LONGEST_LIST else None
+
+
+def is_name(value: object) -> bool:
+    """Tell whether *value* is text that can name a rule in a message and in a file."""
+    return isinstance(value, str) and bool(value.strip()) and value.isprintable()
 
 
 def quote(value: object) -> str:

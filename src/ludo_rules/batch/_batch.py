@@ -21,8 +21,7 @@ from ludo_rules import (
     State,
     find_move,
 )
-from ludo_rules._core.inputs import quote, whole
-from ludo_rules._core.state import not_a_state
+from ludo_rules._internal import check_state, quote, whole
 
 from . import _kernels
 from ._inputs import Codes, checked_rolls, one_each, to_codes
@@ -178,16 +177,16 @@ class Batch:
 
         *start* is one state for them all, or a batch of the same length with one for each.
         """
+        if not isinstance(start, Batch):
+            check_state(start)
+        if start.rules != self.rules:
+            raise InvalidRulesetError(f"cannot reset games under {self.rules} to {start.rules}")
         if isinstance(start, State):
             fresh = np.broadcast_to(game_records([start]), len(self))
-        elif not isinstance(start, Batch):
-            raise not_a_state(start)
         elif len(start) == len(self):
             fresh = start._games
         else:
             raise InvalidStateError(f"cannot reset {len(self)} games from a batch of {len(start)}")
-        if start.rules != self.rules:
-            raise InvalidRulesetError(f"cannot reset games under {self.rules} to {start.rules}")
         games, ended = self._copy(), np.flatnonzero(self.is_over)
         games[ended] = fresh[ended]
         return self._with(games)
@@ -249,8 +248,10 @@ def _refusal(state: State, roll: int, action: object) -> IllegalMoveError:
 
 
 def _check_joins(game: int, state: State, earlier: list[State]) -> None:
-    if not isinstance(state, State):
-        raise InvalidStateError(f"game {game}: {not_a_state(state)}")
+    try:
+        check_state(state)
+    except InvalidStateError as error:
+        raise InvalidStateError(f"game {game}: {error}") from None
     if earlier and state.rules != earlier[0].rules:
         raise InvalidRulesetError(
             f"game {game}: a batch has one ruleset, {earlier[0].rules}, and this is {state.rules}"

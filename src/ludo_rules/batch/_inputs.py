@@ -9,8 +9,7 @@ import numpy as np
 import numpy.typing as npt
 
 from ludo_rules import OFF_BOARD, InvalidRollError, LudoError
-from ludo_rules._core.dice import FACES
-from ludo_rules._core.inputs import quote, whole
+from ludo_rules._internal import FACES, quote, whole
 
 from ._records import NO_FACE
 

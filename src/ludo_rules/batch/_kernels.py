@@ -13,7 +13,7 @@ from typing import Any, Final, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 
-from ludo_rules._core.tables import MAX_TOKENS
+from ludo_rules._internal import MAX_TOKENS
 
 from ._records import ACTIONS, IN_YARD, NO_FACE, PASS, SEATS, WALL
 

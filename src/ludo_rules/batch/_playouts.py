@@ -9,10 +9,14 @@ import numpy as np
 from attrs import field, frozen
 
 from ludo_rules import Dice, State
-from ludo_rules._core.by_color import ByColor, typed_by_color
-from ludo_rules._core.dice import FACES, checked_chance
-from ludo_rules._core.inputs import checked_count
-from ludo_rules._core.state import not_a_state
+from ludo_rules._internal import (
+    FACES,
+    ByColor,
+    check_state,
+    checked_chance,
+    checked_count,
+    typed_by_color,
+)
 
 from . import _kernels
 from ._records import game_records, rules_record
@@ -54,12 +58,11 @@ def playouts(
     >>> round(result.wins[Color.RED] / result.games, 2), round(result.rolls / result.games)
     (0.51, 176)
     """
-    if not isinstance(state, State):
-        raise not_a_state(state)
+    check_state(state)
     games = checked_count("games", games, 0, _MAX_GAMES)
     threads = _cores() if threads is None else checked_count("threads", threads, 1, _MAX_THREADS)
     chance = checked_chance(off_board_chance, _MAX_OFF_BOARD_CHANCE)
-    start, rules, key = game_records([state]), rules_record(state.rules), _key(seed)
+    rules, start, key = rules_record(state.rules), game_records([state]), _key(seed)
 
     chunks = range(0, games, _CHUNK)
     waiting, lock, stop = iter(chunks), Lock(), Event()

@@ -11,18 +11,29 @@ from typing import Final, TypeAlias
 import numpy as np
 import numpy.typing as npt
 
-from ludo_rules import HOME, YARD, Color, InvalidRulesetError, Ruleset, State, square
-from ludo_rules._core.board import COLORS, opponents, path, position_on, steps_to_go
-from ludo_rules._core.dice import FACES
-from ludo_rules._core.inputs import listed
-from ludo_rules._core.standings import is_active
-from ludo_rules._core.tables import MAX_TOKENS
+from ludo_rules import (
+    HOME,
+    STANDARD_BOARD,
+    YARD,
+    Color,
+    InvalidRulesetError,
+    Ruleset,
+    State,
+    forward_path,
+    new_game,
+    opponents,
+    square,
+)
+from ludo_rules._internal import FACES, MAX_TOKENS, listed, options_beyond
+
+COLORS: Final = STANDARD_BOARD.colors
 
 Records: TypeAlias = npt.NDArray[np.void]
 
 PASS: Final = MAX_TOKENS
 ACTIONS: Final = PASS + 1
 SEATS: Final = len(COLORS)
+steps_to_go: Final = STANDARD_BOARD.steps_to_go
 IN_YARD: Final = steps_to_go(YARD)
 NO_FACE: Final = 0  # The roll of a die that left the board.
 
@@ -60,6 +71,11 @@ _SWITCHES: Final = (
     "play_for_places",
     "teams",
 )
+_KNOWN_OPTIONS: Final = (
+    *_SWITCHES,
+    *("one_to_start", "bounce_back", "safe_squares"),
+    *("tokens_per_player", "tokens_out", "tokens_to_win"),
+)
 _ROLLS: Final = len(FACES) + 1
 _DISTANCES: Final = IN_YARD + 1
 
@@ -92,6 +108,10 @@ def rules_record(rules: Ruleset) -> np.void:
             f"ludo_rules.batch cannot run filters, and this ruleset has {names}: "
             "use legal_moves and apply, or take the filters off"
         )
+    if unknown := options_beyond(rules, _KNOWN_OPTIONS):
+        raise InvalidRulesetError(
+            f"ludo_rules.batch does not know {listed(unknown)}: use legal_moves and apply"
+        )
     record: np.void = np.zeros(1, RULES)[0]
     for name in _SWITCHES:
         record[name] = getattr(rules, name)
@@ -104,20 +124,19 @@ def rules_record(rules: Ruleset) -> np.void:
 
 def _fill_tables(record: np.void, rules: Ruleset, color: Color) -> None:
     squares = {position: square(color, position) for position in range(YARD, HOME + 1)}
-    others = opponents(color, teams=rules.teams)
+    opening = new_game(SEATS, rules)
+    others = opponents(opening, color)
     record["opponents"][color.seat] = _seats(others)
     for position, at in squares.items():
         distance = steps_to_go(position)
         record["squares"][color.seat, distance] = _bits([at])
         for roll in FACES:
-            if steps := path(
-                position, roll, one_to_start=rules.one_to_start, bounce_back=rules.bounce_back
-            ):
+            if steps := forward_path(opening, color, position, roll):
                 record["crossed"][color.seat, roll, distance] = _bits(map(squares.get, steps))
                 record["targets"][roll, distance] = steps_to_go(steps[-1])
         if at is not None and at not in rules.safe_squares:
             for other in others:
-                if (hit := position_on(other, at)) is not None:
+                if (hit := rules.board.position(other, at)) is not None and hit <= HOME:
                     record["exposed"][color.seat, distance, other.seat] = steps_to_go(hit)
 
 
@@ -135,7 +154,7 @@ def _fields(state: State) -> tuple[object, ...]:
         state.sixes,
         state.tries,
         _seats(state.players),
-        _seats(color for color in COLORS if is_active(state, color)),
+        _seats(state.active),
         _seats(state.winners),
         _places(state.finished),
         _places(state.resigned),

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Final
 
 from ludo_rules import (
+    HOME,
     OFF_BOARD,
     ONLINE,
     YARD,
@@ -12,17 +13,23 @@ from ludo_rules import (
     Roll,
     Ruleset,
     State,
+    apply,
     legal_moves,
+    opponents,
     skip_turn,
     square,
 )
-from ludo_rules._core import board
-from ludo_rules._core.dice import FACES, checked_chance
-from ludo_rules._core.inputs import checked_count, listed, quote, whole
-from ludo_rules._core.standings import is_active, steps_to_finish
-from ludo_rules._core.state import not_a_state
-from ludo_rules._core.transitions import after
-from ludo_rules._core.validation import check_ruleset
+from ludo_rules._internal import (
+    FACES,
+    check_ruleset,
+    check_state,
+    checked_chance,
+    checked_count,
+    listed,
+    quote,
+    steps_to_finish,
+    whole,
+)
 
 _MAX_ROLLS: Final = 20  # Each is a level of recursion, and so long a turn counts for nothing.
 
@@ -39,7 +46,7 @@ def steps_to_go(state: State, color: Color | str, token: int | None = None) -> i
     (6, 63)
     """
     if token is not None:
-        return board.steps_to_go(_position(state, color, token))
+        return state.rules.board.steps_to_go(_position(state, color, token))
     return steps_to_finish(_row(state, color), state.rules)
 
 
@@ -121,7 +128,7 @@ def _chance_in_turn(start: State, owner: Color, token: int, goal: int, rolls: in
             for move in legal_moves(state, roll):
                 if rolls == 1 and not move.is_pass and move.target != goal:
                     continue  # A miss with the last roll.
-                then = after(state, move)
+                then = apply(state, move)
                 if not move.is_pass and then.tokens[owner][token] == YARD:
                     best = 1.0
                     break
@@ -143,25 +150,18 @@ def is_sheltered(rules: Ruleset, track_square: int, stack: int) -> bool:
     return track_square in rules.safe_squares or (stack > 1 and (rules.blocks or rules.safe_pairs))
 
 
-def rivals(state: State, color: Color) -> list[Color]:
-    """Return the opponents of *color* who are still playing."""
-    others = board.opponents(color, teams=state.rules.teams)
-    return [other for other in others if is_active(state, other)]
-
-
 def _exposure(state: State, color: Color | str, token: int) -> dict[Color, int]:
     """Return, for each opponent who could capture a token, the position that they must land on."""
     position = _position(state, color, token)
     at = square(color, position)
     if at is None or is_sheltered(state.rules, at, state.tokens[color].count(position)):
         return {}
-    goals = {rival: board.position_on(rival, at) for rival in rivals(state, Color(color))}
-    return {rival: goal for rival, goal in goals.items() if goal is not None}
+    goals = {rival: state.rules.board.position(rival, at) for rival in opponents(state, color)}
+    return {rival: goal for rival, goal in goals.items() if goal is not None and goal <= HOME}
 
 
 def _row(state: State, color: Color | str) -> tuple[int, ...]:
-    if not isinstance(state, State):
-        raise not_a_state(state)
+    check_state(state)
     if Color(color) not in state.tokens:
         raise InvalidStateError(f"{color} is not seated: choose {listed(state.players, 'or')}")
     return state.tokens[color]

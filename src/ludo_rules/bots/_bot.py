@@ -15,8 +15,7 @@ from ludo_rules import (
     forced_move,
     legal_moves,
 )
-from ludo_rules._core.inputs import quote
-from ludo_rules._core.refusals import check_game_is_on
+from ludo_rules._internal import check_game_is_on, quote
 
 Bot: TypeAlias = Callable[[State, tuple[TokenMove, ...], Random], TokenMove]
 

@@ -8,19 +8,13 @@ training again.
 from math import isqrt
 from typing import Final, Literal, NamedTuple, get_args
 
-from ludo_rules._core.board import (
-    COLORS,
-    COLUMN,
-    HOME,
-    QUARTER,
-    START,
-    TRACK_LENGTH,
-    YARD,
-    Color,
-    opponents,
-    square,
-)
-from ludo_rules._core.ruleset import Ruleset
+from ludo_rules import HOME, STANDARD_BOARD, YARD, Color, Ruleset, square
+
+COLORS: Final = STANDARD_BOARD.colors
+COLUMN: Final = STANDARD_BOARD.entry + 1
+QUARTER: Final = STANDARD_BOARD.arm_length
+START: Final = 0
+TRACK_LENGTH: Final = STANDARD_BOARD.track_length
 
 Cover = Literal["open", "safe", "block"]
 
@@ -85,7 +79,7 @@ def rank(rules: Ruleset, leaders: int, position: int) -> tuple[str, str]:
 
 def is_friend(apart: int, teams: bool) -> bool:
     """Tell whether the player so many seats clockwise is on our side."""
-    return COLORS[apart] not in opponents(Color.RED, teams=teams)
+    return apart == 0 or (teams and apart == 2)
 
 
 def sighting(mine: Token, other: Token, apart: int, teams: bool, first: bool) -> str | None:

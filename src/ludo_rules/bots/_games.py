@@ -17,14 +17,19 @@ from ludo_rules import (
     Roll,
     Ruleset,
     State,
+    apply,
     forced_move,
     legal_moves,
     new_game,
 )
-from ludo_rules._core.by_color import ByColor, typed_by_color
-from ludo_rules._core.dice import checked_chance
-from ludo_rules._core.inputs import checked_count, quote, whole
-from ludo_rules._core.transitions import after
+from ludo_rules._internal import (
+    ByColor,
+    checked_chance,
+    checked_count,
+    quote,
+    typed_by_color,
+    whole,
+)
 
 from ._bot import Bot, ask
 from ._loading import load, name_of, summary
@@ -152,7 +157,7 @@ class Schedule:
                 name = seats[state.turn]
                 raise BotError(name, number, self.seed, state, roll, summary(error)) from error
             moves.append(move)
-            state = after(state, move)
+            state = apply(state, move)
         return Game(
             seats=typed_by_color(seats),
             initial_state=self.opening,

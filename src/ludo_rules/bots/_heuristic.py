@@ -6,11 +6,23 @@ from math import fsum  # Unlike sum, it rounds alike in every Python, and so tie
 from random import Random
 from typing import Final
 
-from ludo_rules import HOME, YARD, Color, Ruleset, State, TokenMove, square
-from ludo_rules._core.board import COLUMN, START
-from ludo_rules._core.legality import distinct
+from ludo_rules import (
+    HOME,
+    STANDARD_BOARD,
+    YARD,
+    Color,
+    Ruleset,
+    State,
+    TokenMove,
+    opponents,
+    square,
+)
+from ludo_rules._internal import distinct
 
-from ._analysis import is_sheltered, pips_between, rivals
+from ._analysis import is_sheltered, pips_between
+
+COLUMN: Final = STANDARD_BOARD.entry + 1
+START: Final = 0
 
 # Tuned together, by play against random bots and against itself. The unit is one step.
 _ENTERED: Final = 97  # A token's worth for being out of the yard,
@@ -31,7 +43,7 @@ def heuristic(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMov
     leading = slice(-rules._tokens_needed, None)  # Under tokens_to_win, the others are spare.
     threats: list[dict[int, float]] = []
     prizes: dict[int | None, float] = {}  # By square.
-    for rival in rivals(state, me):
+    for rival in opponents(state, me):
         row = sorted(state.tokens[rival])
         threats += [_reach(rival, position) for position in set(row)]
         for position in row[leading]:

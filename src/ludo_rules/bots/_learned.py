@@ -3,14 +3,26 @@
 from collections.abc import Sequence
 from math import exp
 from random import Random
+from typing import Final
 
-from ludo_rules import Color, State, TokenMove, apply
-from ludo_rules._core.board import COLORS, partner
-from ludo_rules._core.by_color import ByColor, typed_by_color
-from ludo_rules._core.legality import distinct
-from ludo_rules._core.state import not_a_state
+from ludo_rules import STANDARD_BOARD, Color, InvalidRulesetError, State, TokenMove, apply
+from ludo_rules._internal import (
+    FIRST_OPTIONS,
+    ByColor,
+    check_state,
+    distinct,
+    listed,
+    options_beyond,
+    partner,
+    typed_by_color,
+)
 
+from ._heuristic import heuristic
 from ._network import shipped
+
+KNOWN_OPTIONS: Final = FIRST_OPTIONS
+
+COLORS: Final = STANDARD_BOARD.colors
 
 
 def win_chances(state: State) -> ByColor[float]:
@@ -24,8 +36,9 @@ def win_chances(state: State) -> ByColor[float]:
     >>> round(bots.win_chances(state)["red"], 1)
     0.9
     """
-    if not isinstance(state, State):
-        raise not_a_state(state)
+    check_state(state)
+    if unknown := options_beyond(state.rules, KNOWN_OPTIONS):
+        raise InvalidRulesetError(f"the network was not trained with {listed(unknown)}")
     if state.is_over or (state.finished and not state.rules.teams):
         winners = state.winners or state.finished[:1]
         return typed_by_color({color: float(color in winners) for color in state.tokens})
@@ -37,6 +50,8 @@ def learned(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
 
     When first place is taken, it plays in the same way for the next.
     """
+    if options_beyond(state.rules, KNOWN_OPTIONS):
+        return heuristic(state, moves, rng)
 
     def worth(move: TokenMove) -> float:
         then = apply(state, move)

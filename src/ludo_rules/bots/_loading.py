@@ -10,7 +10,7 @@ from types import MappingProxyType, ModuleType
 from typing import Final, Self
 
 from ludo_rules import LudoError, State, TokenMove
-from ludo_rules._core.inputs import did_you_mean, listed, quote
+from ludo_rules._internal import did_you_mean, listed, quote
 
 from ._bot import Bot, random, runner
 from ._heuristic import heuristic

@@ -16,13 +16,15 @@ from importlib import resources
 from operator import itemgetter, mul
 from typing import Any, Final, NamedTuple, TypeAlias
 
-from ludo_rules._core.board import COLORS, COLUMN, HOME, START, Color, partner
-from ludo_rules._core.ruleset import Ruleset
-from ludo_rules._core.standings import steps_to_finish
-from ludo_rules._core.state import State
+from ludo_rules import HOME, STANDARD_BOARD, Color, Ruleset, State
+from ludo_rules._internal import partner, steps_to_finish
 
 from . import _features as features
 from ._features import KINDS, Token
+
+COLORS: Final = STANDARD_BOARD.colors
+COLUMN: Final = STANDARD_BOARD.entry + 1
+START: Final = 0
 
 SCALE: Final = 1024  # A weight of 1.0 in the file.
 _LANE: Final = 32

@@ -10,10 +10,7 @@ from typing import Any, Final, TypeAlias
 from attrs import field, frozen
 
 from ludo_rules import Color, LudoError, State, TokenMove, apply, successors
-from ludo_rules._core.board import partner
-from ludo_rules._core.dice import FACES
-from ludo_rules._core.inputs import checked_count, listed, quote
-from ludo_rules._core.legality import distinct
+from ludo_rules._internal import FACES, checked_count, distinct, listed, partner, quote
 
 from ._heuristic import heuristic
 from ._learned import win_chances

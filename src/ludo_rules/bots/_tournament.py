@@ -9,7 +9,7 @@ from functools import partial
 from typing import Final
 
 from ludo_rules import ONLINE, LudoError, Ruleset
-from ludo_rules._core.inputs import checked_count, quote
+from ludo_rules._internal import checked_count, quote
 
 from ._games import ROLL_LIMIT, Entrants, Schedule
 from ._results import Results, Tally

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Final, Protocol
 
 from ludo_rules import OFF_BOARD, Color, Roll, __version__
-from ludo_rules._core.dice import FACES
-from ludo_rules._core.inputs import listed, quote
+from ludo_rules._internal import FACES, listed, quote
 from ludo_rules.bots import BOTS
 from ludo_rules.bots._games import ROLL_LIMIT
 

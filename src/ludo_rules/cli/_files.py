@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Final
 
 from ludo_rules import FormatError, LudoError
-from ludo_rules.referee._saving import MAX_SIZE
+from ludo_rules._json.text import LARGEST_RECORD
 
 STDIN: Final = "-"
 
@@ -37,10 +37,10 @@ def reading(name: str) -> Iterator[bytes]:
     place = "standard input" if name == STDIN else name
     try:
         if name == STDIN:
-            data = sys.stdin.buffer.read(MAX_SIZE + 1) if sys.stdin else b""
+            data = sys.stdin.buffer.read(LARGEST_RECORD + 1) if sys.stdin else b""
         else:
             with path_of(name).open("rb") as file:
-                data = file.read(MAX_SIZE + 1)
+                data = file.read(LARGEST_RECORD + 1)
     except (OSError, ValueError) as error:
         raise LudoError(f"cannot read {place}: {cause(error)}") from None
     try:

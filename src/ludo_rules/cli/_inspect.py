@@ -6,9 +6,9 @@ from argparse import Namespace
 import attrs
 
 from ludo_rules import LudoError, Roll, Ruleset, legal_moves, new_game
-from ludo_rules._core.refusals import check_game_is_on
+from ludo_rules._internal import check_game_is_on
+from ludo_rules._json.text import decode
 from ludo_rules.formats import format_position, to_dict, to_json
-from ludo_rules.formats._text import decode
 from ludo_rules.referee import DiceSecret, Match, verify_dice
 from ludo_rules.view import to_svg
 from ludo_rules.view._words import headline

@@ -9,12 +9,11 @@ from typing import Any, Final
 import attrs
 
 from ludo_rules import ONLINE, PRESETS, FormatError, LudoError, Ruleset
-from ludo_rules._core.inputs import did_you_mean, listed, quote
+from ludo_rules._internal import did_you_mean, listed, quote
+from ludo_rules._json.fields import one_of, read_kind, within
+from ludo_rules._json.text import LARGEST_RECORD, decode, parsed
 from ludo_rules.formats import parse_position, ruleset_from_json, state_from_json, to_dict
-from ludo_rules.formats._fields import one_of, read_kind, within
-from ludo_rules.formats._text import decode, parsed
 from ludo_rules.referee import Match
-from ludo_rules.referee._saving import MAX_SIZE
 
 from ._arguments import HEADLINE_OPTIONS
 from ._files import STDIN, exists, reading
@@ -51,9 +50,9 @@ def _rules_named(name: str) -> Ruleset:
 def _text(data: bytes) -> str:
     """Decode a file. All that counts in one is ASCII, so a comment in a code page does no harm."""
     try:
-        text = decode(data, MAX_SIZE)
+        text = decode(data, LARGEST_RECORD)
     except FormatError:
-        text = decode(data.decode("cp1252", "replace"), MAX_SIZE)
+        text = decode(data.decode("cp1252", "replace"), LARGEST_RECORD)
     return re.sub(r"\r+\n?", "\n", text)
 
 
@@ -70,7 +69,7 @@ def load(name: str, args: Namespace, *, record: bool = False) -> Table:
         return Table(Match.start(parse_position(name, chosen_rules(args))))
     with reading(name) as data:
         text = _text(data)
-        table = _document(parsed(text, MAX_SIZE), record) if record or "{" in text else None
+        table = _document(parsed(text, LARGEST_RECORD), record) if record or "{" in text else None
     if table is None:
         rules = chosen_rules(args)  # Out here, so that a fault in them is not put down to the game.
         return Table(Match.start(within(name, lambda line: parse_position(line, rules), text)))

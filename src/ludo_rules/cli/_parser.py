@@ -9,7 +9,7 @@ from math import inf
 from typing import Any, NoReturn
 
 from ludo_rules import LudoError
-from ludo_rules._core.inputs import did_you_mean, listed, quote
+from ludo_rules._internal import did_you_mean, listed, quote
 
 
 class UsageError(LudoError):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, Final
 
 from ludo_rules import Color, LudoError, bots, new_game
-from ludo_rules._core.inputs import did_you_mean, listed
+from ludo_rules._internal import did_you_mean, listed
 from ludo_rules.referee import Match
 
 from ._files import STDIN, new_file, path_of

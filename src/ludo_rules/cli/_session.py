@@ -22,7 +22,7 @@ from ludo_rules import (
     forced_move,
     successors,
 )
-from ludo_rules._core.inputs import did_you_mean, quote
+from ludo_rules._internal import did_you_mean, quote
 from ludo_rules.bots._loading import summary
 
 from ._files import exists, path_of, unused_file, write_whole

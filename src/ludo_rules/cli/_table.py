@@ -16,16 +16,14 @@ from ludo_rules import (
     Roll,
     State,
     TokenMove,
+    block_positions,
     forced_move,
     legal_moves,
 )
-from ludo_rules._core.dice import checked_chance
-from ludo_rules._core.inputs import quote
-from ludo_rules._core.legality import block_positions
-from ludo_rules._core.narration import perform
+from ludo_rules._internal import checked_chance, perform, quote
+from ludo_rules._json.fields import by_color, document, nullable, number, read_fields
 from ludo_rules.formats import to_dict
-from ludo_rules.formats._fields import FORMAT, by_color, nullable, number, read_fields
-from ludo_rules.referee import DieRoll, Match
+from ludo_rules.referee import DieRoll, End, Match
 
 HUMAN: Final = "human"
 
@@ -40,7 +38,7 @@ class Table:
     off_board_chance: float = 0.0
 
     @classmethod
-    def from_dict(cls, document: Mapping[str, Any]) -> Self:
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
         """Read a saved game."""
         readers: dict[str, Any] = {
             "seats": by_color(_name),
@@ -48,19 +46,17 @@ class Table:
             "off_board_chance": checked_chance,
             "match": Match.from_json,
         }
-        return cls(**read_fields(document, readers))
+        return cls(**read_fields(data, readers))
 
     def to_json(self) -> str:
         """Return the text of a saved game."""
-        document = {
-            "format": FORMAT,
-            "kind": "saved_game",
+        fields = {
             "seats": self.seats,
             "seed": self.seed,
             "off_board_chance": self.off_board_chance,
             "match": to_dict(self.match),
         }
-        return json.dumps(document) + "\n"
+        return json.dumps(document("saved_game", fields)) + "\n"
 
     @property
     def humans(self) -> list[Color]:
@@ -86,7 +82,7 @@ class Table:
             action = entry.action
             if action.player in self.humans and _was_chosen(state, action):
                 last = entry.number - 1
-            if not isinstance(action, DieRoll):
+            if not isinstance(action, DieRoll | End):
                 state = perform(state, action)[0]
         if last is not None:
             self.match = rewound(self.match, last)

@@ -17,7 +17,7 @@ from ludo_rules import (
     events_for,
     square,
 )
-from ludo_rules._core.inputs import listed
+from ludo_rules._internal import listed
 
 _PASSES: Final = {
     "no_move": "no move",

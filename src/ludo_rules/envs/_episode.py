@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from ludo_rules import Color, Dice, LudoError, Move, State, apply, forced_move, legal_moves
-from ludo_rules._core.inputs import listed, quote, whole
+from ludo_rules._internal import listed, quote, whole
 from ludo_rules.bots import Bot, choose
 
 from ._observation import ACTIONS, Mask, Observation, encode

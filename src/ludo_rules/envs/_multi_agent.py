@@ -10,11 +10,11 @@ from gymnasium.utils import seeding
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from ludo_rules import ONLINE, Color, LudoError, Ruleset, new_game
-from ludo_rules._core.inputs import checked_count, listed, quote
+from ludo_rules._internal import checked_count, listed, quote
 from ludo_rules.bots._games import ROLL_LIMIT
 
 from ._episode import Episode, started
-from ._observation import ACTIONS, Mask, Observation, observation_space
+from ._observation import ACTIONS, Mask, Observation, check_rules, observation_space
 from ._rendering import METADATA, checked_mode, render
 
 
@@ -38,6 +38,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         self._opening = new_game(players, rules)
+        check_rules(rules)
         self._colors = {f"player_{n}": color for n, color in enumerate(self._opening.players)}
         self._roll_limit = checked_count("roll_limit", roll_limit, 1)
         self._seeds, _ = seeding.np_random()

@@ -6,12 +6,27 @@ import numpy as np
 import numpy.typing as npt
 from gymnasium import spaces
 
-from ludo_rules import HOME, YARD, Color, InvalidRollError, State
-from ludo_rules._core.board import COLORS
-from ludo_rules._core.dice import FACES
-from ludo_rules._core.inputs import quote, whole
-from ludo_rules._core.standings import is_active
-from ludo_rules._core.state import not_a_state
+from ludo_rules import (
+    HOME,
+    STANDARD_BOARD,
+    YARD,
+    Color,
+    InvalidRollError,
+    InvalidRulesetError,
+    Ruleset,
+    State,
+)
+from ludo_rules._internal import (
+    FACES,
+    FIRST_OPTIONS,
+    check_state,
+    listed,
+    options_beyond,
+    quote,
+    whole,
+)
+
+COLORS: Final = STANDARD_BOARD.colors
 
 Observation: TypeAlias = npt.NDArray[np.float32]
 Mask: TypeAlias = npt.NDArray[np.int8]
@@ -32,6 +47,12 @@ def observation_space() -> spaces.Space[Any]:
     return spaces.Box(0, 1, (_SIZE,), np.float32)
 
 
+def check_rules(rules: Ruleset) -> None:
+    """Refuse rules that these spaces cannot show."""
+    if unknown := options_beyond(rules, FIRST_OPTIONS):
+        raise InvalidRulesetError(f"the v0 environments do not know {listed(unknown)}")
+
+
 def encode(state: State, roll: int | None, color: Color | str | None = None) -> Observation:
     """Return the observation of *color*, by default the player to move, who has *roll* to play.
 
@@ -41,8 +62,8 @@ def encode(state: State, roll: int | None, color: Color | str | None = None) -> 
     >>> envs.encode(new_game(), 6).shape
     (418,)
     """
-    if not isinstance(state, State):
-        raise not_a_state(state)
+    check_state(state)
+    check_rules(state.rules)
     seat = Color(state.turn if color is None else color).seat
     observer, *others = clockwise = COLORS[seat:] + COLORS[:seat]
     seen = np.zeros(_SIZE, np.float32)
@@ -57,6 +78,6 @@ def encode(state: State, roll: int | None, color: Color | str | None = None) -> 
                 f"a roll to play is 1 to 6, or None or 0 for none, not {quote(roll)}"
             )
         seen[_ROLL + FACES.index(roll)] = 1
-    seen[_PLAYING:_COUNTERS] = [is_active(state, player) for player in clockwise]
+    seen[_PLAYING:_COUNTERS] = [player in state.active for player in clockwise]
     seen[_COUNTERS:] = state.sixes / 2, state.tries / 2
     return seen

@@ -7,7 +7,7 @@ import numpy.typing as npt
 from gymnasium import logger
 
 from ludo_rules import LudoError, State
-from ludo_rules._core.inputs import listed, quote
+from ludo_rules._internal import listed, quote
 from ludo_rules.view import Grid, Tile, to_svg, to_text
 from ludo_rules.view._paint import GROUT, INK, PAPER, SAND, paints
 

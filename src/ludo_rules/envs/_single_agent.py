@@ -8,12 +8,12 @@ import numpy as np
 from gymnasium import spaces
 
 from ludo_rules import ONLINE, Color, LudoError, Ruleset, new_game
-from ludo_rules._core.inputs import checked_count, listed, quote
+from ludo_rules._internal import checked_count, listed, quote
 from ludo_rules.bots import Bot, load
 from ludo_rules.bots._games import ROLL_LIMIT
 
 from ._episode import Episode, started
-from ._observation import ACTIONS, Mask, Observation, observation_space
+from ._observation import ACTIONS, Mask, Observation, check_rules, observation_space
 from ._rendering import METADATA, checked_mode, render
 
 
@@ -43,6 +43,7 @@ class LudoEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
             raise LudoError(f"opponents must be a list of 1, 2 or 3 bots, not {quote(opponents)}")
         self._opponents = [load(bot) for bot in opponents]
         self._opening = new_game(len(opponents) + 1, rules)
+        check_rules(rules)
         players = self._opening.players
         if color is not None and Color(color) not in players:
             raise LudoError(f"{color} is not seated: choose {listed(players, 'or')}")

@@ -1,23 +1,22 @@
 """A state as one line, for people to read, type and paste."""
 
+import json
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Final, NamedTuple
 
-from ludo_rules import HOME, YARD, Color, FormatError, Ruleset, State
-from ludo_rules._core.board import COLORS
-from ludo_rules._core.inputs import did_you_mean, quote
-from ludo_rules._core.state import not_a_state
+from ludo_rules import SIX_ARMS, YARD, Color, FormatError, Ruleset, State
+from ludo_rules._internal import check_ruleset, check_state, did_you_mean, quote
+from ludo_rules._json.fields import Reader, within
+from ludo_rules._json.text import decode, parsed
 
-from ._fields import Reader, position, within
-from ._reading import build
-from ._text import decode
+from ._reading import build, position
 
 MAX_LENGTH: Final = 4096
 
-_WORDS: Final = {YARD: "yard", HOME: "home"}
-_PLACES: Final = {"yard": YARD, "y": YARD, "home": HOME, "h": HOME}
-
+# The notes are JSON, which runs from its first brace to the line's last.
+_NOTES: Final = re.compile(r"\bnotes\s*[:=]\s*(\{.*\})", re.IGNORECASE | re.DOTALL)
 # A word, with the colon that makes it a field's name; or a colon astray. Commas and spaces part
 # words alike, and the quotes of a pasted line fall away.
 _WORD: Final = re.compile(r"""([^\s,;:='"`]+)(\s*[:=])?|[:=]""")
@@ -36,11 +35,10 @@ def format_position(state: State) -> str:
     >>> format_position(State(tokens={"red": [54, 10, -1, 56], "blue": [3] * 4}, turn="blue"))
     'red:54,10,yard,home blue:3,3,3,3 turn:blue'
     """
-    if not isinstance(state, State):
-        raise not_a_state(state)
+    check_state(state)
+    words = {YARD: "yard", state.rules.board.home: "home"}
     fields: dict[str, object] = {
-        color: ",".join(_WORDS.get(at, str(at)) for at in row)
-        for color, row in state.tokens.items()
+        color: ",".join(words.get(at, str(at)) for at in row) for color, row in state.tokens.items()
     }
     fields |= {
         "turn": state.turn,
@@ -48,6 +46,9 @@ def format_position(state: State) -> str:
         "tries": state.tries,
         "finished": ",".join(state.finished),
         "resigned": ",".join(state.resigned),
+        "has_captured": ",".join(state.has_captured),
+        "final_ranking": ",".join(state.final_ranking),
+        "notes": state.notes and json.dumps(dict(state.notes), separators=(",", ":")),
     }
     return " ".join(f"{name}:{value}" for name, value in fields.items() if value)
 
@@ -62,16 +63,21 @@ def parse_position(text: str | bytes, rules: Ruleset) -> State:
     >>> parse_position("Turn: Red  Red: 54 10 Y H  Blue: 3 3 3 3", ONLINE).tokens
     {'red': (54, 10, -1, 56), 'blue': (3, 3, 3, 3)}
     """
+    build(check_ruleset, {"rules": rules})
+    line = decode(text, MAX_LENGTH)
     fields: dict[str, Any] = {}
-    for name, words in _split(decode(text, MAX_LENGTH)):
+    if notes := _NOTES.search(line):
+        fields["notes"] = within("notes", parsed, notes[1])
+        line = line[: notes.start()].ljust(notes.end()) + line[notes.end() :]  # Columns stay.
+    for name, words in _split(line):
         if name.text in fields:
             raise FormatError(f"{name.place}: {name.text} is given twice")
-        fields[name.text] = _value(name, words)
+        fields[name.text] = _value(name, words, rules)
     if "turn" not in fields:
         raise FormatError(
             "'turn' is missing: a position looks like 'red:0,14,yard,home blue:y,y,y,y turn:red'"
         )
-    tokens = {color: fields.pop(color) for color in COLORS if color in fields}
+    tokens = {color: fields.pop(color) for color in SIX_ARMS.colors if color in fields}
     return build(State, {"tokens": tokens, "rules": rules, **fields})
 
 
@@ -91,15 +97,21 @@ def _split(line: str) -> list[tuple[_Word, list[_Word]]]:
     return fields
 
 
-def _value(name: _Word, words: list[_Word]) -> object:
-    read = _LISTS.get(name.text) or _SINGLES.get(name.text)
+def _value(name: _Word, words: list[_Word], rules: Ruleset) -> object:
+    lists: dict[str, Reader[object]] = {
+        **dict.fromkeys((color.value for color in SIX_ARMS.colors), partial(_position, rules)),
+        **dict.fromkeys(["finished", "resigned", "has_captured", "final_ranking"], Color),
+    }
+    read = lists.get(name.text) or _SINGLES.get(name.text)
+    if name.text == "notes":
+        raise FormatError(f'{name.place}: notes are one JSON object, as in notes:{{"turns":3}}')
     if name.text == "rules":
         raise FormatError(f"{name.place}: a position holds no rules: give them separately")
     if read is None:
-        hint = did_you_mean(name.text, [*_LISTS, *_SINGLES])
+        hint = did_you_mean(name.text, [*lists, *_SINGLES])
         raise FormatError(f"{name.place}: unknown field {quote(name.text)}{hint}")
     values = [within(word.place, read, word.text) for word in words]
-    if name.text in _LISTS:
+    if name.text in lists:
         return values
     if len(values) != 1:
         raise FormatError(f"{name.place}: {name.text} takes one value, not {len(values)}")
@@ -111,13 +123,10 @@ def _number(word: str) -> int | str:
     return int(word) if _NUMBER.fullmatch(word) else word
 
 
-def _position(word: str) -> int:
-    return position(_PLACES.get(word, _number(word)))
+def _position(rules: Ruleset, word: str) -> object:
+    home = rules.board.home
+    places = {"yard": YARD, "y": YARD, "home": home, "h": home}
+    return position(rules, places.get(word, _number(word)))
 
 
-_LISTS: Final[Mapping[str, Reader[object]]] = {
-    **{color.value: _position for color in COLORS},
-    "finished": Color,
-    "resigned": Color,
-}
 _SINGLES: Final[Mapping[str, Reader[object]]] = {"turn": Color, "sixes": _number, "tries": _number}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, Final, TypeVar, cast
 
 import attrs
 
@@ -14,38 +14,69 @@ from ludo_rules import (
     LudoError,
     Move,
     MoveFilter,
+    Rule,
     Ruleset,
     State,
 )
-from ludo_rules._core.board import checked_color
-from ludo_rules._core.inputs import did_you_mean, quote
-
-from ._fields import by_color, list_of, position, read_fields, read_kind, unchecked
-from ._records import EVENTS, MOVES, read_record
-from ._text import parsed
+from ludo_rules._internal import did_you_mean, position_fault, quote
+from ludo_rules._json.fields import (
+    by_color,
+    color,
+    list_of,
+    read_fields,
+    read_kind,
+    unchecked,
+    within,
+)
+from ludo_rules._json.records import EVENTS, MOVES, read_record
+from ludo_rules._json.text import parsed
 
 T = TypeVar("T")
 
+_PLUGINS: Final[Mapping[str, tuple[type, str]]] = {
+    "filters": (MoveFilter, "filter"),
+    "extra_rules": (Rule, "rule"),
+}
+
 
 def ruleset_from_json(
-    data: str | bytes | Mapping[str, Any], *, filters: Iterable[MoveFilter] = ()
+    data: str | bytes | Mapping[str, Any],
+    *,
+    filters: Iterable[MoveFilter] = (),
+    extra_rules: Iterable[Rule] = (),
 ) -> Ruleset:
     """Read a ruleset. An option that is left out takes its default.
 
-    Filters are stored by name, so hand in any of your own as *filters*.
+    Filters and extra rules are stored by name, so hand in your own as *filters* and *extra_rules*.
 
     >>> from ludo_rules.formats import ruleset_from_json
     >>> ruleset_from_json('{"blocks": true, "filters": ["must_capture"]}')
     Ruleset(blocks=True, filters=(MUST_CAPTURE,))
     """
-    return read_ruleset(filters, parsed(data))
+    return _read_ruleset(filters, extra_rules, parsed(data))
 
 
 def state_from_json(
-    data: str | bytes | Mapping[str, Any], *, filters: Iterable[MoveFilter] = ()
+    data: str | bytes | Mapping[str, Any],
+    *,
+    filters: Iterable[MoveFilter] = (),
+    extra_rules: Iterable[Rule] = (),
 ) -> State:
-    """Read a state with its ruleset. *filters* is as for `ruleset_from_json`."""
-    return read_state(filters, parsed(data))
+    """Read a state with its ruleset. The keywords are as for `ruleset_from_json`."""
+    members = parsed(data)
+    read_kind(members, ["state"])
+    required: dict[str, Any] = {
+        "tokens": by_color(list_of(unchecked)),
+        "turn": color,
+        "rules": partial(_read_ruleset, filters, extra_rules),
+    }
+    optional: dict[str, Any] = {
+        **dict.fromkeys(["sixes", "tries", "notes"], unchecked),
+        **dict.fromkeys(["finished", "resigned", "has_captured", "final_ranking"], list_of(color)),
+    }
+    fields = read_fields(members, required | optional, optional)
+    within("tokens", by_color(list_of(partial(position, fields["rules"]))), fields["tokens"])
+    return build(State, fields)
 
 
 def move_from_json(data: str | bytes | Mapping[str, Any]) -> Move:
@@ -63,29 +94,11 @@ def event_from_json(data: str | bytes | Mapping[str, Any]) -> Event:
     return cast("Event", read_record(EVENTS, parsed(data)))
 
 
-def read_ruleset(filters: Iterable[MoveFilter], data: object) -> Ruleset:
-    """Read a ruleset from parsed JSON."""
-    read_kind(data, ["ruleset"])
-    readers: dict[str, Any] = dict.fromkeys(attrs.fields_dict(Ruleset), unchecked)
-    readers["filters"] = list_of(partial(_filter_named, _by_name(filters)))
-    return build(Ruleset, read_fields(data, readers, optional=readers))
-
-
-def read_state(filters: Iterable[MoveFilter], data: object) -> State:
-    """Read a state from parsed JSON."""
-    read_kind(data, ["state"])
-    required: dict[str, Any] = {
-        "tokens": by_color(list_of(position)),
-        "turn": checked_color,
-        "rules": partial(read_ruleset, filters),
-    }
-    optional: dict[str, Any] = {
-        "sixes": unchecked,
-        "tries": unchecked,
-        "finished": list_of(checked_color),
-        "resigned": list_of(checked_color),
-    }
-    return build(State, read_fields(data, required | optional, optional))
+def position(rules: Ruleset, value: object) -> object:
+    """Read a token's position."""
+    if fault := position_fault(value, rules):
+        raise FormatError(fault)
+    return value
 
 
 def build(constructor: Callable[..., T], fields: Mapping[str, object]) -> T:
@@ -96,24 +109,36 @@ def build(constructor: Callable[..., T], fields: Mapping[str, object]) -> T:
         raise FormatError(str(error)) from None
 
 
-def _by_name(filters: Iterable[MoveFilter]) -> dict[str, MoveFilter]:
-    if isinstance(filters, str) or not isinstance(filters, Iterable):
-        raise FormatError(f"filters= takes a list of MoveFilters, not {quote(filters)}")
-    known = {rule.name: rule for rule in (MUST_CAPTURE, MUST_ENTER)}
-    for rule in filters:
-        if not isinstance(rule, MoveFilter):
-            raise FormatError(f"filters= holds {quote(rule)}, which is not a MoveFilter")
-        if known.setdefault(rule.name, rule) != rule:
-            raise FormatError(f"filters= holds two filters named {quote(rule.name)}")
-    return known
+def _read_ruleset(
+    filters: Iterable[MoveFilter], extra_rules: Iterable[Rule], data: object
+) -> Ruleset:
+    read_kind(data, ["ruleset"])
+    readers: dict[str, Any] = dict.fromkeys(attrs.fields_dict(Ruleset), unchecked)
+    readers["filters"] = _names_of("filters", filters, MUST_CAPTURE, MUST_ENTER)
+    readers["extra_rules"] = _names_of("extra_rules", extra_rules)
+    return build(Ruleset, read_fields(data, readers, optional=readers))
 
 
-def _filter_named(known: Mapping[str, MoveFilter], name: object) -> MoveFilter:
-    if not isinstance(name, str):
-        raise FormatError(f"expected the name of a filter, not {quote(name)}")
-    if name not in known:
-        raise FormatError(
-            f"no filter is named {quote(name)}{did_you_mean(name, known)}: "
-            "a program hands in its own with filters="
-        )
-    return known[name]
+def _names_of(option: str, given: Iterable[Any], *built_in: MoveFilter) -> Callable[[Any], Any]:
+    """Return a reader of a list of names, which are those of the filters or rules *given*."""
+    kind, noun = _PLUGINS[option]
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise FormatError(f"{option}= takes a list of {kind.__name__}s, not {quote(given)}")
+    known: dict[str, Any] = {rule.name: rule for rule in built_in}
+    for rule in given:
+        if not isinstance(rule, kind):
+            raise FormatError(f"{option}= holds {quote(rule)}, which is not a {kind.__name__}")
+        if known.setdefault(name := cast("Rule", rule).name, rule) != rule:
+            raise FormatError(f"{option}= holds two {noun}s named {quote(name)}")
+
+    def named(name: object) -> Any:
+        if not isinstance(name, str):
+            raise FormatError(f"expected the name of a {noun}, not {quote(name)}")
+        if name not in known:
+            raise FormatError(
+                f"no {noun} is named {quote(name)}{did_you_mean(name, known)}: "
+                f"a program hands in its own with {option}="
+            )
+        return known[name]
+
+    return list_of(named)

@@ -1,27 +1,40 @@
 """Values as JSON."""
 
 import json
-from enum import Enum
-from functools import partial, singledispatch
-from typing import Any
+from typing import Any, Final
 
 import attrs
 
 from ludo_rules import FormatError, Ruleset, State
-from ludo_rules._core.inputs import quote
+from ludo_rules._internal import FIRST_OPTIONS, options_beyond, quote, whole
+from ludo_rules._json.fields import document, nested
+from ludo_rules._json.records import ACTIONS, EVENTS, plain, write_record
 
-from ._fields import FORMAT, within
-from ._records import ACTIONS, EVENTS, readers_of
+_KINDS: Final = {record: kind for kind, record in {**ACTIONS, **EVENTS}.items()}
+_WIDEST_INDENT: Final = 16
 
 
 def to_dict(value: object) -> dict[str, Any]:
     """Return a ruleset, state, action, event, log entry or match as a dict of plain JSON types.
 
+    Its ``format`` is 1 unless it holds something that format 1 cannot.
+
     >>> from ludo_rules.formats import to_dict
     >>> to_dict(Pass(player="red", roll=OFF_BOARD))
     {'format': 1, 'kind': 'pass', 'player': 'red', 'roll': 'off_board'}
     """
-    return {"format": FORMAT, **body(value)}
+    if isinstance(value, Ruleset):
+        return _ruleset(value)
+    if isinstance(value, State):
+        return _state(value)
+    for record in type(value).__mro__:
+        if record in _KINDS:
+            return write_record(_KINDS[record], record, value)
+        if write := vars(record).get("_document"):  # The referee's types write their own.
+            return write(value)  # type: ignore[no-any-return]
+    raise FormatError(
+        f"{quote(value)} has no JSON form: give a ruleset, state, action, event, log entry or match"
+    )
 
 
 def to_json(value: object, *, indent: int | None = None) -> str:
@@ -31,62 +44,43 @@ def to_json(value: object, *, indent: int | None = None) -> str:
     >>> to_json(TurnChanged("green"))
     '{"format": 1, "kind": "turn_changed", "player": "green"}'
     """
-    return json.dumps(to_dict(value), indent=indent)
+    return json.dumps(to_dict(value), indent=_checked_indent(indent))
 
 
-@singledispatch
-def body(value: object) -> dict[str, Any]:
-    """Return a document without its format version, as it stands inside another.
-
-    The referee registers its own types here.
-    """
-    raise FormatError(
-        f"{quote(value)} has no JSON form: give a ruleset, state, action, event, log entry or match"
-    )
+def _checked_indent(indent: object) -> int | str | None:
+    if indent is None or (isinstance(indent, str) and not indent.strip(" \t\r\n")):
+        return indent  # As in the json module, white space itself will do.
+    if (spaces := whole(indent, high=_WIDEST_INDENT)) is None:
+        raise FormatError(f"indent is a number of spaces up to 16, or None, not {quote(indent)}")
+    return spaces
 
 
-def plain(value: object) -> Any:
-    """Return the value of a field in JSON's own types."""
-    if isinstance(value, Enum):
-        return value.value
-    if isinstance(value, frozenset):
-        return sorted(value)
-    return list(map(plain, value)) if isinstance(value, tuple) else value
-
-
-@body.register
 def _ruleset(rules: Ruleset) -> dict[str, Any]:
-    options = {name: plain(getattr(rules, name)) for name in attrs.fields_dict(Ruleset)}
-    return {"kind": "ruleset", **options, "filters": [rule.name for rule in rules.filters]}
+    new = options_beyond(rules, FIRST_OPTIONS)
+    options = {name: _option(name, getattr(rules, name)) for name in (*FIRST_OPTIONS, *new)}
+    return document("ruleset", options, is_new=bool(new))
 
 
-@body.register
+def _option(name: str, value: Any) -> object:
+    if name in ("filters", "extra_rules"):
+        return [str(rule.name) for rule in value]
+    return attrs.asdict(value) if name == "board" else plain(value)
+
+
 def _state(state: State) -> dict[str, Any]:
-    return {
-        "kind": "state",
+    new = {
+        "has_captured": plain(state.has_captured),
+        "notes": {key: plain(value) for key, value in state.notes.items()},
+        "final_ranking": plain(state.final_ranking),
+    }
+    fields = {
         "tokens": {color.value: list(row) for color, row in state.tokens.items()},
         "turn": state.turn.value,
         "sixes": state.sixes,
         "tries": state.tries,
         "finished": plain(state.finished),
         "resigned": plain(state.resigned),
-        "rules": body(state.rules),
+        **{name: value for name, value in new.items() if value},
+        "rules": nested(_ruleset(state.rules)),
     }
-
-
-def _record(kind: str, record: type, value: object) -> dict[str, Any]:
-    # Anyone can put anything in a record, so read each field: what is written can be read back.
-    fields = {
-        name: plain(within(name, read, getattr(value, name)))
-        for name, read in readers_of(record).items()
-    }
-    return {"kind": kind, **fields}
-
-
-def register_record(kind: str, record: type) -> None:
-    """Give a class of flat records its JSON form."""
-    body.register(record, partial(_record, kind, record))
-
-
-for _kind, _class in {**ACTIONS, **EVENTS}.items():
-    register_record(_kind, _class)
+    return document("state", fields, is_new=any(new.values()))

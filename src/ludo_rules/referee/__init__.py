@@ -8,9 +8,18 @@ Nothing here does any I/O, so it fits any framework and any database.
 ((0, -1, -1, -1), 2)
 """
 
-from ._entries import DieRoll, Entry
+from ._entries import DieRoll, End, Entry
 from ._fairness import DiceSecret, verify_dice
 from ._match import Match
 from ._requests import Request, parse_request
 
-__all__ = ["DiceSecret", "DieRoll", "Entry", "Match", "Request", "parse_request", "verify_dice"]
+__all__ = [
+    "DiceSecret",
+    "DieRoll",
+    "End",
+    "Entry",
+    "Match",
+    "Request",
+    "parse_request",
+    "verify_dice",
+]

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Final, Self
 
 from attrs import field, frozen
 
-from ludo_rules import OFF_BOARD, Dice, InvalidRollError, Roll
-from ludo_rules._core.inputs import quote
+from ludo_rules import OFF_BOARD, Dice, InvalidRollError, LudoError, Roll
+from ludo_rules._internal import as_roll, quote
 
 from ._entries import DieRoll
+from ._progress import Progress, faces
 from ._terms import is_256_bits
 
 if TYPE_CHECKING:
@@ -58,10 +59,10 @@ class DiceSecret:
         """Return the secret as text: for your own database, and for the players at the end."""
         return self._key.hex()
 
-    def roll_for(self, match: Match) -> int:
+    def roll_for(self, match: Match) -> Roll:
         """Return the next roll of *match*. It stays the same until a roll is logged."""
         self._check_commitment(match)
-        return self._roll(match, match._progress.rolls + 1)
+        return self._roll(match, match._progress.dice)
 
     def _check_commitment(self, match: Match) -> None:
         if not hasattr(match, "seeds"):
@@ -74,7 +75,28 @@ class DiceSecret:
                 f"but the commitment is {match.commitment}"
             )
 
-    def _roll(self, match: Match, number: int) -> int:
+    def _check_rolls(self, match: Match, since: Progress, *, allow_off_board: bool) -> int:
+        """Check every roll of *match* after an earlier moment of it, and return how many."""
+        count, dice = 0, since.dice
+        for entry in match.since(since.version):
+            action = entry.action
+            if not isinstance(action, DieRoll) or (allow_off_board and action.roll is OFF_BOARD):
+                continue
+            if action.roll != (due := self._roll(match, dice)):
+                raise InvalidRollError(
+                    f"entry {entry.number}: {action.player} rolled {quote(action.roll)}, "
+                    f"but the secret gives {due} for roll {dice // len(faces(due)) + 1}"
+                )
+            count, dice = count + 1, dice + len(faces(due))
+        return count
+
+    def _roll(self, match: Match, dice_before: int) -> Roll:
+        first = self._die(match, dice_before + 1)
+        if match.state.rules.dice == 1:
+            return first
+        return as_roll((first, self._die(match, dice_before + 2)))
+
+    def _die(self, match: Match, number: int) -> int:
         head = b"".join(map(_netstring, (_SCHEME, *chain(*match.seeds.items()), str(number))))
         block = 0
         while True:  # A second block is needed once in 2**192 rolls.
@@ -92,6 +114,23 @@ def _netstring(text: str) -> bytes:
     return b"%d:%b," % (len(data), data)
 
 
+def check_log(dice: Dice | DiceSecret, match: Match) -> None:
+    """Refuse to play on if the rolls so far are not the secret's. Each is checked only once."""
+    if not (isinstance(dice, DiceSecret) and dice.commitment == match.commitment):
+        return
+    checked = match._progress
+    while checked.previous and checked.checked_for is not match._terms:
+        checked = checked.previous
+    try:
+        dice._check_rolls(match, checked, allow_off_board=True)
+    except InvalidRollError as error:
+        raise InvalidRollError(
+            f"the log does not follow from this secret and these seeds ({error}): "
+            "restore a match with the seeds that it began with"
+        ) from None
+    match._progress.checked_for = match._terms
+
+
 def throw(dice: Dice | DiceSecret, match: Match) -> Roll:
     """Return the next roll of *match* from either kind of dice."""
     if isinstance(dice, DiceSecret):
@@ -101,7 +140,7 @@ def throw(dice: Dice | DiceSecret, match: Match) -> Roll:
         raise InvalidRollError("this match has checkable dice: give its DiceSecret as the dice")
     if not isinstance(dice, Dice):
         raise InvalidRollError(f"expected Dice or a DiceSecret, not a {type(dice).__name__}")
-    return dice.roll()
+    return Dice.throw(dice, match.state.rules)  # A subclass may have its own use for the name.
 
 
 def verify_dice(match: Match, secret: DiceSecret | str, *, allow_off_board: bool = False) -> int:
@@ -113,17 +152,8 @@ def verify_dice(match: Match, secret: DiceSecret | str, *, allow_off_board: bool
     These dice never leave the board, so such a roll is wrong too. If your players may throw off
     the board on purpose, *allow_off_board* passes over those rolls, which use up no number.
     """
+    if allow_off_board not in (True, False):
+        raise LudoError(f"allow_off_board must be True or False, not {quote(allow_off_board)}")
     dice = secret if isinstance(secret, DiceSecret) else DiceSecret(secret)
     dice._check_commitment(match)
-    count = 0
-    for entry in match.since(0):
-        action = entry.action
-        if not isinstance(action, DieRoll) or (allow_off_board and action.roll is OFF_BOARD):
-            continue
-        count += 1
-        if action.roll != (due := dice._roll(match, count)):
-            raise InvalidRollError(
-                f"entry {entry.number}: {action.player} rolled {quote(action.roll)}, "
-                f"but the secret gives {due} for roll {count}"
-            )
-    return count
+    return dice._check_rolls(match, match._progress.at(0), allow_off_board=allow_off_board)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any, Never
+from typing import Any, Never, TypeAlias
 
 from attrs import frozen
 
@@ -18,32 +19,33 @@ from ludo_rules import (
     MoveFilter,
     Reason,
     Roll,
+    Rule,
     State,
     find_move,
     forced_move,
     formats,
+    legal_moves,
 )
-from ludo_rules._core.by_color import ByColor, typed_by_color
-from ludo_rules._core.dice import checked_roll
-from ludo_rules._core.inputs import quote, whole
-from ludo_rules.formats._writing import body
+from ludo_rules._internal import ByColor, checked_roll, quote, refusal, shown, typed_by_color, whole
 
 from . import _saving
-from ._entries import Entry
-from ._fairness import DiceSecret, throw
+from ._entries import Entry, checked_note
+from ._fairness import DiceSecret, check_log, throw
 from ._progress import Progress
 from ._replay import replayed
 from ._requests import Request
 from ._terms import Terms, agree
 
+Json: TypeAlias = str | bytes | Mapping[str, Any]
+
 
 @frozen(init=False, eq=False, repr=False)
 class Match:
-    """A game as a server holds it. Get one from `start`, `replay` or `from_json`.
+    """A game as a server holds it. Get one from `start`, `resume`, `replay` or `from_json`.
 
     A match is immutable: each step returns a new one, or raises an `~ludo_rules.IllegalMoveError`.
     Each must be given the *version* that it is meant for, which makes a retried request or a late
-    timer harmless. None opts out.
+    timer harmless. None opts out. Each may be given a *note*, which is kept in its `Entry`.
 
     >>> from ludo_rules.referee import Match
     >>> match = Match.start(new_game(2, Ruleset(tokens_out=1)))
@@ -56,6 +58,7 @@ class Match:
 
     _terms: Terms
     _progress: Progress
+    _moves: tuple[Move, ...]
 
     def __init__(self, *args: Never, **kwargs: Never) -> None:
         raise LudoError("a match comes from Match.start, Match.replay or Match.from_json")
@@ -63,7 +66,9 @@ class Match:
     @classmethod
     def _of(cls, terms: Terms, progress: Progress) -> Match:
         match = object.__new__(cls)
-        match.__attrs_init__(terms, progress)
+        roll = progress.roll
+        moves = () if roll is None else legal_moves(progress.state, roll)
+        match.__attrs_init__(terms, progress, moves)
         return match
 
     @classmethod
@@ -74,43 +79,59 @@ class Match:
         auto_play: bool = True,
         commitment: str | None = None,
         seeds: Mapping[Any, str] | None = None,
+        meta: Mapping[str, Any] | None = None,
     ) -> Match:
         """Begin a match at *state*, with an empty log.
 
         :param auto_play: Play forced moves and passes at once.
         :param commitment: For checkable dice, `DiceSecret.commitment`.
         :param seeds: With a commitment, the text that each colour adds to the dice.
+        :param meta: Your own JSON, such as names or a table's id. Snapshots and records show it.
         """
-        return cls._of(agree(state, auto_play, commitment, seeds), Progress(state))
+        return cls._of(agree(state, auto_play, commitment, seeds, meta), Progress(state))
+
+    @classmethod
+    def resume(
+        cls,
+        header: Json,
+        entries: Iterable[Entry | Json],
+        *,
+        filters: Iterable[MoveFilter] = (),
+        extra_rules: Iterable[Rule] = (),
+    ) -> Match:
+        """Rebuild a match from its `header` and its log, checking every entry as `replay` does."""
+        return cls.replay(entries=entries, **_saving.read("header", header, filters, extra_rules))
 
     @classmethod
     def replay(
         cls,
-        initial_state: State | str | bytes | Mapping[str, Any],
-        entries: Iterable[Entry | str | bytes | Mapping[str, Any]],
+        initial_state: State | Json,
+        entries: Iterable[Entry | Json],
         *,
         auto_play: bool = True,
         commitment: str | None = None,
         seeds: Mapping[Any, str] | None = None,
+        meta: Mapping[str, Any] | None = None,
         filters: Iterable[MoveFilter] = (),
+        extra_rules: Iterable[Rule] = (),
     ) -> Match:
         """Rebuild a match from its log, checking each entry and adding none.
 
-        The state and the entries may be in JSON, with *filters* as for
+        The state and the entries may be in JSON, with *filters* and *extra_rules* as for
         `~ludo_rules.formats.state_from_json`. The first bad entry is a `~ludo_rules.FormatError`
         that gives its number and the reason. The other arguments are those of `start`.
         """
-        if not isinstance(initial_state, State):
-            initial_state = formats.state_from_json(initial_state, filters=filters)
-        terms = agree(initial_state, auto_play, commitment, seeds)
-        return cls._of(terms, replayed(initial_state, entries))
+        state = initial_state
+        if not isinstance(state, State):
+            state = formats.state_from_json(state, filters=filters, extra_rules=extra_rules)
+        return cls._of(agree(state, auto_play, commitment, seeds, meta), replayed(state, entries))
 
     @classmethod
     def from_json(
-        cls, data: str | bytes | Mapping[str, Any], *, filters: Iterable[MoveFilter] = ()
+        cls, data: Json, *, filters: Iterable[MoveFilter] = (), extra_rules: Iterable[Rule] = ()
     ) -> Match:
         """Read a saved match, checking every entry as `replay` does."""
-        return cls.replay(**_saving.read(data, filters))
+        return cls.replay(**_saving.read("match", data, filters, extra_rules))
 
     def to_json(self) -> str:
         """Return the whole record as one line of JSON."""
@@ -129,7 +150,7 @@ class Match:
     @property
     def moves(self) -> tuple[Move, ...]:
         """The legal moves for `pending_roll`. Empty if there is none."""
-        return self._progress.moves
+        return self._moves
 
     @property
     def version(self) -> int:
@@ -156,10 +177,22 @@ class Match:
         """What the players added to checkable dice, in seat order."""
         return typed_by_color(dict(self._terms.seeds))
 
-    def roll(self, player: Color | str, roll: Roll, *, version: int | None) -> Match:
-        """Log a roll for *player*. It must come from the server's die, never from the client."""
-        roll = checked_roll(roll)
-        return self._then(self._at(version).rolled(player, roll))
+    @property
+    def meta(self) -> dict[str, Any]:
+        """A copy of the host's own JSON. It is empty if there is none."""
+        return dict(json.loads(self._terms.meta))
+
+    def roll(
+        self, player: Color | str, roll: Roll, *, version: int | None, note: str | None = None
+    ) -> Match:
+        """Log a roll for *player*. It must come from the server's dice, never from the client."""
+        roll = checked_roll(roll, self.state.rules.dice)
+        return self._then(self._now(version).rolled(player, roll, checked_note(note)))
+
+    def play(self, move: Move, *, version: int | None, note: str | None = None) -> Match:
+        """Play one of `moves`."""
+        progress = self._now(version)
+        return self._then(progress.moved(progress.checked_move(move), checked_note(note)))
 
     def move(
         self,
@@ -168,61 +201,109 @@ class Match:
         *,
         version: int | None,
         target: int | None = None,
+        die: int | None = None,
+        then_token: int | None = None,
+        then_target: int | None = None,
+        note: str | None = None,
     ) -> Match:
-        """Play the pending roll. *token* and *target* are as for `~ludo_rules.find_move`."""
-        progress = self._at(version)
-        move = find_move(progress.state, progress.roll_to_play(player), token, target=target)
-        return self._then(progress.moved(move))
+        """Play the pending roll with the move that `~ludo_rules.find_move` finds."""
+        progress = self._now(version)
+        details = {"die": die, "then_token": then_token, "then_target": then_target}
+        move = find_move(self.state, progress.roll_to_play(player), token, target=target, **details)
+        return self._then(progress.moved(move, checked_note(note)))
 
-    def resign(self, player: Color | str, *, version: int | None) -> Match:
-        """Take *player* out of the game. Another player's pending roll stands."""
-        return self._then(self._at(version).resigned(player))
+    def resign(
+        self, player: Color | str, *, version: int | None = None, note: str | None = None
+    ) -> Match:
+        """Take *player* out of the game. Another player's pending roll stands.
 
-    def skip(self, player: Color | str, *, version: int | None) -> Match:
+        A player may resign whatever has just happened, so only a timer needs a *version*.
+        """
+        return self._then(self._now(version).resigned(player, checked_note(note)))
+
+    def skip(self, player: Color | str, *, version: int | None, note: str | None = None) -> Match:
         """Take the turn from *player*, with any pending roll, as on a time-out."""
-        return self._then(self._at(version).skipped(player))
+        return self._then(self._now(version).skipped(player, checked_note(note)))
 
-    def handle(self, request: Request, *, player: Color | str, dice: Dice | DiceSecret) -> Match:
+    def end(
+        self,
+        ranking: Iterable[Color | str] | None = None,
+        *,
+        version: int | None,
+        note: str | None = None,
+    ) -> Match:
+        """End the game now, on time or on points, as `~ludo_rules.end_game` does."""
+        return self._then(self._now(version).ended(ranking, checked_note(note)))
+
+    def handle(
+        self,
+        request: Request,
+        *,
+        player: Color | str,
+        dice: Dice | DiceSecret,
+        note: str | None = None,
+    ) -> Match:
         """Carry out a client's request for the *player* whom the server knows it to be.
 
         The *dice* are thrown only for a roll that is allowed. If the match has a commitment,
-        they must be its secret.
+        they must be its secret, and the log must follow from that secret and the `seeds`.
         """
         match request:
             case Request("roll", version):
-                self._at(version).check_may_roll(player)
-                return self.roll(player, throw(dice, self), version=version)
+                self._now(version).check_may_roll(player)
+                check_log(dice, self)
+                note = checked_note(note)
+                return self.roll(player, throw(dice, self), version=version, note=note)
             case Request("move", version, token, target):
-                return self.move(player, token, version=version, target=target)
-            case Request("resign", version):
-                return self.resign(player, version=version)
+                details = {n: getattr(request, n) for n in ("die", "then_token", "then_target")}
+                then = self.move(
+                    player, token, version=version, target=target, note=note, **details
+                )
+                check_log(dice, self)
+                return then
+            case Request("resign"):
+                return self.resign(player, note=note)
         raise FormatError(f"expected a request from parse_request, not {quote(request)}")
 
     def since(self, version: int) -> tuple[Entry, ...]:
         """Return the entries made after *version*, oldest first. ``since(0)`` is the whole log."""
-        known = whole(version, 0, self.version)
-        if known is None:
-            raise self._stale(version)
-        return self._progress.since(known)
+        return self._progress.since(self._known(version))
+
+    def at(self, version: int) -> Match:
+        """Return the match as it was at *version*. Nothing is played again, so this is quick."""
+        return self._of(self._terms, self._progress.at(self._known(version)))
+
+    def header(self) -> dict[str, Any]:
+        """Return all that never changes, as a dict of plain JSON types for `resume`."""
+        return _saving.header(self._terms)
 
     def snapshot(self) -> dict[str, Any]:
         """Return all but the log as a dict of plain JSON types, for a client that reconnects."""
-        return _saving.snapshot(self._terms, self._progress)
+        return _saving.snapshot(self._terms, self._progress, self._moves)
 
-    def _at(self, version: int | None) -> Progress:
+    def _document(self) -> dict[str, Any]:
+        return _saving.record(self._terms, self.since(0))
+
+    def _now(self, version: int | None) -> Progress:
         if version is not None and whole(version) != self._progress.version:
             raise self._stale(version)
         return self._progress
 
+    def _known(self, version: int) -> int:
+        known = whole(version, 0, self.version)
+        if known is None:
+            raise self._stale(version)
+        return known
+
     def _stale(self, version: object) -> IllegalMoveError:
-        return IllegalMoveError(
-            f"the match is at version {self.version}, not {quote(version)}", Reason.STALE_VERSION
-        )
+        versions = {"version": self.version, "claimed": shown(version)}
+        return refusal(Reason.STALE_VERSION, "stale_version", **versions)
 
     def _then(self, progress: Progress) -> Match:
-        if progress.moves and self._terms.auto_play and (move := forced_move(progress.moves)):
-            progress = progress.moved(move)
-        return self._of(self._terms, progress)
+        match = self._of(self._terms, progress)
+        if match._moves and self._terms.auto_play and (move := forced_move(match._moves)):
+            return self._of(self._terms, progress.moved(move, None))
+        return match
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Match):
@@ -248,8 +329,3 @@ class Match:
 
     def __deepcopy__(self, memo: object) -> Match:
         return self
-
-
-@body.register
-def _match(match: Match) -> dict[str, Any]:
-    return _saving.record(match._terms, match.since(0))

@@ -16,20 +16,18 @@ from ludo_rules import (
     Skip,
     State,
 )
-from ludo_rules._core.dice import checked_roll
-from ludo_rules._core.inputs import quote, whole
-from ludo_rules._core.refusals import checked_move
-from ludo_rules.formats._text import parsed
+from ludo_rules._internal import checked_roll, quote, whole
+from ludo_rules._json.text import parsed
 
-from ._entries import DieRoll, Entry, read_entry
+from ._entries import UNTOLD, DieRoll, End, Entry, checked_note, read_entry
 from ._progress import MAX_ENTRIES, Progress
 
-# Every release has told these. Never add to them: an entry that was stored before a later kind
-# of event existed does not tell it, and must still replay.
+# These have been told for as long as they could happen. An entry that was stored before a later
+# kind of event existed does not tell that kind, and must still replay.
 _FIRST_EVENTS: Final = frozenset(
     {
         *("moved", "captured", "reached_home", "passed", "extra_roll", "turn_changed"),
-        *("finished", "resigned", "withdrawn", "game_over"),
+        *("finished", "resigned", "withdrawn", "game_over", "placed"),
     }
 )
 
@@ -56,37 +54,35 @@ def replayed(state: State, entries: Iterable[object]) -> Progress:
 def _fields(entry: object) -> dict[str, Any]:
     if isinstance(entry, Entry):
         return attrs.asdict(entry, recurse=False)
-    return read_entry(parsed(entry), "events")
+    return read_entry(parsed(entry))
 
 
 def _after_entry(
-    progress: Progress, number: int, action: Any, events: tuple[Event, ...] | None = None
+    progress: Progress, number: int, action: Any, events: object = UNTOLD, note: object = None
 ) -> Progress:
     if whole(number) != progress.version + 1:
         raise FormatError(
             f"it is numbered {quote(number)}: an entry is missing, repeated or out of order"
         )
-    then = _after_action(progress, action)
-    if events is not None:
+    then = _after_action(progress, action, checked_note(note))
+    if events is not UNTOLD:
         _check_events(events, then.since(progress.version)[0].events)
     return then
 
 
-def _after_action(progress: Progress, action: Any) -> Progress:
+def _after_action(progress: Progress, action: Any, note: str | None) -> Progress:
     if isinstance(action, DieRoll):
-        return progress.rolled(action.player, checked_roll(action.roll))
+        roll = checked_roll(action.roll, progress.state.rules.dice)
+        return progress.rolled(action.player, roll, note)
     if isinstance(action, Resign):
-        return progress.resigned(action.player)
+        return progress.resigned(action.player, note)
     if isinstance(action, Skip):
-        return progress.skipped(action.player)
+        return progress.skipped(action.player, note)
+    if isinstance(action, End):
+        return progress.ended(action.ranking, note)
     if not isinstance(action, Move):
         raise FormatError(f"{quote(action)} is not an action")
-    roll = progress.roll_to_play(action.player)
-    if checked_roll(action.roll) != roll:
-        raise IllegalMoveError(
-            f"{action.player} rolled {roll!r}, but plays {action.roll!r}", Reason.MISMATCH
-        )
-    return progress.moved(checked_move(progress.state, action))
+    return progress.moved(progress.checked_move(action), note)
 
 
 def _check_events(told: object, actual: tuple[Event, ...]) -> None:
@@ -95,4 +91,6 @@ def _check_events(told: object, actual: tuple[Event, ...]) -> None:
     classes = set(map(type, told))
     due = [event for event in actual if event.kind in _FIRST_EVENTS or type(event) in classes]
     if list(told) != due:
-        raise IllegalMoveError(f"the events are not those of the action: {due}", Reason.MISMATCH)
+        details = {"events": [event.kind for event in due]}
+        message = f"the events are not those of the action: {due}"
+        raise IllegalMoveError(message, Reason.MISMATCH, details)

@@ -3,32 +3,46 @@
 from collections.abc import Mapping
 from typing import Any, Final, Literal
 
-from attrs import frozen
+import attrs
+from attrs import field, frozen
 
 from ludo_rules import FormatError
-from ludo_rules._core.inputs import quote, whole
-from ludo_rules.formats._fields import Reader, nullable, number, read_fields, read_kind, within
-from ludo_rules.formats._text import parsed
+from ludo_rules._internal import quote, whole
+from ludo_rules._json.fields import Reader, nullable, number, read_fields, read_kind, within
+from ludo_rules._json.text import parsed
 
 MAX_SIZE: Final = 4096
 
 
-@frozen
+@frozen(repr=False)
 class Request:
-    """A client's wish, for `Match.handle`. It has no room for a die value or a colour."""
+    """A client's wish, for `Match.handle`. It has no room for a roll or a colour.
+
+    The fields of a move are the arguments of `~ludo_rules.find_move`.
+    """
 
     kind: Literal["roll", "move", "resign"]
-    """What to do. Skipping is the server's alone: a player could dodge a move with it."""
-    version: int
-    """The version of the match that the client saw."""
+    """What to do. Skipping and ending are the server's alone: a player could gain by them."""
+    version: int | None = None
+    """The version of the match that the client saw. A resignation needs none, and ignores it."""
     token: int | None = None
     """For a move, the token's index. None passes."""
     target: int | None = None
-    """For a move, where the client expects the token to end, if it says."""
+    """Where the token must end. This picks among its several moves."""
+    die: int | None = field(default=None, kw_only=True)
+    """Which of the two dice that the server threw is played first."""
+    then_token: int | None = field(default=None, kw_only=True)
+    """The token that plays the second die."""
+    then_target: int | None = field(default=None, kw_only=True)
+    """Where that second step must end."""
 
     def __attrs_post_init__(self) -> None:
         # Or a client that left its version out would opt out of the check.
-        within("version", number(0), self.version)
+        within("version", nullable(number(0)) if self.kind == "resign" else number(0), self.version)
+
+    def __repr__(self) -> str:
+        shown = attrs.asdict(self, filter=lambda a, value: not a.kw_only or value is not None)
+        return f"Request({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
 
 def _any_number(value: object) -> int:
@@ -38,11 +52,11 @@ def _any_number(value: object) -> int:
     return checked
 
 
-_VERSION: Final[Mapping[str, Reader[Any]]] = {"version": number(0)}
+_DETAILS: Final = ("target", "die", "then_token", "then_target")
 _READERS: Final[Mapping[str, Mapping[str, Reader[Any]]]] = {
-    "roll": _VERSION,
-    "move": {**_VERSION, "token": nullable(_any_number), "target": nullable(_any_number)},
-    "resign": _VERSION,
+    "roll": {"version": number(0)},
+    "move": {"version": number(0), **dict.fromkeys(("token", *_DETAILS), nullable(_any_number))},
+    "resign": {"version": nullable(number(0))},
 }
 _THE_SERVERS_TO_SAY: Final = {
     "roll": "the server throws the die",
@@ -65,4 +79,5 @@ def parse_request(data: str | bytes | Mapping[str, Any]) -> Request:
     for key, why in _THE_SERVERS_TO_SAY.items():
         if key in members:
             raise FormatError(f"a request cannot give {key!r}: {why}")
-    return Request(kind, **read_fields(members, _READERS[kind], optional=["target"]))
+    optional = ["version"] if kind == "resign" else _DETAILS
+    return Request(kind, **read_fields(members, _READERS[kind], optional))

@@ -1,21 +1,25 @@
 """Rulesets, rolls and reachable states."""
 
 import random
-from typing import Any
+from typing import Any, Final
 
-import attrs
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
-from ludo_rules import Color, LudoError, Roll, Ruleset, State
-from ludo_rules._core.board import COLORS, TRACK_LENGTH
-from ludo_rules._core.dice import FACES
-from ludo_rules._core.inputs import checked_count, quote
-from ludo_rules._core.standings import is_active
-from ludo_rules._core.tables import MAX_TOKENS
-from ludo_rules._core.validation import check_ruleset
+from ludo_rules import STANDARD_BOARD, LudoError, Roll, Ruleset, State
+from ludo_rules._internal import (
+    FACES,
+    FIRST_OPTIONS,
+    MAX_TOKENS,
+    check_ruleset,
+    checked_count,
+    quote,
+)
 
-_SWITCHES = [option.name for option in attrs.fields(Ruleset) if isinstance(option.default, bool)]
+COLORS: Final = STANDARD_BOARD.colors
+TRACK_LENGTH: Final = STANDARD_BOARD.track_length
+
+_SWITCHES = [name for name in FIRST_OPTIONS if isinstance(getattr(ludo.ONLINE, name), bool)]
 _SAFE_SQUARES = st.sampled_from(
     [ludo.ONLINE.safe_squares, ludo.LUDU.safe_squares, ludo.START_SQUARES]
 ) | st.frozensets(st.integers(0, TRACK_LENGTH - 1), max_size=10)
@@ -122,7 +126,7 @@ def _random_game(state: State, rng: random.Random) -> list[State]:
     game = [state]
     while not state.is_over:
         if rng.random() < _RESIGN_CHANCE or len(game) > _ROLL_LIMIT:
-            state = ludo.resign(state, rng.choice(_active(state)))
+            state = ludo.resign(state, rng.choice(state.active))
         elif rng.random() < _SKIP_CHANCE:
             state = ludo.skip_turn(state)
         else:
@@ -130,7 +134,3 @@ def _random_game(state: State, rng: random.Random) -> list[State]:
             state = ludo.apply(state, rng.choice(ludo.legal_moves(state, roll)))
         game.append(state)
     return game
-
-
-def _active(state: State) -> list[Color]:
-    return [color for color in state.players if is_active(state, color)]

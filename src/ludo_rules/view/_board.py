@@ -6,14 +6,17 @@ from typing import Final
 from unicodedata import east_asian_width
 from xml.etree.ElementTree import Element
 
-from ludo_rules._core.board import COLORS, COLUMN, HOME, START, YARD, Color
-from ludo_rules._core.dice import OFF_BOARD, Roll
+from ludo_rules import HOME, OFF_BOARD, STANDARD_BOARD, YARD, Color, Roll
 
 from ._grid import Cell, Grid, Tile
 from ._markup import UNIT, Point, at, box, centre, disc, label, points, tag
 from ._paint import GOLD, GROUT, INK, PAPER, SAND, Paint
 from ._scene import Scene
 from ._words import standing
+
+COLORS: Final = STANDARD_BOARD.colors
+COLUMN: Final = STANDARD_BOARD.entry + 1
+START: Final = 0
 
 SIDE: Final = Grid.SIZE * UNIT
 _MIDDLE: Final = complex(SIDE, SIDE) / 2
@@ -148,6 +151,6 @@ def _die(roll: Roll | None, paint: Paint) -> Iterator[Element]:
         yield label(0, "?", 32, fill=paint.shade(0.2))
     elif roll is OFF_BOARD:
         yield tag("path", d="M-11-11l22 22m0-22l-22 22", stroke=INK, stroke_width=5)
-    else:
+    elif isinstance(roll, int):
         for pip in _PIPS[roll]:
             yield disc(pip * 14, 5.2, fill=INK, class_="pip")

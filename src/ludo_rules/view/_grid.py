@@ -6,25 +6,26 @@ from typing import ClassVar, Final, Literal, NamedTuple
 
 from attrs import field, frozen
 
-from ludo_rules._core.actions import Move
-from ludo_rules._core.board import (
-    COLORS,
-    COLUMN,
+from ludo_rules import (
     HOME,
-    QUARTER,
-    START,
+    STANDARD_BOARD,
     YARD,
     Color,
-    checked_color,
+    InvalidStateError,
+    LudoError,
+    Move,
+    Moved,
+    Ruleset,
+    State,
+    events_for,
     square,
 )
-from ludo_rules._core.errors import InvalidStateError, LudoError
-from ludo_rules._core.events import Moved
-from ludo_rules._core.inputs import quote, whole
-from ludo_rules._core.narration import events_for
-from ludo_rules._core.ruleset import Ruleset
-from ludo_rules._core.state import State, not_a_state
-from ludo_rules._core.validation import check_ruleset
+from ludo_rules._internal import check_ruleset, check_state, checked_color, quote, whole
+
+COLORS: Final = STANDARD_BOARD.colors
+COLUMN: Final = STANDARD_BOARD.entry + 1
+QUARTER: Final = STANDARD_BOARD.arm_length
+START: Final = 0
 
 
 class Cell(NamedTuple):
@@ -62,6 +63,10 @@ _SLOTS: Final = ((1, 1), (1, 4), (4, 1), (4, 4))
 _MIDDLE: Final = ((6, 6), (7, 7))
 
 
+def _viewer(name: Color | str) -> Color:
+    return checked_color(name, COLORS)
+
+
 @frozen
 class Grid:
     """The board as one player sees it, with their own yard at the bottom left.
@@ -76,7 +81,7 @@ class Grid:
     SIZE: ClassVar[int] = 15
     """The number of rows, and of columns."""
 
-    viewer: Color = field(default=Color.BLUE, converter=checked_color)
+    viewer: Color = field(default=Color.BLUE, converter=_viewer)
     """The colour that sits nearest."""
 
     def cell(self, color: Color | str, position: int, token: int = 0) -> Cell:
@@ -138,8 +143,7 @@ class Grid:
 
     def stacks(self, state: State) -> dict[Cell, tuple[tuple[Color, int], ...]]:
         """Return every occupied cell with its ``(color, token)`` pairs, in seat and token order."""
-        if not isinstance(state, State):
-            raise not_a_state(state)
+        check_state(state)
         stacks: dict[Cell, tuple[tuple[Color, int], ...]] = {}
         for color, positions in state.tokens.items():
             for token, position in enumerate(positions):

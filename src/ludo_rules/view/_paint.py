@@ -6,9 +6,8 @@ from typing import Final
 
 from attrs import frozen
 
-from ludo_rules._core.board import Color
-from ludo_rules._core.errors import LudoError
-from ludo_rules._core.inputs import quote
+from ludo_rules import Color, LudoError
+from ludo_rules._internal import quote
 
 INK: Final = "#232a3b"
 PAPER: Final = "#fffdf7"

@@ -6,8 +6,7 @@ from operator import itemgetter
 from typing import Final
 from xml.etree.ElementTree import Element
 
-from ludo_rules._core.board import Color
-from ludo_rules._core.legality import block_positions
+from ludo_rules import Color, block_positions
 
 from ._markup import UNIT, Point, at, box, centre, label, tag
 from ._paint import INK, PAPER

@@ -4,10 +4,7 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
-from ludo_rules._core.actions import Move
-from ludo_rules._core.board import Color
-from ludo_rules._core.dice import Roll
-from ludo_rules._core.state import State
+from ludo_rules import Color, Move, Roll, State
 
 from ._grid import Grid
 from ._markup import Point, centre

@@ -5,14 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Final
 from xml.etree.ElementTree import tostring
 
-from ludo_rules._core.actions import Move
-from ludo_rules._core.board import Color
-from ludo_rules._core.dice import Roll, checked_roll
-from ludo_rules._core.errors import LudoError
-from ludo_rules._core.events import Event
-from ludo_rules._core.inputs import quote, whole
-from ludo_rules._core.refusals import checked_move
-from ludo_rules._core.state import State, not_a_state
+from ludo_rules import Color, Event, LudoError, Move, Roll, State
+from ludo_rules._internal import check_state, checked_move, checked_roll, quote, whole
 
 from ._board import SIDE, board
 from ._grid import Grid
@@ -56,8 +50,7 @@ def to_svg(
     >>> 'data-color="red" data-token="0" data-position="-1"' in picture
     True
     """
-    if not isinstance(state, State):
-        raise not_a_state(state)
+    check_state(state)
     if whole(size, 1, 100_000) is None:
         raise LudoError(f"size must be a whole number of pixels, not {quote(size)}")
     if not isinstance(caption, str):
@@ -106,7 +99,7 @@ def to_svg(
 
 
 def _die(roll: Roll | None, moves: tuple[Move, ...]) -> Roll | None:
-    rolls = {move.roll for move in moves} | (set() if roll is None else {checked_roll(roll)})
+    rolls = {move.roll for move in moves} | (set() if roll is None else {checked_roll(roll, 1)})
     if len(rolls) > 1:
         raise LudoError("a picture shows one die, so the roll and the moves must agree on it")
     return rolls.pop() if rolls else None

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from ludo_rules._core.board import Color
-from ludo_rules._core.dice import Roll, checked_roll
-from ludo_rules._core.state import State
+from ludo_rules import Color, Roll, State
+from ludo_rules._internal import checked_roll
 
 from ._grid import Cell, Grid, Tile
 from ._words import headline, place, standing
@@ -36,7 +35,7 @@ def to_text(state: State, *, roll: Roll | None = None, viewer: Color | str = Col
 
     span = range(Grid.SIZE)
     board = ("".join(label(Cell(row, column)) for column in span) for row in span)
-    legend = _legend(state, None if roll is None else checked_roll(roll))
+    legend = _legend(state, None if roll is None else checked_roll(roll, state.rules.dice))
     return "\n".join(line.rstrip() for line in (*board, "", *legend))
 
 

@@ -3,9 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element
 
-from ludo_rules._core.board import YARD, opponents, path
-from ludo_rules._core.events import Captured, Event, Moved, Withdrawn
-from ludo_rules._core.legality import block_positions, distinct
+from ludo_rules import (
+    YARD,
+    Captured,
+    Event,
+    Moved,
+    Withdrawn,
+    barred_paths,
+)
+from ludo_rules._internal import distinct
 
 from ._markup import UNIT, Point, at, box, centre, disc, points, tag
 from ._paint import INK, PAPER, Paint
@@ -50,25 +56,18 @@ def options(scene: Scene) -> Iterator[Element]:
 
 def dead_ends(scene: Scene) -> Iterator[Element]:
     """Yield a line up to a no-entry sign for each token that a block keeps from moving."""
-    state, rules, player = scene.state, scene.state.rules, scene.state.turn
+    state, player = scene.state, scene.state.turn
     if not (scene.moves and isinstance(scene.roll, int)):
         return
-    walls = {
-        scene.point(color, position)
-        for color, position in block_positions(state)
-        if color in opponents(player, teams=rules.teams)
-    }
-    for token, source in enumerate(state.tokens[player]):
-        steps = path(
-            source, scene.roll, one_to_start=rules.one_to_start, bounce_back=rules.bounce_back
+    for token, path in barred_paths(state, scene.roll).items():
+        *route, wall = (
+            scene.point(player, at, token) for at in (state.tokens[player][token], *path)
         )
-        route = [scene.point(player, step, token) for step in (source, *steps)]
-        if wall := next((n for n, point in enumerate(route) if n and point in walls), None):
-            stop = _short_of(route[wall], route[wall - 1], 0.7 * UNIT)
-            line = _line([*route[:wall], stop], scene.paints[player], "0 8")
-            sign = disc(0, 9, fill=INK, stroke=PAPER, stroke_width=2)
-            cross = tag("path", d="M-3.5-3.5l7 7m0-7l-7 7", stroke=PAPER, stroke_width=2.4)
-            yield _trail("barred", *line, at(stop, sign, cross))
+        stop = _short_of(wall, route[-1], 0.7 * UNIT)
+        line = _line([*route, stop], scene.paints[player], "0 8")
+        sign = disc(0, 9, fill=INK, stroke=PAPER, stroke_width=2)
+        cross = tag("path", d="M-3.5-3.5l7 7m0-7l-7 7", stroke=PAPER, stroke_width=2.4)
+        yield _trail("barred", *line, at(stop, sign, cross))
 
 
 def _trail(kind: str, *parts: Element) -> Element:

@@ -1,9 +1,7 @@
 """A state in words, for the text board and for readers of the picture who cannot see it."""
 
-from ludo_rules._core.board import HOME, YARD, Color
-from ludo_rules._core.dice import OFF_BOARD, Roll
-from ludo_rules._core.inputs import listed
-from ludo_rules._core.state import State
+from ludo_rules import HOME, OFF_BOARD, YARD, Color, Roll, State
+from ludo_rules._internal import listed
 
 
 def headline(state: State, roll: Roll | None) -> str:

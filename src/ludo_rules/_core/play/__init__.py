@@ -1,0 +1,1 @@
+"""What callers ask for: playing, finding and telling moves, and why not."""

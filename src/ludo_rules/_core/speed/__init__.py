@@ -1,0 +1,1 @@
+"""What makes a roll quick. Nothing here decides a rule."""

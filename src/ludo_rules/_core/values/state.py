@@ -1,0 +1,259 @@
+"""A moment in a game, between two rolls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
+
+import attrs
+from attrs import field, frozen
+
+from ..errors import InvalidStateError, refuse
+from ..inputs import items_of, listed, quote, whole
+from ..rules import standings
+from . import state_faults
+from .board import START, YARD, Board
+from .colors import Color, checked_color
+from .notes import NO_NOTES, Notes, checked_notes
+from .options import as_call, changes
+from .ruleset import ONLINE, Ruleset, check_ruleset
+from .tokens import Tokens, tokens_from
+
+
+@frozen(init=False, repr=False, weakref_slot=False)
+class State:
+    """All that decides what can happen next: the board, the turn and the rules, but no history.
+
+    `new_game` gives the opening. Build a state yourself to set up a position; one that cannot
+    occur is an `InvalidStateError` that lists its faults.
+
+    >>> state = State(tokens={"red": [54, 10, YARD, YARD], "yellow": [YARD] * 4}, turn="red")
+    >>> state.tokens["red"]
+    (54, 10, -1, -1)
+    """
+
+    tokens: Tokens
+    """An immutable mapping from each seated colour, in seat order, to a tuple of positions."""
+    turn: Color
+    """Who rolls next. When the game ends, it stays as it was."""
+    rules: Ruleset = ONLINE
+    """The rules in force."""
+    sixes: int = 0
+    """The 6s that the player to move has just thrown in a row, under ``third_six_forfeits``."""
+    tries: int = 0
+    """The throws that the player to move has used up, under ``three_tries``."""
+    finished: tuple[Color, ...] = ()
+    """Those who have brought enough tokens home, in order."""
+    resigned: tuple[Color, ...] = ()
+    """Those who have resigned, in order."""
+    has_captured: tuple[Color, ...] = ()
+    """Under ``capture_first``, those who have captured and so may go home, in seat order."""
+    notes: Notes = NO_NOTES
+    """What the ruleset's extra rules remember: an immutable mapping from text to simple values.
+
+    A value is None, a boolean, a whole number, text, or a tuple of those, at most four deep.
+    As compact JSON, the notes may take 3,000 characters.
+    """
+    final_ranking: tuple[Color, ...] = ()
+    """The ranking with which `end_game` stopped the game. Empty in any other game."""
+    is_over: bool = field(init=False, eq=False, default=False)
+    """Whether the game has ended."""
+
+    def __init__(
+        self,
+        *,
+        tokens: Mapping[Any, Sequence[int]],
+        turn: Color | str,
+        rules: Ruleset = ONLINE,
+        sixes: int = 0,
+        tries: int = 0,
+        finished: Sequence[Color | str] = (),
+        resigned: Sequence[Color | str] = (),
+        has_captured: Sequence[Color | str] = (),
+        notes: Mapping[str, Any] = NO_NOTES,
+        final_ranking: Sequence[Color | str] = (),
+    ) -> None:
+        counters = {"sixes": sixes, "tries": tries}
+        lists = {
+            "finished": finished,
+            "resigned": resigned,
+            "has_captured": has_captured,
+            "final_ranking": final_ranking,
+        }
+        refuse(InvalidStateError, state_faults.shape_faults(tokens, turn, rules, counters, lists))
+        colors = rules.board.colors
+        self.__attrs_init__(
+            tokens_from(tuple(tuple(map(int, tokens.get(color, ()))) for color in colors)),
+            Color(turn),
+            rules,
+            int(sixes),
+            int(tries),
+            tuple(map(Color, finished)),
+            tuple(map(Color, resigned)),
+            tuple(color for color in colors if color in has_captured),
+            checked_notes(notes),
+            tuple(map(Color, final_ranking)),
+        )
+        has_ended = standings.is_over(rules, len(tokens), self.finished, self.resigned)
+        object.__setattr__(self, "is_over", has_ended or bool(self.final_ranking))
+        refuse(InvalidStateError, state_faults.play_faults(self))
+
+    @property
+    def players(self) -> tuple[Color, ...]:
+        """The seated colours in seat order, including those who have left."""
+        return tuple(self.tokens)
+
+    @property
+    def active(self) -> tuple[Color, ...]:
+        """The players who have neither finished nor resigned, in seat order."""
+        return standings.active(self)
+
+    @property
+    def ranking(self) -> tuple[Color, ...]:
+        """Every player, best first, at any point of the game.
+
+        Those who finished come first, in order; then the active ones, by the steps that they
+        still need; then those who resigned, the last to leave first. A team that has won
+        moves to the front. After `end_game`, it is the `final_ranking`.
+        """
+        return standings.ranking(self)
+
+    @property
+    def winners(self) -> tuple[Color, ...]:
+        """The winner, or both partners of the winning team. Empty until the game is over."""
+        return self.ranking[: 2 if self.rules.teams else 1] if self.is_over else ()
+
+    @property
+    def winner(self) -> Color | None:
+        """The first of `winners`, or None."""
+        return self.ranking[0] if self.is_over else None
+
+    def canonical(self) -> State:
+        """Return this state with each colour's tokens sorted.
+
+        States that differ only in which token is which become equal, so this is the key for a
+        transposition table.
+        """
+        rows = tuple([tuple(sorted(row)) for row in self.tokens._rows])
+        return derive(self, tokens_from(rows), self.turn, self.sixes, self.tries)
+
+    def __repr__(self) -> str:
+        return as_call("State", {k: v for k, v in changes(self).items() if k != "is_over"})
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def _repr_svg_(self) -> str:
+        """Show the board in a notebook."""
+        from ludo_rules.view import to_svg  # Late: the core must not need the view.
+
+        return to_svg(self)
+
+
+class _Draft:
+    """A state's slots without its frozen ``__setattr__``."""
+
+    __slots__ = tuple(attrs.fields_dict(State))
+
+
+def derive(state: State, tokens: Tokens, turn: Color, sixes: int = 0, tries: int = 0) -> State:
+    """Return a state that follows from *state*, without checking it. For the engine alone.
+
+    Filling a frozen object costs a call for each field, which would be most of the time that
+    a move takes. So fill a plain object of the same layout, and then change its class.
+    """
+    new: Any = _Draft()
+    new.tokens = tokens
+    new.turn = turn
+    new.rules = state.rules
+    new.sixes = sixes
+    new.tries = tries
+    new.finished = state.finished
+    new.resigned = state.resigned
+    new.has_captured = state.has_captured
+    new.notes = state.notes
+    new.final_ranking = state.final_ranking
+    new.is_over = state.is_over
+    new.__class__ = State
+    return new  # type: ignore[no-any-return]
+
+
+def under(state: State, rules: Ruleset) -> State:
+    """Return the same position under rules that differ only in filters and extra rules."""
+    new = derive(state, state.tokens, state.turn, state.sixes, state.tries)
+    _set_rules(new, rules)
+    return new
+
+
+_set_rules = vars(State)["rules"].__set__  # The slot itself, which no freezing guards.
+
+
+def amend(state: State, **changes: object) -> State:
+    """Return *state* with any fields changed, without checking it. For the engine alone."""
+    new = derive(state, state.tokens, state.turn, state.sixes, state.tries)
+    for name, value in changes.items():
+        object.__setattr__(new, name, value)
+    return new
+
+
+def check_state(state: object) -> None:
+    """Refuse *state* unless it is one."""
+    if not isinstance(state, State):
+        raise InvalidStateError(f"expected a State, such as new_game() gives, not {quote(state)}")
+
+
+def checked_player(state: State, color: Color | str) -> Color:
+    """Return a seated colour, or raise `InvalidStateError`."""
+    check_state(state)
+    player = checked_color(color, state.rules.board.colors)
+    if player not in state.tokens:
+        raise InvalidStateError(f"{player} is not seated: choose {listed(state.players, 'or')}")
+    return player
+
+
+def checked_token(state: State, color: Color | str, token: int) -> tuple[Color, int]:
+    """Return a seated colour and the index of one of its tokens, or raise `InvalidStateError`."""
+    player, own = checked_player(state, color), range(state.rules.tokens_per_player)
+    index = whole(token, 0, own[-1])
+    if index is None:
+        raise InvalidStateError(f"{player} has no token {quote(token)}: choose {listed(own, 'or')}")
+    return player, index
+
+
+def new_game(
+    players: int | Iterable[Color | str] = 4,
+    rules: Ruleset = ONLINE,
+    *,
+    first: Color | str | None = None,
+) -> State:
+    """Return the opening state.
+
+    *players* is a count or the colours themselves. A count is spread round the board: two
+    players sit opposite, as red and yellow, and three leave out blue. The lowest seat begins,
+    unless *first* says otherwise.
+
+    >>> new_game(2).players
+    ('red', 'yellow')
+    >>> new_game(["blue", "green"], LUDU, first="blue").turn
+    'blue'
+    """
+    check_ruleset(rules)
+    colors = _seated(players, rules.board)
+    row = [START] * rules.tokens_out + [YARD] * (rules.tokens_per_player - rules.tokens_out)
+    turn = colors[0] if first is None else checked_color(first, rules.board.colors)
+    if turn not in colors:
+        raise InvalidStateError(f"{turn} is not in this game, and so cannot go first")
+    return State(tokens=dict.fromkeys(colors, row), turn=turn, rules=rules)
+
+
+def _seated(players: int | Iterable[Color | str], board: Board) -> list[Color]:
+    if count := whole(players, 2, board.arms):
+        return [board.colors[n * board.arms // count] for n in range(count)]
+    names = items_of(players)
+    if not names:
+        choices = listed([*range(2, board.arms + 1), "a list of colours"], "or")
+        raise InvalidStateError(f"players must be {choices}, not {quote(players)}")
+    colors = [checked_color(name, board.colors) for name in names]
+    twice = (color for color in board.colors if colors.count(color) > 1)
+    refuse(InvalidStateError, (f"{color} is seated twice" for color in twice))
+    return [color for color in board.colors if color in colors]

@@ -1,0 +1,1 @@
+"""Strict JSON within limits: the tools with which each part reads and writes its documents."""

@@ -1,0 +1,92 @@
+"""From bytes to text, and from text to parsed JSON, within limits."""
+
+import json
+import re
+from typing import Final
+
+from ludo_rules import FormatError
+from ludo_rules._internal import quote
+
+MAX_SIZE: Final = 2**20
+LARGEST_RECORD: Final = 2**25  # A saved match. The longest log takes about two thirds of this.
+MAX_DEPTH: Final = 16
+MAX_VALUES: Final = 3_200_000  # Each costs far more memory than the few characters that it takes.
+
+# Up to the next bracket that is not in a string. The closing quote is optional, so that no
+# attempt fails and a scan is always linear.
+_TO_BRACKET: Final = re.compile(r'(?:[^][{}"]++|"(?:[^"\\]++|\\.)*+"?)*+([][{}]?)', re.DOTALL)
+_NESTING: Final = {"[": 1, "{": 1, "]": -1, "}": -1}
+
+
+def decode(data: object, limit: int = MAX_SIZE) -> str:
+    """Return *data* as text without a byte order mark. Bytes may be UTF-8, UTF-16 or UTF-32."""
+    if isinstance(data, memoryview):  # What some database drivers return.
+        data = bytes(data)
+    if not isinstance(data, str | bytes | bytearray):
+        raise FormatError(f"expected text or bytes, not {quote(data)}")
+    if len(data) > limit:
+        unit = "characters" if isinstance(data, str) else "bytes"
+        raise FormatError(f"the text is too long: {len(data):,} {unit}, and the limit is {limit:,}")
+    if not isinstance(data, str):
+        try:
+            data = data.decode(json.detect_encoding(data))
+        except UnicodeDecodeError as error:
+            raise FormatError(
+                f"the text is not valid {error.encoding.upper()}: "
+                f"{error.reason} at byte {error.start + 1}"
+            ) from None
+    return data.lstrip("\ufeff")
+
+
+def parsed(data: object, limit: int = MAX_SIZE) -> object:
+    """Return the JSON value in text or bytes. Anything else counts as parsed already.
+
+    NaN gets through here. No field takes a float, so it is refused later, by its field's name.
+    """
+    if not isinstance(data, str | bytes | bytearray | memoryview):
+        return data
+    text = decode(data, limit)
+    if not text.strip():
+        raise FormatError("expected JSON, but the text is empty")
+    if len(text) > MAX_VALUES and sum(map(text.count, ",[{")) > MAX_VALUES:
+        raise FormatError(f"the text holds too many values: the limit is {MAX_VALUES:,}")
+    unclosed = _final_depth(text)
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_int=_short_int)
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+        hint = " (a bracket is never closed: is the text cut off?)" if unclosed > 0 else ""
+        raise FormatError(f"{_place(text, error.pos)}: not valid JSON: {cause}{hint}") from None
+
+
+def _final_depth(text: str) -> int:
+    """Return how many brackets stay open. Refuse deep nesting, before the parser recurses."""
+    depth = 0
+    for found in _TO_BRACKET.finditer(text):
+        depth += _NESTING.get(found[1], 0)
+        if depth > MAX_DEPTH:
+            raise FormatError(f"{_place(text, found.start(1))}: nested more than {MAX_DEPTH} deep")
+        if depth < 0:
+            break
+    return depth
+
+
+def _place(text: str, index: int) -> str:
+    line, column = text.count("\n", 0, index) + 1, index - text.rfind("\n", 0, index)
+    return f"line {line}, column {column}"
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    members: dict[str, object] = {}
+    for key, value in pairs:
+        if key in members:
+            raise FormatError(
+                f"{quote(key)} is given twice: as {quote(members[key])} and as {quote(value)}"
+            )
+        members[key] = value
+    return members
+
+
+def _short_int(digits: str) -> int | float:
+    # Python is slow to convert thousands of digits, or refuses to. A float is refused by its field.
+    return int(digits) if len(digits) <= 20 else float(digits)
