@@ -17,6 +17,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 import ludo_rules as ludo
 from ludo_rules.batch import playouts
+from ludo_rules.formats import to_dict
 
 BASELINE = "ONLINE"
 OFF_BOARD_CHANCE = 0.05
@@ -34,7 +35,7 @@ def variants(players: int) -> dict[str, ludo.Ruleset]:
     """Return the presets, and ONLINE with one option changed at a time."""
     changes: dict[str, object] = {
         name: not value
-        for name, value in attrs.asdict(ludo.ONLINE).items()
+        for name, value in to_dict(ludo.ONLINE).items()  # Those of format 1, which `batch` knows.
         if isinstance(value, bool) and (name != "teams" or players == 4)
     }
     changes |= {"safe_squares": (), "tokens_per_player": 2, "tokens_out": 1, "tokens_to_win": 2}

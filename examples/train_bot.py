@@ -1,7 +1,7 @@
 """Train the value network of the ``learned`` bot by self-play.
 
     pip install ".[batch]"
-    python examples/train_bot.py src/ludo_rules/bots/weights.json
+    python examples/train_bot.py src/ludo_rules/bots/_network/weights.json
 
 Each round plays on in some hundreds of games, under the presets and under house rules, and then
 fits the network to what they showed, by TD(lambda). Luck would drown the little that one move

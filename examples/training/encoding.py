@@ -14,7 +14,7 @@ import numpy.typing as npt
 
 from ludo_rules import HOME, YARD, Color, Ruleset
 from ludo_rules.batch import Batch
-from ludo_rules.bots import _features as features
+from ludo_rules.bots._network import features
 
 Array = npt.NDArray[Any]
 Rows = npt.NDArray[np.uint16]  # Numbers of rows of weights. Row 0 is no feature, and holds zeros.

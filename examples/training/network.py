@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from ludo_rules.batch import Batch
-from ludo_rules.bots._network import SCALE
+from ludo_rules.bots._network.evaluation import SCALE
 
 from .encoding import LENGTH, LISTS, RACE, SHARED, Array, Encoder, Rows
 

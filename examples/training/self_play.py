@@ -11,6 +11,7 @@ import numpy as np
 import ludo_rules as ludo
 from ludo_rules import Color, Ruleset
 from ludo_rules.batch import Batch
+from ludo_rules.formats import to_dict
 
 from .encoding import Array, Rows
 from .network import Floats, Network
@@ -87,7 +88,7 @@ def house_rules(rng: random.Random) -> Ruleset:
     preset = rng.choice([ludo.ONLINE, ludo.LUDU])
     options: dict[str, Any] = {
         name: not value
-        for name, value in attrs.asdict(preset).items()
+        for name, value in to_dict(preset).items()
         # The race for each later place is a game of fewer players, which is taught anyway.
         if isinstance(value, bool) and name != "play_for_places" and rng.random() < 0.25
     }

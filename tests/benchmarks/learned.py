@@ -23,7 +23,7 @@ from examples.training.network import Network
 from examples.training.self_play import best_of_each
 from ludo_rules import LUDU, ONLINE, Ruleset, bots
 from ludo_rules.batch import Batch
-from ludo_rules.bots._network import SCALE
+from ludo_rules.bots._network.evaluation import SCALE
 
 from .timing import machine, race
 

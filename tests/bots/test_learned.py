@@ -12,15 +12,15 @@ from hypothesis import strategies as st
 
 import ludo_rules as ludo
 from ludo_rules import HOME, LUDU, ONLINE, YARD, Color, Ruleset, bots
-from ludo_rules.bots import _features as features
-from ludo_rules.bots import _network
+from ludo_rules.bots._network import evaluation as _network
+from ludo_rules.bots._network import features
 from ludo_rules.testing import states
 from tests.core.table import board, on
 
 TEAMS = Ruleset(teams=True)
 PLACES = Ruleset(play_for_places=True)
 DONE = [HOME] * 4
-WEIGHTS = resources.files(bots).joinpath("weights.json")
+WEIGHTS = resources.files(bots).joinpath("_network", "weights.json")
 
 
 def token(state, roll):

@@ -8,7 +8,7 @@ import attrs
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules.cli._arguments import parse
+from ludo_rules.cli._main import parse_command
 from ludo_rules.formats import ruleset_from_json
 
 COMMANDS = ["demo", "play", "show", "moves", "verify", "rules", "tournament"]
@@ -23,7 +23,7 @@ def test_every_command_has_a_version_and_examples_that_parse(run, command):
     examples = [line.split(">")[0] for line in out.split("examples:\n")[1].splitlines()]
     assert len(examples) >= 2
     for words in map(shlex.split, examples):
-        assert "--help" in words or parse(words[1:]).command == words[1]
+        assert "--help" in words or parse_command(words[1:]).command == words[1]
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,9 @@ import re
 import runpy
 from pathlib import Path
 
-import attrs
 import pytest
 
-import ludo_rules as ludo
+from ludo_rules._internal import FIRST_OPTIONS
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "compare_rules.py"
 
@@ -23,7 +22,7 @@ def test_every_option_is_measured_and_plotted(run, tmp_path, capsys):
     run(tmp_path / "plot.svg", "--games", 1000)
     lines = re.findall(r"^(\w+).* (\S+) rolls, edge (\S+) ± (\S+)$", capsys.readouterr().out, re.M)
     rolls = {name: float(mean) for name, mean, _, _ in lines}
-    options = attrs.fields_dict(ludo.Ruleset).keys() - {"filters"}
+    options = set(FIRST_OPTIONS) - {"filters"}
     assert rolls.keys() == options | {"ONLINE", "LUDU"}
     assert rolls["ONLINE"] == pytest.approx(394.7, abs=10)
     assert rolls["tokens_per_player"] < rolls["ONLINE"] < rolls["play_for_places"]

@@ -14,7 +14,8 @@ from training.self_play import Room
 import ludo_rules as ludo
 from ludo_rules import HOME, bots
 from ludo_rules.batch import Batch
-from ludo_rules.bots import _learned, _network
+from ludo_rules.bots._network import evaluation as _network
+from ludo_rules.bots._players import learned as _learned
 from ludo_rules.testing import states
 from tests.core.table import board
 
@@ -60,7 +61,7 @@ def test_a_short_run_shows_progress_and_writes_weights_that_have_learnt(
     assert capsys.readouterr().out.splitlines()[-1].startswith("round 32 of 32: error 0.")
 
     weights = json.loads((tmp_path / "weights.json").read_bytes())
-    shipped = json.loads(resources.files(bots).joinpath("weights.json").read_bytes())
+    shipped = json.loads(resources.files(bots).joinpath("_network", "weights.json").read_bytes())
     assert all(weights[layer].keys() == shipped[layer].keys() for layer in ("token", "player"))
     network = _network.Network(weights)
     monkeypatch.setattr(_learned, "shipped", lambda: network)

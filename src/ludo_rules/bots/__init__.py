@@ -3,15 +3,15 @@
 A bot is any callable ``(state, moves, rng)`` that returns one of *moves*.
 """
 
-from ._analysis import capture_chance, is_safe, roll_chances, steps_to_go
-from ._bot import Bot, choose, random, runner
-from ._games import BotError, Game, replay
-from ._heuristic import heuristic
-from ._learned import learned, win_chances
-from ._loading import BOTS, load
-from ._results import Results, Score
-from ._search import Search, search
-from ._tournament import Interrupted, tournament
+from ._analysis.position import capture_chance, is_safe, roll_chances, steps_to_go
+from ._contests.games import BotError, Game, replay
+from ._contests.loading import BOTS, load
+from ._contests.results import Results, Score
+from ._contests.tournament import Interrupted, tournament
+from ._players.bot import Bot, choose, random, runner
+from ._players.heuristic import heuristic
+from ._players.learned import learned, win_chances
+from ._players.search import Search, search
 
 __all__ = [
     "BOTS",

@@ -1,13 +1,12 @@
-"""Every command's arguments and help."""
+"""The command line, and the arguments that several commands share."""
 
 from argparse import SUPPRESS, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Sequence
-from typing import Any, Final, Protocol
+from collections.abc import Callable, Iterable, Sequence
+from typing import Final, Protocol
 
-from ludo_rules import OFF_BOARD, Color, Roll, __version__
+from ludo_rules import OFF_BOARD, Roll, __version__
 from ludo_rules._internal import FACES, listed, quote
 from ludo_rules.bots import BOTS
-from ludo_rules.bots._games import ROLL_LIMIT
 
 from ._parser import Parser, number
 
@@ -17,20 +16,24 @@ HEADLINE_OPTIONS: Final = {
     "off_board_loss": "a die that lands off the board loses the turn",
 }
 
-_BOT: Final = listed([*BOTS, "file.py:function"], "or")
-_GAME: Final = "a position in quotes, or a file with a position or a game; - is standard input"
-_POSITION: Final = "'red:3,20,yard,yard green:44,0,0,0 turn:red'"
+BOT: Final = listed([*BOTS, "file.py:function"], "or")
+GAME: Final = "a position in quotes, or a file with a position or a game; - is standard input"
+POSITION: Final = "'red:3,20,yard,yard green:44,0,0,0 turn:red'"
 _ROLLS: Final[dict[str, Roll]] = {
     **{str(face): face for face in FACES},
     **dict.fromkeys(["off", OFF_BOARD.value], OFF_BOARD),
 }
 
 
-class _AddCommand(Protocol):
-    def __call__(self, name: str, summary: str, *examples: str) -> Parser: ...
+class AddCommand(Protocol):
+    """Adds a command, which has the name of the function that runs it."""
+
+    def __call__(self, run: Callable[[Namespace], None], summary: str, *examples: str) -> Parser:
+        """Return the command's parser, for its arguments."""
+        ...
 
 
-def parse(argv: Sequence[str]) -> Namespace:
+def parse(argv: Sequence[str], definers: Iterable[Callable[[AddCommand], None]]) -> Namespace:
     """Return the arguments. An option of the rules that was not given is absent from them."""
     top = Parser(
         prog="ludo-rules",
@@ -42,11 +45,15 @@ def parse(argv: Sequence[str]) -> Namespace:
         prog=top.prog, dest="command", title="commands", metavar="COMMAND", required=True
     )
 
-    def command(name: str, summary: str, *examples: str) -> Parser:
+    def command(run: Callable[[Namespace], None], summary: str, *examples: str) -> Parser:
         description = f"{summary[0].upper()}{summary[1:]}."
-        return commands.add_parser(name, help=summary, description=description, examples=examples)
+        parser: Parser = commands.add_parser(
+            run.__name__, help=summary, description=description, examples=examples
+        )
+        parser.set_defaults(run=run)
+        return parser
 
-    for define in _demo, _play, _show, _moves, _verify, _rules, _tournament:
+    for define in definers:
         define(command)
     for parser in top, *commands.choices.values():
         _everywhere(parser)
@@ -66,119 +73,8 @@ def _everywhere(parser: Parser) -> None:
         add(f"--{option.replace('_', '-')}", action=BooleanOptionalAction, help=meaning)
 
 
-def _demo(command: _AddCommand) -> None:
-    parser = command(
-        "demo", "watch bots play a game", "", "--rules ludu --seed 7", "runner random --delay 0"
-    )
-    parser.add_argument("bots", nargs="*", metavar="BOT", help=f"two to four of {_BOT}")
-    parser.add_argument("--save", metavar="FILE", help="write the game to this new file")
-    _dice(parser)
-    _pace(parser, 0.15)
-
-
-def _play(command: _AddCommand) -> None:
-    parser = command(
-        "play",
-        "play against bots or people",
-        "",
-        "human human --rules ludu",
-        "green=human blue=search --save evening.json",
-        "--resume evening.json",
-    )
-    parser.add_argument(
-        "seats",
-        nargs="*",
-        metavar="SEAT",
-        help=f"two to four of human, {_BOT}; clockwise from red, or each as COLOUR=WHO",
-    )
-    start = parser.add_mutually_exclusive_group().add_argument
-    start("--resume", metavar="FILE", help="go on with a saved game")
-    start("--from", dest="game", metavar="GAME", help=f"begin at {_GAME}")
-    parser.add_argument("--save", metavar="FILE", help="keep the game in this new file")
-    _dice(parser)
-    _pace(parser, 0.3)
-
-
-def _show(command: _AddCommand) -> None:
-    parser = command(
-        "show",
-        "draw a position or a saved game",
-        _POSITION,
-        "evening.json --svg --viewer red > board.svg",
-        "evening.json --at 40",
-    )
-    add = parser.add_argument
-    add("game", nargs="?", metavar="GAME", help=f"{_GAME} (default: the opening)")
-    _moment(parser)
-    add(
-        "--viewer",
-        type=str.lower,
-        choices=[color.value for color in Color],
-        default=Color.BLUE.value,
-        help="the colour at the bottom left",
-    )
-    add("--caption", default="", metavar="TEXT", help="text to go under the board")
-    _formats(parser, svg="write a picture", position="write the position as one line")
-
-
-def _moves(command: _AddCommand) -> None:
-    parser = command(
-        "moves", "list the legal moves for a roll", f"{_POSITION} --roll 2", "evening.json --json"
-    )
-    parser.add_argument("game", metavar="GAME", help=_GAME)
-    _moment(parser)
-    _formats(parser, json="write a JSON list")
-
-
-def _verify(command: _AddCommand) -> None:
-    add = command(
-        "verify",
-        "check a record's moves, and its dice",
-        "evening.json",
-        "match.json --secret secret.txt",
-    ).add_argument
-    add("game", metavar="FILE", help="a saved game or match; - is standard input")
-    add("--secret", help="the revealed dice secret, or a file that holds it")
-    add("--allow-off-board", action="store_true", help="accept throws off the board on purpose")
-
-
-def _rules(command: _AddCommand) -> None:
-    parser = command(
-        "rules",
-        "print the rules in force",
-        "--rules ludu --one-to-start",
-        "--toml > house.toml",
-        "evening.json",
-    )
-    parser.add_argument("game", nargs="?", metavar="FILE", help="a saved game, for its rules")
-    _formats(parser, toml="write a rules file in TOML", json="write a rules file in JSON")
-
-
-def _tournament(command: _AddCommand) -> None:
-    parser = command(
-        "tournament",
-        "measure bots against each other",
-        "heuristic random random random --games 2000 --jobs 2",
-        "my_bot.py:my_bot heuristic --seed 1 --csv > results.csv",
-        "my_bot.py:my_bot heuristic --seed 1 --replay 17",
-    )
-    add = parser.add_argument
-    count: dict[str, Any] = {"type": number(int, 1), "metavar": "N"}
-    add("bots", nargs="+", metavar="BOT", help=f"two to four of {_BOT}")
-    add("--games", **count, default=1000, help="how many to play (default: %(default)s)")
-    add("--jobs", **count, default=1, help="how many processes play them (default: %(default)s)")
-    add(
-        "--roll-limit",
-        **count,
-        default=ROLL_LIMIT,
-        help="count a game as unfinished after so many rolls (default: %(default)s)",
-    )
-    add("--replay", **count, help="show game N of the tournament with this --seed")
-    _dice(parser)
-    _formats(parser, json="write JSON", csv="write CSV")
-
-
-def _dice(parser: Parser) -> None:
+def add_dice(parser: Parser) -> None:
+    """Add the options that decide the rolls."""
     parser.add_argument("--seed", type=number(int, 0), metavar="N", help="repeat the same play")
     parser.add_argument(
         "--off-board-chance",
@@ -188,7 +84,8 @@ def _dice(parser: Parser) -> None:
     )
 
 
-def _pace(parser: Parser, delay: float) -> None:
+def add_pace(parser: Parser, delay: float) -> None:
+    """Add the pause between rolls."""
     parser.add_argument(
         "--delay",
         type=number(float, 0, 60),
@@ -198,13 +95,15 @@ def _pace(parser: Parser, delay: float) -> None:
     )
 
 
-def _moment(parser: Parser) -> None:
+def add_moment(parser: Parser) -> None:
+    """Add the options that pick a moment of a game."""
     add = parser.add_argument
     add("--roll", type=_roll, help="1 to 6, or off (default: a saved game's pending roll)")
     add("--at", type=number(int, 0), metavar="N", help="a saved game as it was after N entries")
 
 
-def _formats(parser: Parser, **formats: str) -> None:
+def add_formats(parser: Parser, **formats: str) -> None:
+    """Add a flag for each form of output, of which one may be given."""
     group = parser.add_mutually_exclusive_group()
     for name, meaning in formats.items():
         group.add_argument(f"--{name}", action="store_true", help=meaning)

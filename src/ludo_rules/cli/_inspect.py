@@ -5,7 +5,7 @@ from argparse import Namespace
 
 import attrs
 
-from ludo_rules import LudoError, Roll, Ruleset, legal_moves, new_game
+from ludo_rules import Color, LudoError, Roll, Ruleset, legal_moves, new_game
 from ludo_rules._internal import check_game_is_on
 from ludo_rules._json.text import decode
 from ludo_rules.formats import format_position, to_dict, to_json
@@ -13,6 +13,7 @@ from ludo_rules.referee import DiceSecret, Match, verify_dice
 from ludo_rules.view import to_svg
 from ludo_rules.view._words import headline
 
+from ._arguments import GAME, POSITION, AddCommand, add_formats, add_moment
 from ._files import STDIN, exists, reading
 from ._loading import chosen_rules, load
 from ._parser import UsageError
@@ -104,7 +105,7 @@ def rules(args: Namespace) -> None:
         document = to_dict(ruleset)
         for option in attrs.fields_dict(Ruleset):
             # TOML writes these values as JSON does, but has no null.
-            if document[option] is not None:
+            if document.get(option) is not None:
                 print(f"{option} = {json.dumps(document[option])}")
     else:
         Screen().say(*ruleset.describe())
@@ -115,3 +116,66 @@ def _rules_of(name: str, args: Namespace) -> Ruleset:
         return load(name, args).match.state.rules
     except LudoError as error:
         raise LudoError(f"{error} (a preset or a rules file goes after --rules)") from None
+
+
+def define(command: AddCommand) -> None:
+    """Add these commands with their arguments."""
+    _define_show(command)
+    _define_moves(command)
+    _define_verify(command)
+    _define_rules(command)
+
+
+def _define_show(command: AddCommand) -> None:
+    parser = command(
+        show,
+        "draw a position or a saved game",
+        POSITION,
+        "evening.json --svg --viewer red > board.svg",
+        "evening.json --at 40",
+    )
+    add = parser.add_argument
+    add("game", nargs="?", metavar="GAME", help=f"{GAME} (default: the opening)")
+    add_moment(parser)
+    add(
+        "--viewer",
+        type=str.lower,
+        choices=[color.value for color in Color],
+        default=Color.BLUE.value,
+        help="the colour at the bottom left",
+    )
+    add("--caption", default="", metavar="TEXT", help="text to go under the board")
+    add_formats(parser, svg="write a picture", position="write the position as one line")
+
+
+def _define_moves(command: AddCommand) -> None:
+    parser = command(
+        moves, "list the legal moves for a roll", f"{POSITION} --roll 2", "evening.json --json"
+    )
+    parser.add_argument("game", metavar="GAME", help=GAME)
+    add_moment(parser)
+    add_formats(parser, json="write a JSON list")
+
+
+def _define_verify(command: AddCommand) -> None:
+    add = command(
+        verify,
+        "check a record's moves, and its dice",
+        "evening.json",
+        "match.json --secret secret.txt",
+    ).add_argument
+    add("game", metavar="FILE", help="a saved game or match; - is standard input")
+    add("--secret", help="the revealed dice secret, or a file that holds it")
+    add("--allow-off-board", action="store_true", help="accept throws off the board on purpose")
+
+
+def _define_rules(command: AddCommand) -> None:
+    parser = command(
+        rules,
+        "print the rules in force",
+        "--rules ludu --one-to-start",
+        "--toml > house.toml",
+        "evening.json",
+    )
+    parser.add_argument("game", nargs="?", metavar="FILE", help="a saved game, for its rules")
+    add_formats(parser, toml="write a rules file in TOML", json="write a rules file in JSON")

@@ -3,22 +3,24 @@
 import io
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from typing import Final
 
 from ludo_rules import LudoError
 
+from . import _inspect, _play, _watch
 from ._arguments import parse
 from ._files import cause
-from ._inspect import moves, rules, show, verify
 from ._parser import UsageError
-from ._play import play
 from ._screen import complain
-from ._watch import demo, tournament
 
-_COMMANDS: Final = {
-    command.__name__: command for command in (demo, play, show, moves, verify, rules, tournament)
-}
+_MODULES: Final = (_play, _watch, _inspect)  # Each defines its own commands.
+
+
+def parse_command(argv: Sequence[str]) -> Namespace:
+    """Return the arguments of whichever command *argv* names."""
+    return parse(argv, [module.define for module in _MODULES])
 
 
 def run(argv: Sequence[str]) -> int:
@@ -27,8 +29,8 @@ def run(argv: Sequence[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        args = parse(argv)
-        _COMMANDS[args.command](args)
+        args = parse_command(argv)
+        args.run(args)
         sys.stdout.flush()
     except SystemExit as stop:  # From --help and --version.
         return int(stop.code or 0)

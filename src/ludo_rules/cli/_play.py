@@ -10,6 +10,7 @@ from ludo_rules import Color, LudoError, bots, new_game
 from ludo_rules._internal import did_you_mean, listed
 from ludo_rules.referee import Match
 
+from ._arguments import BOT, GAME, AddCommand, add_dice, add_pace
 from ._files import STDIN, new_file, path_of
 from ._loading import chosen_rules, load
 from ._parser import UsageError
@@ -109,3 +110,31 @@ def _on_stop_signals(handler: Any) -> Iterator[None]:
     finally:
         for number in numbers:
             signal.signal(number, before[number])
+
+
+def define(command: AddCommand) -> None:
+    """Add these commands with their arguments."""
+    _define_play(command)
+
+
+def _define_play(command: AddCommand) -> None:
+    parser = command(
+        play,
+        "play against bots or people",
+        "",
+        "human human --rules ludu",
+        "green=human blue=search --save evening.json",
+        "--resume evening.json",
+    )
+    parser.add_argument(
+        "seats",
+        nargs="*",
+        metavar="SEAT",
+        help=f"two to four of human, {BOT}; clockwise from red, or each as COLOUR=WHO",
+    )
+    start = parser.add_mutually_exclusive_group().add_argument
+    start("--resume", metavar="FILE", help="go on with a saved game")
+    start("--from", dest="game", metavar="GAME", help=f"begin at {GAME}")
+    parser.add_argument("--save", metavar="FILE", help="keep the game in this new file")
+    add_dice(parser)
+    add_pace(parser, 0.3)

@@ -23,7 +23,7 @@ from ludo_rules import (
     successors,
 )
 from ludo_rules._internal import did_you_mean, quote
-from ludo_rules.bots._loading import summary
+from ludo_rules.bots._contests.loading import summary
 
 from ._files import exists, path_of, unused_file, write_whole
 from ._screen import Screen, complain, printable

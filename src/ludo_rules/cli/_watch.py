@@ -13,12 +13,14 @@ from typing import Any, Final
 from rich.live import Live
 
 from ludo_rules import Color, LudoError, State, apply, bots
+from ludo_rules.bots._contests.games import ROLL_LIMIT
 from ludo_rules.formats import format_position
 from ludo_rules.referee import Match
 
+from ._arguments import BOT, AddCommand, add_dice, add_formats, add_pace
 from ._files import new_file, write_whole
 from ._loading import chosen_rules
-from ._parser import UsageError
+from ._parser import UsageError, number
 from ._screen import Screen, complain
 from ._words import report, result
 
@@ -144,3 +146,43 @@ def _narrate(screen: Screen, game: bots.Game, title: str) -> None:
         screen.say(*result(game.final_state, game.seats))
     else:
         screen.say(f"unfinished after {len(game.moves):,} rolls")
+
+
+def define(command: AddCommand) -> None:
+    """Add these commands with their arguments."""
+    _define_demo(command)
+    _define_tournament(command)
+
+
+def _define_demo(command: AddCommand) -> None:
+    parser = command(
+        demo, "watch bots play a game", "", "--rules ludu --seed 7", "runner random --delay 0"
+    )
+    parser.add_argument("bots", nargs="*", metavar="BOT", help=f"two to four of {BOT}")
+    parser.add_argument("--save", metavar="FILE", help="write the game to this new file")
+    add_dice(parser)
+    add_pace(parser, 0.15)
+
+
+def _define_tournament(command: AddCommand) -> None:
+    parser = command(
+        tournament,
+        "measure bots against each other",
+        "heuristic random random random --games 2000 --jobs 2",
+        "my_bot.py:my_bot heuristic --seed 1 --csv > results.csv",
+        "my_bot.py:my_bot heuristic --seed 1 --replay 17",
+    )
+    add = parser.add_argument
+    count: dict[str, Any] = {"type": number(int, 1), "metavar": "N"}
+    add("bots", nargs="+", metavar="BOT", help=f"two to four of {BOT}")
+    add("--games", **count, default=1000, help="how many to play (default: %(default)s)")
+    add("--jobs", **count, default=1, help="how many processes play them (default: %(default)s)")
+    add(
+        "--roll-limit",
+        **count,
+        default=ROLL_LIMIT,
+        help="count a game as unfinished after so many rolls (default: %(default)s)",
+    )
+    add("--replay", **count, help="show game N of the tournament with this --seed")
+    add_dice(parser)
+    add_formats(parser, json="write JSON", csv="write CSV")

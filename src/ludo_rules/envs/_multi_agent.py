@@ -11,7 +11,7 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from ludo_rules import ONLINE, Color, LudoError, Ruleset, new_game
 from ludo_rules._internal import checked_count, listed, quote
-from ludo_rules.bots._games import ROLL_LIMIT
+from ludo_rules.bots._contests.games import ROLL_LIMIT
 
 from ._episode import Episode, started
 from ._observation import ACTIONS, Mask, Observation, check_rules, observation_space

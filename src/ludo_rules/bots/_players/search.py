@@ -12,8 +12,8 @@ from attrs import field, frozen
 from ludo_rules import Color, LudoError, State, TokenMove, apply, successors
 from ludo_rules._internal import FACES, checked_count, distinct, listed, partner, quote
 
-from ._heuristic import heuristic
-from ._learned import win_chances
+from .heuristic import heuristic
+from .learned import win_chances
 
 Values: TypeAlias = Mapping[Color, float]
 

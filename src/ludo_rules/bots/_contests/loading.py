@@ -12,10 +12,10 @@ from typing import Final, Self
 from ludo_rules import LudoError, State, TokenMove
 from ludo_rules._internal import did_you_mean, listed, quote
 
-from ._bot import Bot, random, runner
-from ._heuristic import heuristic
-from ._learned import learned
-from ._search import search
+from .._players.bot import Bot, random, runner
+from .._players.heuristic import heuristic
+from .._players.learned import learned
+from .._players.search import search
 
 BOTS: Final[Mapping[str, Bot]] = MappingProxyType(
     {

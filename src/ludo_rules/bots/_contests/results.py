@@ -11,7 +11,7 @@ from typing import Final
 import attrs
 from attrs import Factory, frozen
 
-from ._games import Game
+from .games import Game
 
 _Z: Final = 1.959964  # A normal variable is within so many deviations 95% of the time.
 

@@ -19,8 +19,8 @@ from typing import Any, Final, NamedTuple, TypeAlias
 from ludo_rules import HOME, STANDARD_BOARD, Color, Ruleset, State
 from ludo_rules._internal import partner, steps_to_finish
 
-from . import _features as features
-from ._features import KINDS, Token
+from . import features
+from .features import KINDS, Token
 
 COLORS: Final = STANDARD_BOARD.colors
 COLUMN: Final = STANDARD_BOARD.entry + 1

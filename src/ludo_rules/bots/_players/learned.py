@@ -17,8 +17,8 @@ from ludo_rules._internal import (
     typed_by_color,
 )
 
-from ._heuristic import heuristic
-from ._network import shipped
+from .._network.evaluation import shipped
+from .heuristic import heuristic
 
 KNOWN_OPTIONS: Final = FIRST_OPTIONS
 

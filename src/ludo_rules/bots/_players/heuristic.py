@@ -19,7 +19,7 @@ from ludo_rules import (
 )
 from ludo_rules._internal import distinct
 
-from ._analysis import is_sheltered, pips_between
+from .._analysis.position import is_sheltered, pips_between
 
 COLUMN: Final = STANDARD_BOARD.entry + 1
 START: Final = 0

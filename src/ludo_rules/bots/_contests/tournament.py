@@ -11,9 +11,9 @@ from typing import Final
 from ludo_rules import ONLINE, LudoError, Ruleset
 from ludo_rules._internal import checked_count, quote
 
-from ._games import ROLL_LIMIT, Entrants, Schedule
-from ._results import Results, Tally
-from ._workers import run
+from .games import ROLL_LIMIT, Entrants, Schedule
+from .results import Results, Tally
+from .workers import run
 
 _LARGEST_BATCH: Final = 20
 _BAR_WIDTH: Final = 30

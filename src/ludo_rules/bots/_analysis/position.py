@@ -46,7 +46,8 @@ def steps_to_go(state: State, color: Color | str, token: int | None = None) -> i
     (6, 63)
     """
     if token is not None:
-        return state.rules.board.steps_to_go(_position(state, color, token))
+        position = _position(state, color, token)
+        return state.rules.board.steps_to_go(position)
     return steps_to_finish(_row(state, color), state.rules)
 
 

@@ -12,7 +12,7 @@ from typing import Final, TypeVar
 
 from ludo_rules import LudoError
 
-from ._loading import summary
+from .loading import summary
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -31,8 +31,8 @@ from ludo_rules._internal import (
     whole,
 )
 
-from ._bot import Bot, ask
-from ._loading import load, name_of, summary
+from .._players.bot import Bot, ask
+from .loading import load, name_of, summary
 
 Entrants: TypeAlias = Iterable[Bot | str] | Mapping[str, Bot | str]
 

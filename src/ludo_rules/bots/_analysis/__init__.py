@@ -1,0 +1,1 @@
+"""Questions about a position, a roll or a whole game."""

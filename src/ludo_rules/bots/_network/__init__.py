@@ -1,0 +1,1 @@
+"""The value network behind the learned bot."""

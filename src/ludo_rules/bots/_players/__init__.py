@@ -1,0 +1,1 @@
+"""The built-in bots, and how a bot is asked."""
