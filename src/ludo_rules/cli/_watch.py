@@ -6,13 +6,15 @@ from argparse import Namespace
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from itertools import cycle, islice
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any, Final
 
 from rich.live import Live
 
-from ludo_rules import Color, LudoError, State, apply, bots
+from ludo_rules import LudoError, Ruleset, State, apply, bots
+from ludo_rules._internal import listed
 from ludo_rules.bots._contests.games import ROLL_LIMIT
 from ludo_rules.formats import format_position
 from ludo_rules.referee import Match
@@ -33,9 +35,11 @@ def demo(args: Namespace) -> None:
     """Watch bots play one game."""
     path = None if args.save is None else new_file(args.save)
     seed = secrets.randbits(32) if args.seed is None else args.seed
-    entrants = _checked(args.bots or _DEMO_BOTS)
+    conditions = _conditions(args)
+    entrants = args.bots or _demo_bots(conditions["rules"])
+    _check(entrants, conditions["rules"])
     with _running_bots(advice=""):
-        game = bots.replay(entrants, 1, seed=seed, **_conditions(args))
+        game = bots.replay(entrants, 1, seed=seed, **conditions)
     if path:
         write_whole(path, _record(game).to_json() + "\n")
     _narrate(Screen(delay=args.delay), game, f"seed {seed}")
@@ -43,8 +47,8 @@ def demo(args: Namespace) -> None:
 
 def tournament(args: Namespace) -> None:
     """Play many games and print the results, or replay one of them."""
-    _checked(args.bots)
     options = {"seed": args.seed, "roll_limit": args.roll_limit, **_conditions(args)}
+    _check(args.bots, options["rules"])
     if args.replay:
         _replay(args, options)
         return
@@ -71,16 +75,19 @@ def _replay(args: Namespace, options: dict[str, Any]) -> None:
         _narrate(Screen(), game, f"game {args.replay} of seed {args.seed}")
 
 
-def _checked(names: Sequence[str]) -> Sequence[str]:
-    if not 2 <= len(names) <= len(Color):
-        raise UsageError(f"a game needs 2, 3 or 4 bots, not {len(names)}")
+def _demo_bots(rules: Ruleset) -> list[str]:
+    return list(islice(cycle(_DEMO_BOTS), rules.board.arms))
+
+
+def _check(names: Sequence[str], rules: Ruleset) -> None:
+    if len(names) not in (counts := range(2, rules.board.arms + 1)):
+        raise UsageError(f"this game needs {listed(counts, 'or')} bots, not {len(names)}")
     for name in names:
         if ":" not in name:
             try:
                 bots.load(name)
             except LudoError as error:  # A wrong name is the command line's fault.
                 raise UsageError(str(error)) from None
-    return names
 
 
 def _conditions(args: Namespace) -> dict[str, Any]:
@@ -116,8 +123,7 @@ def _print(results: bots.Results, args: Namespace) -> None:
 def _record(game: bots.Game) -> Match:
     match = Match.start(game.initial_state, auto_play=False)
     for move in game.moves:
-        match = match.roll(move.player, move.roll, version=None)
-        match = match.move(move.player, move.token, version=None)
+        match = match.roll(move.player, move.throw, version=None).play(move, version=None)
     return match
 
 
@@ -158,7 +164,7 @@ def _define_demo(command: AddCommand) -> None:
     parser = command(
         demo, "watch bots play a game", "", "--rules ludu --seed 7", "runner random --delay 0"
     )
-    parser.add_argument("bots", nargs="*", metavar="BOT", help=f"two to four of {BOT}")
+    parser.add_argument("bots", nargs="*", metavar="BOT", help=f"one a seat, of {BOT}")
     parser.add_argument("--save", metavar="FILE", help="write the game to this new file")
     add_dice(parser)
     add_pace(parser, 0.15)
@@ -174,7 +180,7 @@ def _define_tournament(command: AddCommand) -> None:
     )
     add = parser.add_argument
     count: dict[str, Any] = {"type": number(int, 1), "metavar": "N"}
-    add("bots", nargs="+", metavar="BOT", help=f"two to four of {BOT}")
+    add("bots", nargs="+", metavar="BOT", help=f"one a seat, of {BOT}")
     add("--games", **count, default=1000, help="how many to play (default: %(default)s)")
     add("--jobs", **count, default=1, help="how many processes play them (default: %(default)s)")
     add(

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
-from itertools import permutations
 from random import Random
 from typing import Final, Self, TypeAlias
 
@@ -24,8 +23,10 @@ from ludo_rules import (
 )
 from ludo_rules._internal import (
     ByColor,
+    check_ruleset,
     checked_chance,
     checked_count,
+    listed,
     quote,
     typed_by_color,
     whole,
@@ -33,6 +34,7 @@ from ludo_rules._internal import (
 
 from .._players.bot import Bot, ask
 from .loading import load, name_of, summary
+from .seatings import seatings
 
 Entrants: TypeAlias = Iterable[Bot | str] | Mapping[str, Bot | str]
 
@@ -109,7 +111,6 @@ class Schedule:
 
     bots: Mapping[str, Bot]
     opening: State
-    seatings: tuple[tuple[str, ...], ...]
     seed: int
     roll_limit: int
     off_board_chance: float
@@ -120,17 +121,18 @@ class Schedule:
     ) -> Self:
         """Check what a caller gave, and draw up the schedule."""
         bots = _named(entrants)
-        if not 2 <= len(bots) <= 4:
-            raise LudoError(f"a tournament needs 2, 3 or 4 bots, one a seat, not {len(bots)}")
-        opening = new_game(4, rules)
-        if rules.teams and len(bots) < 4:
+        check_ruleset(rules)
+        if len(bots) not in (counts := range(2, rules.board.arms + 1)):
+            raise LudoError(
+                f"a tournament needs {listed(counts, 'or')} bots, one a seat, not {len(bots)}"
+            )
+        if rules.teams and len(bots) < rules.board.arms:
             raise LudoError("teams need four bots: the first and third play the second and fourth")
         if whole(seed) is None:
             raise LudoError(f"seed must be a whole number, not {quote(seed)}")
         return cls(
             bots=bots,
-            opening=new_game(len(bots), opening.rules),
-            seatings=_seatings(tuple(bots), teams=rules.teams),
+            opening=new_game(len(bots), rules),
             seed=int(seed),
             roll_limit=checked_count("roll_limit", roll_limit, 1),
             off_board_chance=checked_chance(off_board_chance),
@@ -138,14 +140,16 @@ class Schedule:
 
     def play(self, number: int) -> Game:
         """Play one game. It depends on no other."""
-        state, seating = self.opening, self.seatings[(number - 1) % len(self.seatings)]
-        seats = dict(zip(state.players, seating, strict=True))
+        state, names = self.opening, list(self.bots)
+        ways = seatings(len(names), teams=state.rules.teams)
+        seating = ways[(number - 1) % len(ways)]
+        seats = {color: names[n] for color, n in zip(state.players, seating, strict=True)}
         bots = {color: self.bots[name] for color, name in seats.items()}
         rngs = {color: Random(self._stream(number, color)) for color in seats}
         dice = Dice(self._stream(number, "dice"), off_board_chance=self.off_board_chance)
         moves: list[Move] = []
         while not state.is_over and len(moves) < self.roll_limit:
-            roll = dice.roll()
+            roll = dice.throw(state.rules)
             try:
                 legal = legal_moves(state, roll)
             except Exception as error:  # A filter's fault, and not the bot's.
@@ -208,14 +212,3 @@ def _named(entrants: Entrants) -> dict[str, Bot]:
             label = f"{name} #{seen[name] + 1}"
         bots[label] = load(bot)
     return bots
-
-
-def _seatings(names: tuple[str, ...], *, teams: bool) -> tuple[tuple[str, ...], ...]:
-    """Return every way to seat the bots, with the rotations of each order next to each other.
-
-    Rotation alone would leave each bot behind the same neighbour in every game.
-    """
-    orders = [(names[0], *rest) for rest in permutations(names[1:])]
-    if teams:
-        orders = [order for order in orders if order[2] == names[2]]
-    return tuple(order[-n:] + order[:-n] for order in orders for n in range(len(names)))

@@ -50,7 +50,7 @@ def tournament(
     executor: Executor | None = None,
     progress: Callable[[Results], object] | bool = True,
 ) -> Results:
-    """Play *games* games between two to four bots, which change seats from game to game.
+    """Play *games* games between two to six bots, which change seats from game to game.
 
     >>> from ludo_rules import bots
     >>> results = bots.tournament(["runner", "random", "random"], 30, seed=1)
