@@ -2,44 +2,21 @@
 
 `playouts` and `Batch` share these rules, so what the tests prove of one holds for the other.
 Nothing here checks a roll or the length of an array: the callers do.
-
-All compiled code is in this one file, because Numba's cache notices no edit to any other.
 """
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, Final, TypeAlias, TypeVar, cast
+from typing import Any, Final, TypeAlias
 
-import numba
 import numpy as np
 
 from ludo_rules._internal import MAX_TOKENS
 
+from ._compiling import inlined, kernel
 from ._records import ACTIONS, IN_YARD, NO_FACE, PASS, SEATS, WALL
 
 # Compiled code reads a record's fields as attributes, which NumPy's types cannot express.
 Game: TypeAlias = Any
 Rules: TypeAlias = Any
 Array: TypeAlias = Any
-
-F = TypeVar("F", bound=Callable[..., object])
-
-
-# The wrappers that are left out here would only add to the time that compiling takes.
-_jit: Any = partial(numba.njit, no_cfunc_wrapper=True)
-
-
-def _inlined(function: F) -> F:
-    """Compile *function* into the kernels that call it."""
-    return cast(F, _jit(function, forceinline=True, no_cpython_wrapper=True))
-
-
-def _kernel(function: F) -> F:
-    """Compile *function* on its first call, and keep the result on disk if that is possible."""
-    try:
-        return cast(F, _jit(function, nogil=True, cache=True))
-    except RuntimeError:  # Numba found no folder that it can write to.
-        return cast(F, _jit(function, nogil=True))
 
 
 # The rules. Where dice decide a condition it is written with & and |, not `and` and `or`:
@@ -57,7 +34,7 @@ _NEXT_SEAT: Final[Array] = np.array(
 )
 
 
-@_inlined
+@inlined
 def _movable(game: Game, rules: Rules, roll: int) -> int:
     """Return the set of tokens that can play *roll*."""
     seat = game.turn
@@ -69,12 +46,12 @@ def _movable(game: Game, rules: Rules, roll: int) -> int:
     return 0 if _is_third_six(game, roll) else tokens
 
 
-@_inlined
+@inlined
 def _is_third_six(game: Game, roll: int) -> bool:
     return bool((game.sixes == 2) & (roll == 6))
 
 
-@_inlined
+@inlined
 def _blocks_against(game: Game, rules: Rules) -> int:
     blocks = 0
     for other in range(SEATS):
@@ -87,7 +64,7 @@ def _blocks_against(game: Game, rules: Rules) -> int:
     return blocks
 
 
-@_inlined
+@inlined
 def _play(game: Game, rules: Rules, roll: int, action: int) -> None:
     """Play a legal action in a game that is on."""
     if action == PASS:
@@ -107,7 +84,7 @@ def _play(game: Game, rules: Rules, roll: int, action: int) -> None:
     _end_roll(game, rules, roll, again)
 
 
-@_inlined
+@inlined
 def _count(game: Game, seat: int, distance: int) -> int:
     count = 0
     for token in range(MAX_TOKENS):
@@ -115,7 +92,7 @@ def _count(game: Game, seat: int, distance: int) -> int:
     return count
 
 
-@_inlined
+@inlined
 def _meets_opponent(game: Game, rules: Rules, target: int) -> bool:
     """Tell whether `_capture` has anything to decide. This compiles to one vector comparison."""
     found = False
@@ -125,7 +102,7 @@ def _meets_opponent(game: Game, rules: Rules, target: int) -> bool:
     return found
 
 
-@_inlined
+@inlined
 def _capture(game: Game, rules: Rules, target: int) -> bool:
     """Send back the tokens that the mover lands on, and tell whether there were any."""
     captured = False
@@ -140,7 +117,7 @@ def _capture(game: Game, rules: Rules, target: int) -> bool:
     return captured
 
 
-@_inlined
+@inlined
 def _pass(game: Game, rules: Rules, roll: int) -> None:
     if roll == NO_FACE and not rules.off_board_loss:
         return
@@ -154,7 +131,7 @@ def _pass(game: Game, rules: Rules, roll: int) -> None:
     _end_roll(game, rules, roll, again)
 
 
-@_inlined
+@inlined
 def _has_token_in_play(game: Game) -> bool:
     found = False
     for token in range(MAX_TOKENS):
@@ -162,14 +139,14 @@ def _has_token_in_play(game: Game) -> bool:
     return found
 
 
-@_inlined
+@inlined
 def _end_roll(game: Game, rules: Rules, roll: int, again: bool) -> None:
     game.sixes = (game.sixes + 1) * (again & (roll == 6) & rules.third_six_forfeits)
     game.tries *= again
     game.turn = game.turn if again else _NEXT_SEAT[game.active, game.turn]
 
 
-@_inlined
+@inlined
 def _finish(game: Game, rules: Rules) -> None:
     """Settle a game in which the mover has just brought enough tokens home."""
     seat = first = game.turn
@@ -197,14 +174,14 @@ def _finish(game: Game, rules: Rules) -> None:
 # Stepping.
 
 
-@_inlined
+@inlined
 def _legal(game: Game, rules: Rules, roll: int) -> int:
     """Return the set of legal actions. A game that is over can only pass."""
     tokens = 0 if game.winners else _movable(game, rules, roll)
     return tokens | (tokens == 0) << PASS
 
 
-@_kernel
+@kernel
 def fill_mask(games: Array, rules: Rules, rolls: Array, mask: Array) -> None:
     """Mark each game's legal actions in its row of *mask*."""
     for index in range(len(games)):
@@ -213,7 +190,7 @@ def fill_mask(games: Array, rules: Rules, rolls: Array, mask: Array) -> None:
             mask[index, action] = legal >> action & 1
 
 
-@_kernel
+@kernel
 def merge_twins(games: Array, mask: Array) -> None:
     """Take each token that stands with an earlier one out of *mask*."""
     for index in range(len(games)):
@@ -225,7 +202,7 @@ def merge_twins(games: Array, mask: Array) -> None:
             seen |= place
 
 
-@_kernel
+@kernel
 def step(games: Array, rules: Rules, rolls: Array, actions: Array) -> int:
     """Play each game's action in place, up to an illegal one. Return how many were played."""
     for index in range(len(games)):
@@ -251,7 +228,7 @@ _DRAWN: Final[Array] = np.array(
 _GAMMA: Final = np.uint64(0x9E3779B97F4A7C15)
 
 
-@_inlined
+@inlined
 def _mix(counter: np.uint64) -> np.uint64:
     """Return SplitMix64's random bits for a counter that goes up in steps of `_GAMMA`."""
     bits = (counter ^ counter >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
@@ -259,13 +236,13 @@ def _mix(counter: np.uint64) -> np.uint64:
     return bits ^ bits >> np.uint64(31)
 
 
-@_inlined
+@inlined
 def _below(count: int, bits: np.uint64) -> int:
     """Return a number below *count* from the low 32 of *bits*, even to one part in 10**8."""
     return np.int64(np.uint32(bits)) * count >> 32  # type: ignore[return-value]
 
 
-@_kernel
+@kernel
 def play_out(games: Array, rules: Rules, key: int, off_board_chance: float) -> int:
     """Play each game to its end with random moves, in place, and return the rolls thrown.
 
