@@ -5,8 +5,9 @@ home and never negative, so it indexes a table as it is.
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
 from typing import Final, TypeAlias
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import numpy.typing as npt
@@ -99,32 +100,54 @@ RULES: Final = np.dtype(
 )
 
 
-@lru_cache(maxsize=64)
+# A record lasts as long as its ruleset, so any number of rulesets can be in use at once.
+_RECORDS: Final[WeakKeyDictionary[Ruleset, np.void]] = WeakKeyDictionary()
+
+
 def rules_record(rules: Ruleset) -> np.void:
     """Return the options of *rules*, and the tables that the core's functions give for them."""
-    if rules.filters:
-        names = listed(repr(rule.name) for rule in rules.filters)
-        raise InvalidRulesetError(
-            f"ludo_rules.batch cannot run filters, and this ruleset has {names}: "
-            "use legal_moves and apply, or take the filters off"
-        )
-    if unknown := options_beyond(rules, _KNOWN_OPTIONS):
-        raise InvalidRulesetError(
-            f"ludo_rules.batch does not know {listed(unknown)}: use legal_moves and apply"
-        )
-    record: np.void = np.zeros(1, RULES)[0]
-    for name in _SWITCHES:
-        record[name] = getattr(rules, name)
-    record["spare_tokens"] = rules.tokens_per_player - rules._tokens_needed
-    record["crossed"], record["exposed"] = WALL, _NOWHERE
-    for color in COLORS:
-        _fill_tables(record, rules, color)
+    record = _RECORDS.get(rules)
+    if record is None:
+        record = _RECORDS[rules] = _new_record(rules)
     return record
 
 
-def _fill_tables(record: np.void, rules: Ruleset, color: Color) -> None:
+def refusal(rules: Ruleset) -> str | None:
+    """Say what the kernels cannot play of *rules*, if there is anything."""
+    if unknown := options_beyond(rules, (*_KNOWN_OPTIONS, "filters")):
+        return f"ludo_rules.batch does not know {listed(unknown)}"
+    if rules.filters:
+        names = listed(repr(rule.name) for rule in rules.filters)
+        return f"ludo_rules.batch cannot run filters, and this ruleset has {names}"
+    return None
+
+
+def _new_record(rules: Ruleset) -> np.void:
+    if why := refusal(rules):
+        raise InvalidRulesetError(f"{why}: use legal_moves and apply")
+    record: np.void = _tables(rules.one_to_start, rules.bounce_back, rules.teams).copy()[0]
+    for name in _SWITCHES:
+        record[name] = getattr(rules, name)
+    record["spare_tokens"] = rules.tokens_per_player - (
+        rules.tokens_to_win or rules.tokens_per_player
+    )
+    record["exposed"][record["squares"] & _bits(rules.safe_squares) != 0] = _NOWHERE
+    return record
+
+
+@cache
+def _tables(one_to_start: bool, bounce_back: bool, teams: bool) -> Records:
+    """Return one record with the tables alone, for a board on which no square is safe."""
+    rules = Ruleset(one_to_start=one_to_start, bounce_back=bounce_back, teams=teams)
+    records = np.zeros(1, RULES)
+    records["crossed"], records["exposed"] = WALL, _NOWHERE
+    for color in COLORS:
+        _fill_tables(records[0], new_game(SEATS, rules), color)
+    return records
+
+
+def _fill_tables(record: np.void, opening: State, color: Color) -> None:
     squares = {position: square(color, position) for position in range(YARD, HOME + 1)}
-    opening = new_game(SEATS, rules)
     others = opponents(opening, color)
     record["opponents"][color.seat] = _seats(others)
     for position, at in squares.items():
@@ -134,9 +157,9 @@ def _fill_tables(record: np.void, rules: Ruleset, color: Color) -> None:
             if steps := forward_path(opening, color, position, roll):
                 record["crossed"][color.seat, roll, distance] = _bits(map(squares.get, steps))
                 record["targets"][roll, distance] = steps_to_go(steps[-1])
-        if at is not None and at not in rules.safe_squares:
+        if at is not None:
             for other in others:
-                if (hit := rules.board.position(other, at)) is not None and hit <= HOME:
+                if (hit := STANDARD_BOARD.position(other, at)) is not None and hit <= HOME:
                     record["exposed"][color.seat, distance, other.seat] = steps_to_go(hit)
 
 
