@@ -92,3 +92,29 @@ def test_the_number_of_players_can_be_fixed(rules):
 def test_a_filter_that_stalls_the_game_does_not_hang_the_strategy():
     stalled = Ruleset(filters=[ludo.MoveFilter("none", lambda state, moves: [])])
     assert all(state.resigned for state in sample(states(stalled, over=True), 3))
+
+
+def test_every_other_option_is_drawn_on_request():
+    seen = sample(rulesets(all_options=True), 150)
+    for option in attrs.fields_dict(Ruleset).keys() - {"extra_rules"}:
+        assert len({getattr(rules, option) for rules in seen}) > 1, option
+
+
+@pytest.mark.parametrize(
+    "fixed", [{"board": ludo.GERMAN_BOARD}, {"either_six": True}, {"home_kicks": True}]
+)
+@pytest.mark.parametrize("all_options", [False, True])
+def test_a_newer_option_can_be_fixed_without_naming_what_it_needs(fixed, all_options):
+    for rules in sample(rulesets(all_options=all_options, **fixed), 10):
+        assert {option: getattr(rules, option) for option in fixed} == fixed
+
+
+def test_states_seat_as_many_as_the_board_does():
+    for state in sample(states(rulesets(all_options=True), players=5), 5):
+        assert len(state.players) == 5
+
+
+def test_two_dice_are_a_pair_in_either_order():
+    assert set(sample(rolls(dice=2, off_board=False), 200)) == {
+        (one, other) for one in range(1, 7) for other in range(1, 7)
+    }

@@ -4,6 +4,7 @@ from ludo_rules._extras import require
 
 require("testing", "ludo_rules.testing", "hypothesis")
 
-from ._strategies import rolls, rulesets, states  # noqa: E402
+from ._rulesets import rulesets  # noqa: E402
+from ._states import rolls, states  # noqa: E402
 
 __all__ = ["rolls", "rulesets", "states"]
