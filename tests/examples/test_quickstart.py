@@ -7,11 +7,19 @@ from pathlib import Path
 EXAMPLE = Path(__file__).parents[2] / "examples" / "quickstart.py"
 
 
-def test_the_quickstart_tells_two_whole_games_and_needs_no_file_beside_it(tmp_path):
+def test_the_quickstart_tells_five_whole_games_and_needs_no_file_beside_it(tmp_path):
     alone = shutil.copy(EXAMPLE, tmp_path)
     output = subprocess.check_output([sys.executable, alone], cwd=tmp_path, text=True)
-    online, ludu = output.split("\nGhanaian Ludu\n")
-    for game in online, ludu:
-        winner = re.fullmatch(r"(\w+) wins\. Ranking: \1, .*", game.splitlines()[-1])[1]
-        assert len(re.findall(rf"{winner} throws .* reaches home", game)) == 4
-    assert "throws off the board: loses the throw" in ludu
+    *games, results = output.split("== ")[1:]
+    winners = re.findall(r": (\w+) wins\. Ranking: \1, ", results)
+    assert len(games) == len(winners) == 5
+    for game, winner in zip(games, winners, strict=True):
+        assert game.endswith(f"finishes. {winner} won.\n")
+        arrivals = [re.findall(r"to home|straight home", line) for line in game.splitlines()]
+        lines = zip(game.splitlines(), arrivals, strict=True)
+        assert sum(len(found) for line, found in lines if line.startswith(winner)) == 4
+    online, ludu, ghanaian, nigerian, six = games
+    assert "kicks" not in online + ludu
+    assert "kicks back" in ghanaian
+    assert re.search(r"rolls a \d and a \d", nigerian)
+    assert "purple rolls" in six

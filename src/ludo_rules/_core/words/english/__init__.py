@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Final
 
+from .events import EVENTS
 from .refusals import REFUSALS
 from .rules import RULES
 
@@ -20,4 +21,4 @@ _COMMON: Final = {
     "off_board": "off the board",
 }
 
-ENGLISH: Final[Mapping[str, str]] = MappingProxyType(_COMMON | RULES | REFUSALS)
+ENGLISH: Final[Mapping[str, str]] = MappingProxyType(_COMMON | RULES | EVENTS | REFUSALS)
