@@ -1,0 +1,1 @@
+"""Four house rules that the library does not have, each written as a `Rule`."""
