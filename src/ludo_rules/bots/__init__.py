@@ -3,7 +3,8 @@
 A bot is any callable ``(state, moves, rng)`` that returns one of *moves*.
 """
 
-from ._analysis.position import capture_chance, is_safe, roll_chances, steps_to_go
+from ._analysis.position import capture_chance, is_safe, steps_to_go
+from ._analysis.rolls import roll_chances
 from ._contests.games import BotError, Game, replay
 from ._contests.loading import BOTS, load
 from ._contests.results import Results, Score

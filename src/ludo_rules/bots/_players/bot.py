@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import TypeAlias, cast
+from typing import TypeAlias, TypeVar, cast
 
 from ludo_rules import (
     IllegalMoveError,
@@ -18,6 +18,7 @@ from ludo_rules import (
 from ludo_rules._internal import check_game_is_on, quote
 
 Bot: TypeAlias = Callable[[State, tuple[TokenMove, ...], Random], TokenMove]
+SomeMove = TypeVar("SomeMove", bound=Move)  # Our own bots take a pass too, and return it.
 
 
 def choose(bot: Bot, state: State, roll: Roll, rng: Random) -> Move:
@@ -56,11 +57,12 @@ def ask(bot: Bot, state: State, moves: tuple[Move, ...], rng: Random) -> Move:
     )
 
 
-def random(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
+def random(state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
     """Play any of the moves, each as likely as the next."""
     return moves[int(rng.random() * len(moves))]  # Unlike choice(), the same in every Python.
 
 
-def runner(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
-    """Move the token that has come furthest."""
-    return max(moves, key=lambda move: move.source)
+def runner(state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
+    """Move the token that has come furthest. Of two dice, play each in that way."""
+    steps_to_go = state.rules.board.steps_to_go
+    return max(moves, key=lambda move: [-steps_to_go(step.source) for step in move.steps])

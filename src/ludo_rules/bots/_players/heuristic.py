@@ -1,30 +1,33 @@
 """A bot that weighs progress, danger and captures, one move ahead."""
 
+from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
+from itertools import product
 from math import fsum  # Unlike sum, it rounds alike in every Python, and so ties alike.
 from random import Random
-from typing import Final
+from typing import Final, TypeAlias
 
 from ludo_rules import (
-    HOME,
-    STANDARD_BOARD,
     YARD,
     Color,
+    Move,
     Ruleset,
     State,
-    TokenMove,
+    apply,
+    legal_moves,
     opponents,
-    square,
+    skip_turn,
 )
-from ludo_rules._internal import distinct
+from ludo_rules._internal import FACES, FIRST_OPTIONS, options_beyond, position_fault
 
-from .._analysis.position import is_sheltered, pips_between
+from .._analysis.reach import forward_landings, landings, progress
+from .bot import SomeMove
 
-COLUMN: Final = STANDARD_BOARD.entry + 1
-START: Final = 0
+ByCell: TypeAlias = dict[int | None, float]
 
 # Tuned together, by play against random bots and against itself. The unit is one step.
+# Every published win rate is measured against this bot, so its choices must stay as they are.
 _ENTERED: Final = 97  # A token's worth for being out of the yard,
 _LATE: Final = 0.01  # for its steps squared, because a long way is more to lose,
 _HOME: Final = 26  # for being home,
@@ -33,62 +36,174 @@ _EXPOSED: Final = 0.07  # The risk to any other token on the track,
 _HUNTED: Final = 0.2  # and the further risk from each opponent within one roll of it.
 _SECOND_ROLL: Final = 0.2  # What is left of a threat that needs a 6 first.
 _CHASE: Final = 0.13  # A capture gains its victim's worth, and being within one roll this share.
+_FIRST_CAPTURE: Final = 100  # What it gains besides, if it opens the way home.
+_FINISH: Final = 100_000  # More than all else together.
 
-_square: Final = cache(square)  # Checking its arguments would take a fifth of the time.
 
-
-def heuristic(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
+def heuristic(state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
     """Bring tokens out, keep them out of reach, and hunt opponents, but never a partner."""
-    me, rules = state.turn, state.rules
-    leading = slice(-rules._tokens_needed, None)  # Under tokens_to_win, the others are spare.
-    threats: list[dict[int, float]] = []
-    prizes: dict[int | None, float] = {}  # By square.
-    for rival in opponents(state, me):
-        row = sorted(state.tokens[rival])
-        threats += [_reach(rival, position) for position in set(row)]
-        for position in row[leading]:
-            at, stack = _square(rival, position), row.count(position)
-            if at is not None and not is_sheltered(rules, at, stack):
-                prizes[at] = prizes.get(at, 0) + _worth(position, rules)
+    if len(moves) == 1:
+        return moves[0]
+    points = scores(state, moves)
+    return moves[points.index(max(points))]
 
-    @cache
-    def token_value(position: int, stack: int) -> float:
-        worth, at = _worth(position, rules), _square(me, position)
+
+def scores(state: State, moves: Sequence[Move]) -> list[float]:
+    """Return the points that `heuristic` gives each move."""
+    outlook = _Outlook(state, _guide(state.rules))
+    if outlook.guide.tokens_only_walk:
+        return [outlook.after_walking(move) for move in moves]
+    return [outlook.after_playing(move) for move in moves]
+
+
+class _Guide:
+    """What holds for every position under one ruleset."""
+
+    def __init__(self, rules: Ruleset) -> None:
+        board, needed = rules.board, rules.tokens_to_win or rules.tokens_per_player
+        positions = [at for at in board.positions if not position_fault(at, rules)]
+        self.rules = rules
+        self.tokens_only_walk = not options_beyond(rules, (*FIRST_OPTIONS, "board"))
+        self.leading = slice(-needed, None)  # Under tokens_to_win, the others are spare.
+        self.progress = {at: progress(rules, at) for at in positions}
+        self.homes = {at for at in positions if board.is_home(at)}
+        haste = (rules.tokens_per_player / needed) ** 2  # A short race needs speed.
+        self.worth = {at: self._worth(at, haste) for at in positions}
+        # The cell of each position on which tokens can meet.
+        meeting = board.cell if rules.home_kicks else board.square
+        self.cells = {color: {at: meeting(color, at) for at in positions} for color in board.colors}
+        self._reaches: dict[tuple[Color, int, bool], ByCell] = {}
+
+    def _worth(self, position: int, haste: float) -> float:
+        if position == YARD:
+            return 0
+        # In the column, a step spends a roll that could save another token.
+        steps = min(self.progress[position], self.rules.board.entry + 1)
+        return _ENTERED + haste * (steps + _LATE * steps**2 + _HOME * (position in self.homes))
+
+    def needed(self, row: Sequence[int]) -> list[int]:
+        """Return the positions of those of a player's tokens that have to come home."""
+        return sorted(row, key=self.progress.__getitem__)[self.leading]
+
+    def is_sheltered(self, color: Color, position: int, stack: int) -> bool:
+        """Tell whether so many tokens of one colour are out of harm's way on a position."""
+        rules = self.rules
+        return (
+            self.cells[color][position] in rules.safe_squares
+            or (stack > 1 and (rules.blocks or rules.safe_pairs))
+            or (position == 0 and rules.own_start_safe)
+        )
+
+    def reach(self, color: Color, position: int, laps: bool) -> ByCell:
+        """Return the cells that a token threatens, and how much: 1 for one roll in six."""
+        if (key := (color, position, laps)) not in self._reaches:
+            threats = self._one_die if self.rules.dice == 1 else self._two_dice
+            cells = {self.cells[color][at]: threat for at, threat in threats(*key).items()}
+            cells.pop(None, None)
+            self._reaches[key] = cells
+        return self._reaches[key]
+
+    def _one_die(self, color: Color, position: int, laps: bool) -> dict[int, float]:
+        def ends(source: int) -> list[int]:
+            return [at for die in FACES for at in landings(self.rules, color, source, die, laps)]
+
+        after_a_six = forward_landings(self.rules, color, position, 6, laps)[-1:]
+        later = {at: _SECOND_ROLL for source in after_a_six for at in ends(source)}
+        return later | dict.fromkeys(ends(position), 1)
+
+    def _two_dice(self, color: Color, position: int, laps: bool) -> dict[int, float]:
+        def ends(first: int, second: int) -> list[int]:
+            found = landings(self.rules, color, position, first, laps)
+            for between in forward_landings(self.rules, color, position, first, laps)[-1:]:
+                found += landings(self.rules, color, between, second, laps)
+            return found
+
+        hits = Counter(at for a, b in product(FACES, FACES) for at in {*ends(a, b), *ends(b, a)})
+        return {at: count / len(FACES) for at, count in hits.items()}
+
+
+_guide: Final = lru_cache(maxsize=64)(_Guide)
+
+
+class _Outlook:
+    """The threats and the prizes that the player to move sees, and what each move makes of them."""
+
+    def __init__(self, state: State, guide: _Guide) -> None:
+        self.state, self.guide, self.me = state, guide, state.turn
+        self.rivals = opponents(state, self.me)
+        self.laps = self._laps(self.me)
+        self.threats: list[ByCell] = []
+        self.prizes: ByCell = {}
+        self._values: dict[tuple[int, int], float] = {}
+        for rival in self.rivals:
+            row, laps = state.tokens[rival], self._laps(rival)
+            self.threats += [guide.reach(rival, position, laps) for position in set(row)]
+            for position in guide.needed(row):
+                at = guide.cells[rival][position]
+                if at is not None and not guide.is_sheltered(rival, position, row.count(position)):
+                    self.prizes[at] = self.prizes.get(at, 0) + guide.worth[position]
+        if any(rule.moves for rule in state.rules.extra_rules):
+            self.threats += self._added_threats()
+
+    def after_walking(self, move: Move) -> float:
+        """Score a move that ends where its path does, which is quicker than playing it."""
+        row, gain = list(self.state.tokens[self.me]), 0.0
+        for step in move.steps:
+            row[step.token] = step.target
+            gain += self.prizes.get(self.guide.cells[self.me][step.target], 0)
+        needed = self.guide.needed(row)
+        return self._own_value(row, needed) + gain + _FINISH * (needed[0] in self.guide.homes)
+
+    def after_playing(self, move: Move) -> float:
+        """Score any move, by the state that it leads to."""
+        before, then, me = self.state, apply(self.state, move), self.me
+        if me in then.finished or me in then.winners:
+            return _FINISH
+        if then.is_over or me in then.resigned:  # An extra rule's doing.
+            return -_FINISH
+        row = then.tokens[me]
+        gain = fsum(
+            self._worth(before.tokens[rival]) - self._worth(then.tokens[rival])
+            for rival in self.rivals
+            if then.tokens[rival] != before.tokens[rival] and rival not in then.finished
+        )
+        gain += _FIRST_CAPTURE * (self.laps and me in then.has_captured)
+        return self._own_value(row, self.guide.needed(row)) + gain
+
+    def _worth(self, row: Sequence[int]) -> float:
+        return fsum(self.guide.worth[position] for position in self.guide.needed(row))
+
+    def _own_value(self, row: Sequence[int], needed: list[int]) -> float:
+        stacks = [(position, row.count(position)) for position in needed]
+        for stack in stacks:
+            if stack not in self._values:
+                self._values[stack] = self._token_value(*stack)
+        return fsum([self._values[stack] for stack in stacks])
+
+    def _token_value(self, position: int, stack: int) -> float:
+        guide, prizes = self.guide, self.prizes
+        worth, at = guide.worth[position], guide.cells[self.me][position]
         if at is None:
             return worth
-        reach = _reach(me, position)
-        prey = fsum(prizes[ahead] * reach[ahead] for ahead in reach.keys() & prizes)
+        reach = guide.reach(self.me, position, self.laps)
+        prey = fsum([prizes[cell] * reach[cell] for cell in reach.keys() & prizes])
         chase = _CHASE * prey / stack  # A stack threatens no more than one token does.
-        if is_sheltered(rules, at, stack):
+        if guide.is_sheltered(self.me, position, stack):
             return worth + _SHELTERED + chase
-        risk = _EXPOSED + _HUNTED * fsum(threat.get(at, 0) for threat in threats)
+        risk = _EXPOSED + _HUNTED * fsum([threat.get(at, 0) for threat in self.threats])
         return worth * (1 - risk) + chase
 
-    def move_value(move: TokenMove) -> tuple[bool, float]:
-        row = list(state.tokens[me])
-        row[move.token] = move.target
-        needed = sorted(row)[leading]
-        value = fsum(token_value(position, row.count(position)) for position in needed)
-        finishes = needed[0] == HOME
-        return finishes, value + prizes.get(_square(me, move.target), 0)
+    def _laps(self, color: Color) -> bool:
+        return self.state.rules.capture_first and color not in self.state.has_captured
 
-    return max(distinct(moves), key=move_value)
-
-
-def _worth(position: int, rules: Ruleset) -> float:
-    if position == YARD:
-        return 0
-    steps = min(position, COLUMN)  # In the column, a step spends a roll that could save another.
-    haste = (rules.tokens_per_player / rules._tokens_needed) ** 2  # A short race needs speed.
-    return _ENTERED + haste * (steps + _LATE * steps**2 + _HOME * (position == HOME))
-
-
-@cache
-def _reach(color: Color, position: int) -> dict[int, float]:
-    """Return the squares that a token threatens, and how much."""
-    gaps = {_square(color, ahead): pips_between(position, ahead) for ahead in range(START, COLUMN)}
-    return {
-        at: 1 if gap <= 6 else _SECOND_ROLL
-        for at, gap in gaps.items()
-        if at is not None and 0 < gap <= 12
-    }
+    def _added_threats(self) -> list[ByCell]:
+        """Return the cells on which the opponents could now land by an extra rule's move."""
+        state, names = self.state, {rule.name for rule in self.state.rules.extra_rules}
+        rolls = [die if state.rules.dice == 1 else (die, die) for die in FACES]
+        threats: list[ByCell] = []
+        while (state := skip_turn(state)).turn is not self.me:
+            if state.turn in self.rivals:
+                cells = self.guide.cells[state.turn]
+                steps = [s for roll in rolls for m in legal_moves(state, roll) for s in m.steps]
+                threats.append({cells[step.target]: 1 for step in steps if step.rule in names})
+        return threats

@@ -9,9 +9,12 @@ from typing import Any, Final, TypeAlias
 
 from attrs import field, frozen
 
-from ludo_rules import Color, LudoError, State, TokenMove, apply, successors
-from ludo_rules._internal import FACES, checked_count, distinct, listed, partner, quote
+from ludo_rules import Color, LudoError, State, apply, successors
+from ludo_rules._internal import checked_count, distinct, listed, partner, quote
 
+from .._analysis.luck import network_knows
+from .._analysis.rolls import WAYS
+from .bot import SomeMove
 from .heuristic import heuristic
 from .learned import win_chances
 
@@ -22,9 +25,12 @@ Values: TypeAlias = Mapping[Color, float]
 class Search:
     """A bot that looks *depth* rolls past its own move, and judges what it finds with *evaluate*.
 
-    Each roll is averaged over the six faces, and whoever is to move takes the move of the
+    It averages over every roll that can come, and whoever is to move takes the move of the
     highest value to themselves, or to their team. A position that is reached twice, even with
     its tokens in another order, is worked out once.
+
+    Your own evaluation is searched under any rules. With the default one, `heuristic` plays
+    wherever the network does not know the rules.
 
     >>> from ludo_rules import bots
     >>> def places(state):
@@ -36,15 +42,21 @@ class Search:
     evaluate: Callable[[State], Mapping[Any, float]] = win_chances
     """Gives a value for each seated colour, higher being better, in any state, ended ones too."""
     depth: int = field(default=1, kw_only=True)
-    """The rolls to look ahead. Each costs about ten times the last; 0 judges the move alone."""
+    """The rolls to look ahead. 0 judges the move alone.
+
+    Each costs about ten times the last, or a hundred times with two dice.
+    """
 
     def __attrs_post_init__(self) -> None:
         checked_count("depth", self.depth, 0)
         if not callable(self.evaluate):
             raise LudoError(f"evaluate must be a function of a state, not {quote(self.evaluate)}")
 
-    def __call__(self, state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
+    def __call__(self, state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
         """Return the move of the highest expected value. `heuristic` settles a tie."""
+        if len(moves) == 1 or (self.evaluate is win_chances and not network_knows(state.rules)):
+            return heuristic(state, moves, rng)
+        ways = WAYS[state.rules.dice]
 
         # The transposition table. It lasts for one decision, so a bot keeps no memory.
         @cache
@@ -53,15 +65,19 @@ class Search:
                 return self._checked_values(state)
             outcomes = [
                 max(
-                    (expected(then.canonical(), depth - 1) for _, then in successors(state, roll)),
+                    (expected(_key(then), depth - 1) for _, then in successors(state, roll)),
                     key=lambda values: _to_mover(state, values),
                 )
-                for roll in FACES
+                for roll in ways
             ]
-            return {c: fsum(values[c] for values in outcomes) / len(FACES) for c in state.tokens}
+            weighed = list(zip(ways.values(), outcomes, strict=True))
+            return {
+                color: fsum(count * values[color] for count, values in weighed) / ways.total()
+                for color in state.tokens
+            }
 
         worth = {
-            move: _to_mover(state, expected(apply(state, move).canonical(), self.depth))
+            move: _to_mover(state, expected(_key(apply(state, move)), self.depth))
             for move in distinct(moves)
         }
         expected.cache_clear()  # It refers to itself, so it would wait for the collector.
@@ -81,6 +97,11 @@ class Search:
 
 
 search: Final = Search()
+
+
+def _key(state: State) -> State:
+    # An extra rule may remember a token by its index, which sorting would change.
+    return state if state.rules.extra_rules else state.canonical()
 
 
 def _to_mover(state: State, values: Values) -> float:
