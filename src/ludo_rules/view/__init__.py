@@ -1,7 +1,10 @@
-"""Where things are on the board, and pictures of it."""
+"""Where things are on a board, pictures of it, and a player's way through a choice."""
 
-from ._grid import Cell, Grid, Tile
-from ._svg import to_svg
+from ._choice import Choice
+from ._geometry.grid import Cell, Grid
+from ._geometry.layout import Layout, Point, Tile
+from ._paint import HUES
+from ._picture.svg import to_svg
 from ._text import to_text
 
-__all__ = ["Cell", "Grid", "Tile", "to_svg", "to_text"]
+__all__ = ["HUES", "Cell", "Choice", "Grid", "Layout", "Point", "Tile", "to_svg", "to_text"]

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Final
 
 from .events import EVENTS
+from .pictures import PICTURES
 from .refusals import REFUSALS
 from .rules import RULES
 
@@ -21,4 +22,4 @@ _COMMON: Final = {
     "off_board": "off the board",
 }
 
-ENGLISH: Final[Mapping[str, str]] = MappingProxyType(_COMMON | RULES | EVENTS | REFUSALS)
+ENGLISH: Final[Mapping[str, str]] = MappingProxyType(_COMMON | RULES | EVENTS | REFUSALS | PICTURES)

@@ -1,0 +1,1 @@
+"""The SVG picture, a layer to a file."""
