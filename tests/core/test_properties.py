@@ -12,6 +12,8 @@ import ludo_rules as ludo
 from ludo_rules import HOME, OFF_BOARD, YARD, Color
 from ludo_rules.testing import rolls, rulesets, states
 
+from .table import follow
+
 ROLLS = (1, 2, 3, 4, 5, 6, OFF_BOARD)
 NEXT = {"red": "green", "green": "yellow", "yellow": "blue", "blue": "red"}
 
@@ -92,21 +94,8 @@ def test_every_state_reached_rebuilds_equal(state):
 @given(states())
 def test_events_alone_reproduce_the_board_and_the_turn(state):
     for action, after in every_outcome(state):
-        rows, turn, winners = {c: list(row) for c, row in state.tokens.items()}, state.turn, ()
-        for event in ludo.events_for(state, action):
-            match event:
-                case ludo.Moved(player, token, source, path):
-                    assert rows[player][token] == source
-                    rows[player][token] = path[-1]
-                case ludo.Captured(player, token, source) | ludo.Withdrawn(player, token, source):
-                    assert rows[player][token] == source
-                    rows[player][token] = YARD
-                case ludo.TurnChanged(player):
-                    turn = player
-                case ludo.GameOver():
-                    winners = event.winners
-        assert {color: tuple(row) for color, row in rows.items()} == after.tokens
-        assert (turn, winners) == (after.turn, after.winners)
+        told = follow(state, ludo.events_for(state, action))
+        assert told == (after.tokens, after.turn, after.winners)
 
 
 @given(states(), rolls())

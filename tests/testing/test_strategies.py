@@ -1,3 +1,4 @@
+import attrs
 import pytest
 from hypothesis import find, given, settings
 from hypothesis import strategies as st
