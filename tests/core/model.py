@@ -156,12 +156,12 @@ class Model:
 
     def is_barred(self, game, token, path):
         me = game["turn"]
-        for n, position in enumerate(path):
+        for n, position in enumerate(path if self.blocks else []):
             cell = self.cell(me, position)
             counts = cell and (cell[0] == "square" or n == len(path) - 1)
-            if self.blocks and counts:
-                if any(len(self.on(game, other, cell)) >= 2 for other in self.opponents(game)):
-                    return True
+            stacks = [len(self.on(game, other, cell)) for other in self.opponents(game)]
+            if counts and max(stacks) >= 2:
+                return True
         end = self.cell(me, path[-1])
         return bool(not self.stacking and end and set(self.on(game, me, end)) - {token})
 
@@ -209,16 +209,16 @@ class Model:
         game, news, target = copied(game), set(), path[-1]
         me = game["turn"]
         row, was_home = game["tokens"][me], self.is_home(game["tokens"][me][token])
+        is_jump_square = self.square(me, target) in self.jump_squares
         if passing_over:
             row[token] = target
-        elif self.land(game, token, target, news) and is_forward:
-            if self.square(me, target) in self.jump_squares:
-                way = range(0 if target == self.home + 1 else target + 1, self.L + 1)
-                jumps = [p for p in way if self.square(me, p) in self.jump_squares]
-                if jumps and not self.is_barred(game, token, jumps[:1]):
-                    self.land(game, token, jumps[0], news)
-                elif not jumps and not self.laps(game):
-                    row[token] = self.home
+        elif self.land(game, token, target, news) and is_forward and is_jump_square:
+            way = range(0 if target == self.home + 1 else target + 1, self.L + 1)
+            jumps = [p for p in way if self.square(me, p) in self.jump_squares]
+            if jumps and not self.is_barred(game, token, jumps[:1]):
+                self.land(game, token, jumps[0], news)
+            elif not jumps and not self.laps(game):
+                row[token] = self.home
         if self.is_home(row[token]) and not was_home:
             news.add("home")
         return game, news

@@ -98,12 +98,12 @@ def _consequences(
     if told is not then.tokens:
         for color, token, source, _ in _differences(told, then.tokens):
             yield Withdrawn(color, token, source)
+    if then.turn is not state.turn:
+        yield TurnChanged(then.turn)
+    elif reasons and not then.is_over:
+        yield ExtraRoll(then.turn, reasons)
     if then.is_over:
         yield GameOver(then.winners, then.ranking)
-    elif then.turn is not state.turn:
-        yield TurnChanged(then.turn)
-    elif reasons:
-        yield ExtraRoll(then.turn, reasons)
 
 
 def _differences(before: Tokens, after: Tokens) -> Iterator[tuple[Color, int, int, int]]:

@@ -14,8 +14,9 @@ from ..rules.legality import kept_by
 from ..rules.one_die import moves_of_die
 from ..rules.own_tokens import is_taken_by_own
 from ..rules.paths import entry_rolls, forward_path, must_lap
+from ..rules.standings import has_finished
 from ..rules.turns import is_third_six
-from ..rules.two_dice import board_between, plays, second_moves
+from ..rules.two_dice import board_between, plays
 from ..values.actions import Moves, TokenMove
 from ..values.board import START, YARD
 from ..values.colors import Color, color_named
@@ -81,12 +82,16 @@ def why_not(state: State, roll: Roll, wish: Wish) -> LudoError:
         return filtered or _why_not_step(state, tried, steps, first)
     if not any(map(wish.is_met_by, unfiltered)):
         return _why_not_play(state, roll, wanted, wish)
-    return _filtered(state, unfiltered, wish) or InvalidRulesetError(
-        "a filter gave two answers for one position: filters must be pure"
-    )
+    if error := _filtered(state, unfiltered, wish):
+        return error
+    if state.rules.filters:
+        return InvalidRulesetError(
+            "a filter gave two answers for one position: filters must be pure"
+        )
+    return refusal(Reason.MISMATCH, "not_listed", player=player, token=wanted[0].token, roll=roll)
 
 
-def why_no_move(state: State, die: int, token: int) -> IllegalMoveError:
+def _why_no_move(state: State, die: int, token: int) -> IllegalMoveError:
     """Return why a token has no move with a die, which is why it cannot go forwards."""
     rules, board, player = state.rules, state.rules.board, state.turn
     source = state.tokens[player][token]
@@ -140,9 +145,9 @@ def _why_not_step(
         path = forward_path(state.rules, source, die, laps=laps)
         is_meant = path and path[-1] == whole(claims.get("target"))
         if is_meant and not any(step.roll == die for step in own):
-            return why_no_move(state, die, token)
+            return _why_no_move(state, die, token)
     if not own:
-        return why_no_move(state, dice[0], token)
+        return _why_no_move(state, dice[0], token)
     rolls = Either(dict.fromkeys(step.roll for step in own))
     roll = rolls if len(rolls) > 1 else rolls[0]
     because = partial(refusal, Reason.MISMATCH, player=state.turn, token=token, roll=roll)
@@ -164,14 +169,14 @@ def _why_not_play(
     second = wish.steps[1]
     if error := _no_such_token(state, second):
         return error
-    die = sum(roll) - first.roll if isinstance(roll, tuple) else None
-    if die is None or (seconds := second_moves(state, first, die)) is None:
-        return refusal(Reason.MISMATCH, "no_second_step", player=player, roll=roll)
-    if whole(second.get("roll", die)) != die:
-        return _no_such_die(state, die, second)
     second = {"token": first.token, **second}
     between = board_between(state, first, whole(second["token"]) or 0)
-    return _why_not_step(between, [die], seconds, second)
+    if not isinstance(roll, tuple) or has_finished(between.tokens[player], state.rules):
+        return refusal(Reason.MISMATCH, "no_second_step", player=player, roll=roll)
+    die = sum(roll) - first.roll
+    if whole(second.get("roll", die)) != die:
+        return _no_such_die(state, die, second)
+    return _why_not_step(between, [die], moves_of_die(between, die), second)
 
 
 def _filtered(state: State, moves: Moves, wish: Wish) -> IllegalMoveError | None:

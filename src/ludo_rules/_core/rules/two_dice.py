@@ -18,7 +18,7 @@ def plays(state: State, dice: Pair) -> Moves:
     halves: list[TokenMove] = []
     for die, other in ((high, low), (low, high)) if high != low else (dice,):
         for first in moves_of_die(state, die):
-            seconds = second_moves(state, first, other)
+            seconds = _second_moves(state, first, other)
             if seconds is None:
                 full.append(play_of(state, dice, first, None))
             else:
@@ -27,7 +27,7 @@ def plays(state: State, dice: Pair) -> Moves:
     return tuple(full or [play_of(state, dice, first, None) for first in halves])
 
 
-def second_moves(state: State, first: TokenMove, die: int) -> Moves | None:
+def _second_moves(state: State, first: TokenMove, die: int) -> Moves | None:
     """Return the moves that may follow *first*, or None if it is a full play by itself.
 
     That is a move which finishes the player, unless a capture carried the token home.

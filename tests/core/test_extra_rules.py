@@ -1,0 +1,334 @@
+"""Rules that a program adds, and the tools that they work with."""
+
+import itertools
+import pickle
+
+import attrs
+import numpy as np
+import pytest
+
+import ludo_rules as ludo
+from ludo_rules import HOME, YARD, Color, Placed, Rule, Ruleset, TurnChanged
+from ludo_rules._core.rules import legality
+
+from .table import board, complaint, events, follow, on, play, refusal, targets
+
+
+def y(square):
+    return on(square, "yellow")
+
+
+def with_rule(*, moves=None, after=None, **options):
+    return Ruleset(extra_rules=[Rule("mine", moves=moves, after=after)], **options)
+
+
+def leap(state, die):
+    """Token 0 may go twice as far."""
+    here = state.tokens[state.turn][0]
+    return [(0, range(here + 1, here + 2 * die + 1))]
+
+
+def test_apply_enforces_a_restriction_that_is_added_to_legal_moves(monkeypatch):
+    elsewhere = ludo.legal_moves(board(red=[10, 20]), 3)[0]
+    moves_of_die = legality.moves_of_die
+    monkeypatch.setattr(legality, "moves_of_die", lambda *args: moves_of_die(*args)[1:])
+    assert refusal(ludo.apply, board(red=[10, 20]), elsewhere) == (
+        "mismatch",
+        "red's token 0 cannot move 3",
+    )
+
+
+def test_an_added_move_is_listed_after_the_tokens_own_and_need_not_capture():
+    state = board(with_rule(moves=leap), red=[1, 9])
+    moves = ludo.legal_moves(state, 2)
+    assert [(m.token, m.target, m.rule) for m in moves] == [
+        (0, 3, None),
+        (0, 5, "mine"),
+        (1, 11, None),
+    ]
+    assert events(state, 2, 0, target=5)[0] == ludo.Moved("red", 0, 1, (2, 3, 4, 5))
+    assert refusal(ludo.apply, board(red=[1, 9]), moves[1])[0] == "mismatch"
+    assert refusal(ludo.apply, attrs.evolve(state, sixes=0, tokens=board(red=[2]).tokens), moves[1])
+
+
+def test_it_is_barred_merged_and_lands_like_a_kick():
+    assert targets(board(with_rule(moves=leap, blocks=True), red=[1], yellow=[y(4)] * 2), 2) == [3]
+    assert targets(board(with_rule(moves=leap, stacking=False), red=[1, 5]), 2) == [3]
+    same = with_rule(moves=lambda state, die: [(0, [3]), (0, [7]), (0, [6, 7])])
+    assert targets(board(same, red=[1]), 2) == [3, 7]
+    jumpy = board(with_rule(moves=leap, jump_squares=[5, 9]), red=[1], yellow=[y(5)])
+    assert play(jumpy, 2, 0, target=5).tokens == board(red=[5]).tokens
+
+
+def test_with_two_dice_it_may_be_either_step():
+    move = ludo.find_move(
+        board(with_rule(moves=leap, dice=2), red=[1]), (2, 1), 0, target=5, then_target=7
+    )
+    assert [step.rule for step in move.steps] == ["mine", "mine"]
+
+
+def test_rules_and_filters_get_plain_states_and_may_ask_about_an_added_move():
+    seen = []
+
+    def moves(state, die):
+        seen.append(state.rules)
+        return leap(state, die) if ludo.legal_moves(state, die) else []
+
+    def after(before, move, after):
+        seen.extend([before.rules, after.rules])
+        assert [m.target for m in ludo.legal_moves(before, move.throw)] == [3]
+        assert ludo.apply(before, move) == after
+        assert refusal(ludo.apply, ludo.skip_turn(before), move)[0] == "not_your_turn"
+        return attrs.evolve(after, notes={"taken": ludo.captures(before, move)})
+
+    rules = with_rule(moves=moves, after=after, filters=[ludo.MUST_CAPTURE])
+    then = play(board(rules, red=[1], yellow=[y(5)]), 2, 0)
+    assert (then.rules, then.notes, set(seen)) == (
+        rules,
+        {"taken": (("yellow", 0),)},
+        {ludo.ONLINE},
+    )
+
+
+def test_rules_apply_in_order_after_every_move_and_pass_but_no_skip():
+    def noting(letter):
+        def after(before, move, after):
+            return attrs.evolve(after, notes={"log": after.notes.get("log", "") + letter})
+
+        return Rule(letter, after=after)
+
+    state = board(Ruleset(extra_rules=[noting("a"), Rule("idle"), noting("b")]))
+    state = ludo.skip_turn(play(play(state, 6, 0), ludo.OFF_BOARD))
+    assert state.notes == {"log": "abab"}
+    assert ludo.successors(state, 1)[0][1].notes == {"log": "ababab"}
+
+
+PLACES = {"play_for_places": True, "tokens_to_win": 1}
+
+
+@pytest.mark.parametrize(
+    ("edit", "roll", "told"),
+    [
+        (
+            lambda b, a: ludo.place(a, "yellow", 0, YARD),
+            1,
+            [Placed("yellow", 0, 5, YARD, "mine"), TurnChanged("green")],
+        ),
+        (lambda b, a: b, 1, [Placed("red", 0, 51, 50, "mine"), ludo.ExtraRoll("red", ["rule"])]),
+        (lambda b, a: attrs.evolve(a, turn="yellow"), 1, [TurnChanged("yellow")]),
+        (
+            lambda b, a: b,
+            6,
+            [
+                ludo.ReachedHome("red", 0),
+                Placed("red", 0, 56, 50, "mine"),
+                ludo.ExtraRoll("red", ["six", "home"]),
+            ],
+        ),
+        (
+            lambda b, a: ludo.place(a, "yellow", 1, HOME),
+            1,
+            [
+                Placed("yellow", 1, YARD, HOME, "mine"),
+                ludo.ReachedHome("yellow", 1),
+                ludo.Finished("yellow"),
+                ludo.Withdrawn("yellow", 0, 5),
+                TurnChanged("green"),
+            ],
+        ),
+        (
+            lambda b, a: ludo.resign(a, "yellow"),
+            1,
+            [ludo.Resigned("yellow"), ludo.Withdrawn("yellow", 0, 5), TurnChanged("green")],
+        ),
+        (
+            lambda b, a: ludo.end_game(a, ["green", "red", "yellow"]),
+            1,
+            [TurnChanged("green"), ludo.GameOver(["green"], ["green", "red", "yellow"])],
+        ),
+    ],
+)
+def test_the_events_are_derived_from_what_a_rule_changes(edit, roll, told):
+    rules = with_rule(after=lambda before, move, after: edit(before, after), **PLACES)
+    state = board(rules, red=[50, 9], green=[], yellow=[5])
+    after = play(state, roll, 0)
+    assert events(state, roll, 0)[1:] == told
+    assert follow(state, events(state, roll, 0)) == (after.tokens, after.turn, after.winners)
+
+
+def test_the_count_of_sixes_does_not_pass_on_with_the_turn():
+    rules = with_rule(after=lambda before, move, after: attrs.evolve(after, turn="yellow"))
+    assert play(board(rules), 6, 0).sixes == 0
+
+
+def fail(*args):
+    raise KeyError("oops")
+
+
+def fail_late(state, die):
+    yield 0, [9]
+    raise ZeroDivisionError
+
+
+@pytest.mark.parametrize(
+    ("moves", "fault"),
+    [
+        (fail, "raised KeyError: 'oops'"),
+        (fail_late, "raised ZeroDivisionError"),
+        (lambda s, d: None, "must return (token, path) pairs, not None"),
+        (
+            lambda s, d: itertools.repeat((0, [1])),
+            "must return (token, path) pairs, not repeat((0, [1]))",
+        ),
+        (lambda s, d: (0, [1]), "returned 0, which is not a (token, path) pair"),
+        (lambda s, d: [(4, [1])], "moved 4, which is not one of the tokens"),
+        (lambda s, d: [(0, [])], "gave the path [], but a path is 1 to 256 positions"),
+        (lambda s, d: [(0, 5)], "gave the path 5, but a path is 1 to 256 positions"),
+        (lambda s, d: [(0, [2.0])], "gave a path on which 2.0 is not a position"),
+        (lambda s, d: [(0, [60])], "gave a path on which 60 is not a position"),
+        (lambda s, d: [(0, [YARD])], "gave a path through the yard: place() puts a token there"),
+        (lambda s, d: [(0, [51])], "took red into its column before it has captured"),
+    ],
+)
+def test_a_wrong_list_of_moves_is_reported_by_name(moves, fault):
+    state = board(with_rule(moves=moves, capture_first=True))
+    assert complaint(ludo.InvalidRulesetError, ludo.legal_moves, state, 3).startswith(
+        f"rule 'mine' {fault}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("edit", "fault"),
+    [
+        (fail, "raised KeyError: 'oops'"),
+        (lambda a: None, "must return the next state, not None"),
+        (lambda a: attrs.evolve(a, rules=Ruleset(blocks=True)), "changed the ruleset"),
+        (lambda a: board(), "changed who is seated"),
+        (lambda a: attrs.evolve(a, resigned=()), "changed who has left the game"),
+        (
+            lambda a: ludo.place(a, "yellow", 0, y(2)),
+            "raised InvalidStateError: red and yellow share",
+        ),
+    ],
+)
+def test_a_wrong_next_state_is_reported_by_name(edit, fault):
+    rules = with_rule(after=lambda before, move, after: edit(after))
+    state = board(rules, red=[1], green=[], resigned=["green"])
+    for function in play, events:
+        assert complaint(ludo.InvalidRulesetError, function, state, 1, 0).startswith(
+            f"rule 'mine' {fault}"
+        )
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: Rule(""), "a rule's name must be printable text, not ''"),
+        (lambda: Rule("jump"), "the name 'jump' is reserved for the built-in rule"),
+        (lambda: Rule("x", after=3), "rule 'x' needs a function (or a hashable callable), not 3"),
+        (lambda: Ruleset(extra_rules=[leap]), "extra_rules holds <function leap"),
+        (
+            lambda: Ruleset(extra_rules=[Rule("x")] * 2),
+            "extra_rules holds more than one rule named 'x'",
+        ),
+        (lambda: Ruleset(extra_rules={Rule("x")}), "extra_rules apply in order"),
+    ],
+)
+def test_a_malformed_rule_is_refused(build, message):
+    assert complaint(ludo.InvalidRulesetError, build).startswith(message)
+
+
+def test_notes_are_frozen_count_in_equality_and_travel_with_the_state():
+    row = [1, [Color.RED, None]]
+    state = board(with_rule(moves=leap), notes={"b": row, "a": np.int8(1)})
+    row.clear()
+    assert repr(state.notes) == "{'a': 1, 'b': (1, ('red', None))}"
+    assert type(state.notes["b"][1][0]) is str
+    twin = pickle.loads(pickle.dumps(state))
+    assert (twin, hash(twin)) == (state, hash(state))
+    assert state != attrs.evolve(state, notes=state.notes | {"a": True})
+    assert ludo.skip_turn(state).canonical().notes == state.notes
+    assert attrs.evolve(state, notes={}) == board(state.rules)
+    with pytest.raises(TypeError):
+        state.notes["a"] = 2
+
+
+@pytest.mark.parametrize(
+    ("notes", "message"),
+    [
+        ([], "notes must map text to values, not []"),
+        ({1: 1}, "a note's key must be text, not 1"),
+        ({"a": 0.5}, "note 'a' holds 0.5, but a note is"),
+        ({"a": ({},)}, "note 'a' holds {}, but a note is"),
+        ({"a": 2**53}, "note 'a' holds 9007199254740992, but a note is"),
+        ({"a": [[[[[]]]]]}, "note 'a' has tuples nested more than 4 deep"),
+        ({"a": "x" * 2993}, "notes are too long: the limit is 3,000 characters as JSON"),
+        ({"a": [[[[0] * 999] * 999] * 999] * 999}, "notes are too long"),
+    ],
+)
+def test_notes_that_could_not_be_saved_are_refused(notes, message):
+    assert complaint(ludo.InvalidStateError, board, notes=notes).startswith(message)
+    assert board(notes={"a": "x" * 2992}).notes
+
+
+def test_place_captures_nothing_does_not_jump_and_keeps_the_turn():
+    state = board(Ruleset(jump_squares=[8, 9]), yellow=[y(8)], sixes=1)
+    assert ludo.place(state, "red", 0, 8) == board(state.rules, red=[8], yellow=[y(8)], sixes=1)
+    assert ludo.place(state, "red", 0, YARD) is state
+
+
+def test_place_ends_the_tries_and_settles_a_finish():
+    assert ludo.place(board(Ruleset(three_tries=True), tries=1), "red", 0, 3).tries == 0
+    assert ludo.place(board(Ruleset(three_tries=True), tries=1), "yellow", 0, 3).tries == 1
+    assert ludo.place(board(yellow=[1, HOME, HOME, HOME]), "yellow", 0, HOME).winner == "yellow"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("blue", 0, 1), "blue is not seated: choose red, green or yellow"),
+        (("red", 4, 1), "red has no token 4: choose 0, 1, 2 or 3"),
+        (("red", 0, 57), "57 is not a position: they run from -1 (yard) to 56 (home)"),
+        (("red", 0, 5), "red and yellow share square 5, which is not safe"),
+        (("green", 0, HOME), "green has left the game, so its tokens stay where they are"),
+    ],
+)
+def test_place_refuses_an_impossible_result(arguments, message):
+    state = board(green=[], yellow=[y(5)], resigned=["green"])
+    assert complaint(ludo.InvalidStateError, ludo.place, state, *arguments) == message
+
+
+def test_end_game_leaves_the_board_and_takes_any_ranking():
+    state = board(red=[3], green=[], yellow=[9], sixes=1)
+    ended = ludo.end_game(state)
+    assert (ended.tokens, ended.winner, ended.sixes) == (state.tokens, "yellow", 0)
+    assert ended.ranking == ended.final_ranking == ("yellow", "red", "green")
+    assert ludo.end_game(state, iter(["green", "red", "yellow"])).winners == ("green",)
+    assert ludo.legal_moves(ended, 6) == ()
+    assert (
+        refusal(ludo.end_game, ended)[0]
+        == refusal(ludo.place, ended, "red", 0, 1)[0]
+        == "game_over"
+    )
+
+
+def test_under_teams_the_first_players_partner_wins_too():
+    state = board(Ruleset(teams=True), red=[3], green=[9], blue=[])
+    assert ludo.end_game(state).ranking == ("green", "blue", "red", "yellow")
+    assert complaint(ludo.InvalidStateError, attrs.evolve, state, final_ranking=state.ranking) == (
+        "the final ranking must begin with both partners of a team"
+    )
+
+
+@pytest.mark.parametrize(
+    "ranking", [["red"], ["red", "red"], ["red", "blue"], [], "red", {"red", "yellow"}]
+)
+def test_a_ranking_names_each_player_once_in_order(ranking):
+    assert complaint(ludo.InvalidStateError, ludo.end_game, board(), ranking)
+
+
+def test_a_game_does_not_end_twice():
+    ranked = {"resigned": ["red"], "final_ranking": ["red", "yellow"]}
+    assert complaint(ludo.InvalidStateError, board, **ranked) == (
+        "a game that ended by its rules takes no final ranking"
+    )
