@@ -15,6 +15,7 @@ PAPER: Final = "#fffdf7"
 GROUT: Final = "#ddd5c4"
 SAND: Final = "#f3e4bb"
 GOLD: Final = "#b8954a"
+HIGHLIGHT: Final = "#ffe14d"
 
 HUES: Final[Mapping[Color, str]] = MappingProxyType(
     {

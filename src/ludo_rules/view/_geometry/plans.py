@@ -6,7 +6,7 @@ have the same share, turned.
 
 from cmath import rect
 from functools import lru_cache
-from math import pi, sin, tan, tau
+from math import cos, pi, sin, tan, tau
 from typing import Final, NamedTuple
 
 from attrs import evolve, frozen
@@ -66,7 +66,7 @@ def plan_of(board: Board, nearest: int) -> Plan:
     yards = for_every_seat(share.yard)
     is_cross = board in (STANDARD_BOARD, GERMAN_BOARD)
     # A square yard has the die between its slots. A round one has no room, and the hub has.
-    spread = share.yard_radius / 2 if is_cross else 0.53
+    spread = {STANDARD_BOARD: 1.5, GERMAN_BOARD: 0.88}.get(board, 0.53)
     slot = square if has_arms else circle
     return Plan(
         size=complex(round(max(xs) - min(xs), 4), round(max(ys) - min(ys), 4)),
@@ -120,24 +120,18 @@ def _german_arm() -> _Share:
 
 def _ring(board: Board) -> _Share:
     """Lay out any board: a ring of cells, and each column as a spoke."""
-    step, depth = tau / board.track_length, board.column_length
-    radius = max(_RING_STEP / step, _RING_HUB + depth * _RING_STEP + 0.5)
+    step, depth, half_share = tau / board.track_length, board.column_length, pi / board.arms
+    # A yard lies inside the ring, clear of the hub and of the spokes on either side.
+    clearance = _RING_YARD + 0.7
+    nearest_yard = max(clearance / sin(half_share), _RING_HUB / cos(half_share) + _RING_YARD + 0.2)
+    radius = max(_RING_STEP / step, _RING_HUB + depth * _RING_STEP + 0.5, nearest_yard + clearance)
+    yard = circle(1j * rect(radius - clearance, half_share), _RING_YARD)
+
     start = board.track_length - board.entry  # In steps from the entry, which is at the bottom.
     track = [circle(1j * rect(radius, (start + n) * step)) for n in range(board.arm_length)]
     gap = (radius - _RING_HUB - 0.5) / depth
     column = [circle(1j * (radius - gap * n)) for n in range(1, depth + 1)]
-
-    clearance, half_share = _RING_YARD + 0.7, pi / board.arms
-    inside = radius - clearance
-    fits_inside = inside * sin(half_share) >= clearance and inside >= _RING_HUB + 1 + clearance
-    distance = inside if fits_inside else radius + clearance
-    yard = circle(1j * rect(distance, half_share), _RING_YARD)
-    reach = max(radius + 0.8, distance + _RING_YARD + 0.2)
-    if board.arms == STANDARD_BOARD.arms:  # The yards go into the corners of a square.
-        half_side = max(radius + 0.8, yard.middle.imag + _RING_YARD + 0.2)
-        outline = [half_side * (-1 + 1j)]
-    else:
-        outline = [1j * rect(reach, 2 * half_share * n / 12) for n in range(12)]
+    outline = [1j * rect(radius + 0.8, half_share * n / 8) for n in range(16)]
     home = _home(board, _RING_HUB) if board.shared_home else None
     return _Share(track, column, home, yard, _RING_YARD, outline)
 

@@ -22,6 +22,12 @@ class Shape:
     corners: tuple[complex, ...]
     """Clockwise."""
 
+    @property
+    def facing(self) -> complex:
+        """The direction of the second edge, which for a home is the one along its column's end."""
+        edge = self.corners[2] - self.corners[1]
+        return edge / abs(edge)
+
     def moved(self, turn: complex = 1, shift: complex = 0) -> "Shape":
         """Return this shape turned about the origin, and then shifted."""
         middle, *corners = (_tidy(point * turn + shift) for point in (self.middle, *self.corners))

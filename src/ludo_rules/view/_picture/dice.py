@@ -1,7 +1,7 @@
 """The die, or the two dice, of the player to move."""
 
 from collections.abc import Iterator
-from typing import Final
+from typing import Any, Final
 from xml.etree.ElementTree import Element
 
 from ludo_rules import OFF_BOARD, Roll
@@ -61,5 +61,9 @@ def _die(scene: Scene, face: Roll | None) -> Iterator[Element]:
     elif face is OFF_BOARD:
         yield tag("path", d=_CROSS, stroke=ink, stroke_width=5)
     elif isinstance(face, int):
-        for pip in _PIPS[face]:
-            yield disc(pip * 14, 5.2, fill=ink, class_="pip")
+        yield from pips(face, fill=ink, class_="pip")
+
+
+def pips(face: int, /, **attributes: Any) -> Iterator[Element]:
+    """Yield the pips of a face."""
+    return (disc(pip * 14, 5.2, **attributes) for pip in _PIPS[face])

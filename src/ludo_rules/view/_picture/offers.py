@@ -54,7 +54,10 @@ def offer_of_choice(choice: Choice) -> Offer:
     if choice.question == "token":
         tokens = _tokens(choice)
     elif earlier.question == "token" and earlier._step == choice._step:
-        tokens = _tokens(earlier) | {choice.steps[0].token: earlier.picks}
+        # A click on the picked token puts it down again. One on a target is for the target.
+        own, ends = choice.tokens[choice.state.turn], {step.target for step in choice.steps}
+        tokens = {n: picks for n, picks in _tokens(earlier).items() if own[n] not in ends}
+        tokens[choice.steps[0].token] = earlier.picks
     else:
         tokens = {}
     asks_die = choice.question == "die"

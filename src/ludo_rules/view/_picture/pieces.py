@@ -11,7 +11,7 @@ from attrs import evolve
 from ludo_rules import Color, InvalidStateError, block_positions
 
 from .._geometry.layout import Piece
-from .._paint import INK, PAPER
+from .._paint import HIGHLIGHT, INK, PAPER
 from .markup import UNIT, UNSEEN, at, box, button, label, tag
 from .scene import Scene, written
 
@@ -108,7 +108,7 @@ def _body(scene: Scene, color: Color, *, is_ringed: bool, is_picked: bool) -> It
     yield at(2.5j, tag("path", d=paint.shape, fill=INK, opacity=0.35), scale=1.06)
     if is_picked:
         yield tag("path", d=paint.shape, stroke=INK, stroke_width=17)
-        yield tag("path", d=paint.shape, stroke="#ffe14d", stroke_width=13)
+        yield tag("path", d=paint.shape, stroke=HIGHLIGHT, stroke_width=13)
     elif is_ringed:
         yield tag("path", d=paint.shape, stroke=INK, stroke_width=9, opacity=0.3)
     outline, width = (INK, 3.5) if is_ringed else (paint.shade(0.75), 1.6)

@@ -60,7 +60,7 @@ class Scene:
         middle = cell.middle * UNIT
         if self.plan.has_round_cells:
             return disc(middle, side / 2 - 1, **attributes)
-        angle = degrees(phase(cell.corners[2] - cell.corners[1]))  # For a home, its outer edge.
+        angle = degrees(phase(cell.facing))
         return box(middle, side, rx=rx, transform=turned(middle, angle), **attributes)
 
 

@@ -98,8 +98,8 @@ def to_svg(
         *bases(scene),
         *history(scene, first_step or past),
         *options(scene),
-        *frames(scene),
         *(dead_ends(scene) if legal and not first_step else ()),
+        *frames(scene),
         *pieces(scene),
         *badges(scene),
         *(

@@ -11,24 +11,28 @@ from xml.etree.ElementTree import Element
 
 from ludo_rules import Captured
 
-from .._paint import INK, PAPER
-from .markup import UNIT, UNSEEN, at, button, disc, label, points, tag
+from .._geometry.shapes import CORNERS
+from .._paint import HIGHLIGHT, INK, PAPER
+from .dice import pips
+from .markup import UNIT, UNSEEN, at, box, button, disc, label, points, tag
 from .offers import Target
 from .scene import Scene, written
 
 _BURST: Final = points(rect(20 if n % 2 else 29, pi * n / 10) for n in range(20))
-_TO_THE_CORNER: Final = 22
+_REACH: Final = 18
 
 
 def frames(scene: Scene) -> Iterator[Element]:
     """Yield the frames, which lie under the tokens."""
     player = scene.state.turn
-    paint = scene.paints[player]
+    paint, occupied = scene.paints[player], scene.layout._stacks(scene.tokens)
     for target in scene.offer.targets:
-        cell = scene.shape(player, target.step.target)
-        if _is_kick(target):
-            burst = tag("polygon", points=_BURST, fill="#ffe14d", stroke=INK, stroke_width=1.5)
+        cell, is_kick = scene.shape(player, target.step.target), _is_kick(target)
+        if is_kick:
+            burst = tag("polygon", points=_BURST, fill=HIGHLIGHT, stroke=INK, stroke_width=1.5)
             yield at(cell.middle * UNIT, burst, class_="kick", pointer_events="none")
+        if _is_on_movable(scene, target):
+            continue
         is_button = target.is_button and not _is_contested(scene, target)
         yield scene.cover(
             cell,
@@ -36,28 +40,40 @@ def frames(scene: Scene) -> Iterator[Element]:
             rx=6,
             fill=paint.tint(0.5),
             fill_opacity=0.3,
-            stroke=None if _is_kick(target) else paint.shade(0.55),
+            stroke=None if is_kick else paint.shade(0.55),
             stroke_width=3,
             **(_pressed(scene, target) if is_button else {"pointer_events": "none"}),
         )
-        if scene.state.rules.dice > 1 and len(_rivals(scene, target)) <= 1:
-            face = label(0, str(target.step.roll), 17, fill=paint.shade(0.55))
-            yield at(cell.middle * UNIT, disc(0, 11, fill=PAPER), face, pointer_events="none")
+        is_empty = scene.layout.point(player, target.step.target) not in occupied
+        if scene.state.rules.dice > 1 and is_empty and len(_rivals(scene, target)) <= 1:
+            die = (box(0, 50, rx=11, fill="#fff"), *pips(target.step.roll, fill=INK))
+            yield at(cell.middle * UNIT, *die, scale=0.48, pointer_events="none")
 
 
 def badges(scene: Scene) -> Iterator[Element]:
     """Yield the small tokens, which lie over all else."""
-    paint = scene.paints[scene.state.turn]
+    paint, taken = scene.paints[scene.state.turn], list[complex]()
     for target in scene.offer.targets:
         if target.is_button and _is_contested(scene, target):
-            rivals = _rivals(scene, target)
-            *_, before, cell = scene.route(rivals[0].events[0])
-            backwards = (before - cell) / abs(before - cell) if before != cell else -1
-            corner = rect(_TO_THE_CORNER, pi / 4) * backwards * 1j ** rivals.index(target)
+            taken.append(corner := _free_corner(scene, target, taken))
             shape = tag("path", d=paint.shape, fill=PAPER, stroke=paint.shade(0.55), stroke_width=4)
             face = label(0.5j, str(target.step.token), 21, fill=paint.shade(0.55))
-            badge = at(0, shape, face, scale=0.66)
-            yield at(cell + corner, disc(0, 15, **UNSEEN), badge, **_pressed(scene, target))
+            badge = at(0, shape, face, scale=0.74)
+            yield at(corner, disc(0, _REACH, **UNSEEN), badge, **_pressed(scene, target))
+
+
+def _free_corner(scene: Scene, target: Target, taken: list[complex]) -> complex:
+    """Return the corner of a target's cell that is clear of other badges, and nearest its path."""
+    *_, before, end = scene.route(target.events[0])
+    facing = scene.shape(target.step.player, target.step.target).facing
+    if scene.plan.has_round_cells and before != end:
+        facing = (end - before) / abs(end - before)
+
+    def merit(corner: complex) -> tuple[int, int]:
+        room = min([2 * _REACH, *(abs(corner - other) for other in taken)])
+        return round(room), -round(abs(corner - before))
+
+    return max((end + _REACH * facing * corner for corner in CORNERS), key=merit)
 
 
 def _rivals(scene: Scene, target: Target) -> list[Target]:
@@ -66,9 +82,12 @@ def _rivals(scene: Scene, target: Target) -> list[Target]:
 
 
 def _is_contested(scene: Scene, target: Target) -> bool:
+    return _is_on_movable(scene, target) or len(_rivals(scene, target)) > 1
+
+
+def _is_on_movable(scene: Scene, target: Target) -> bool:
     own = scene.tokens[scene.state.turn]
-    is_on_movable = any(own[token] == target.step.target for token in scene.offer.tokens)
-    return is_on_movable or len(_rivals(scene, target)) > 1
+    return any(own[token] == target.step.target for token in scene.offer.tokens)
 
 
 def _is_kick(target: Target) -> bool:

@@ -35,7 +35,8 @@ def options(scene: Scene) -> Iterator[Element]:
         yield _trail("option", *_arrow(scene.route(walk), paint, _DOTS))
         for event in aftermath:
             if isinstance(event, Placed) and event.reason in ("jump", "repel"):
-                yield _trail("onwards", *_arrow(_arc(*scene.route(event)), paint, _DOTS))
+                arrow = _arrow(_arc(*scene.route(event)), paint, _DOTS)
+                yield _trail("onwards", tag("g", *arrow, opacity=0.55))
 
 
 def dead_ends(scene: Scene) -> Iterator[Element]:

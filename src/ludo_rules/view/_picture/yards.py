@@ -38,7 +38,7 @@ def yards(scene: Scene) -> Iterator[Element]:
 
 def _slots(scene: Scene, color: Color, middle: complex) -> Iterator[Element]:
     paint = scene.paints[color]
-    scale = 1.3 if scene.plan.yard_radius == _SQUARE_YARD else 1
+    scale = 1.3 if scene.plan.yard_radius == _SQUARE_YARD else 0.88
     for token in range(scene.state.rules.tokens_per_player):
         mark = tag("path", d=paint.shape, fill=paint.tint(0.8))
         yield at(scene.point(color, YARD, token) - middle, mark, scale=scale)
@@ -59,7 +59,7 @@ def _square_yard(scene: Scene, color: Color) -> Iterator[Element]:
         if color in state.winners:
             parts.append(_crown(scene, color))
         elif color is state.turn and not state.is_over:
-            parts.append(dice(scene, room=128))
+            parts.append(dice(scene, room=96 if plan.has_round_cells else 128))
         else:
             home = scene.words("picture.tag.home").upper()
             words = label(17j, home, fitted(home, 10, 70), letter_spacing=1.5)
