@@ -75,7 +75,8 @@ def test_a_game_that_cannot_end_is_unfinished_and_nobody_s_win():
     results = quick(games=10, rules=NEVER, roll_limit=20)
     assert (results.games, results.unfinished, results.mean_rolls) == (10, 10, None)
     # Wilson's interval for 0 of 10 ends at z² / (10 + z²).
-    assert attrs.astuple(results.scores[0]) == ("runner", 0, 0, 0, pytest.approx(0.27753, abs=1e-5))
+    high = pytest.approx(0.27753, abs=1e-5)
+    assert attrs.astuple(results.scores[0]) == ("runner", 0, 0, 0, high, None)
     assert str(results).endswith("10 games, 10 unfinished, seed 1")
 
 

@@ -5,10 +5,12 @@ A bot is any callable ``(state, moves, rng)`` that returns one of *moves*.
 
 from ._analysis.position import capture_chance, is_safe, steps_to_go
 from ._analysis.rolls import roll_chances
-from ._contests.games import BotError, Game, replay
+from ._contests.comparison import Comparison, compare
+from ._contests.games import BotError, Game
 from ._contests.loading import BOTS, load
+from ._contests.progress import Interrupted
 from ._contests.results import Results, Score
-from ._contests.tournament import Interrupted, tournament
+from ._contests.tournament import replay, tournament
 from ._players.bot import Bot, choose, random, runner
 from ._players.heuristic import heuristic
 from ._players.learned import learned, win_chances
@@ -18,6 +20,7 @@ __all__ = [
     "BOTS",
     "Bot",
     "BotError",
+    "Comparison",
     "Game",
     "Interrupted",
     "Results",
@@ -25,6 +28,7 @@ __all__ = [
     "Search",
     "capture_chance",
     "choose",
+    "compare",
     "heuristic",
     "is_safe",
     "learned",

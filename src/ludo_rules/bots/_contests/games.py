@@ -1,18 +1,20 @@
-"""The numbered games of a tournament: who sits where, the dice, and the play."""
+"""The numbered games of a contest: the dice, the play, and what is kept of it."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+import secrets
+from collections.abc import Callable, Mapping
 from hashlib import sha256
 from random import Random
-from typing import Final, Self, TypeAlias
+from typing import TYPE_CHECKING, Final, Self, TypeVar
 
 from attrs import field, frozen
 
 from ludo_rules import (
     ONLINE,
+    Color,
     Dice,
     LudoError,
     Move,
+    Resign,
     Roll,
     Ruleset,
     State,
@@ -20,6 +22,7 @@ from ludo_rules import (
     forced_move,
     legal_moves,
     new_game,
+    resign,
 )
 from ludo_rules._internal import (
     ByColor,
@@ -33,10 +36,12 @@ from ludo_rules._internal import (
 )
 
 from .._players.bot import Bot, ask
-from .loading import load, name_of, summary
-from .seatings import seatings
+from .loading import prepare, summary
 
-Entrants: TypeAlias = Iterable[Bot | str] | Mapping[str, Bot | str]
+if TYPE_CHECKING:
+    from ludo_rules.referee import Match
+
+Choice = TypeVar("Choice", bound=Move | Resign)
 
 ROLL_LIMIT: Final = 10_000
 
@@ -65,7 +70,7 @@ class BotError(LudoError):
        The position in which it was asked.
 
     .. attribute:: roll
-       :type: int
+       :type: ~ludo_rules.Roll
 
        The roll that it had to play.
 
@@ -103,112 +108,150 @@ class Game:
     """What was played with each roll, passes included."""
     final_state: State
     """The state after the last move. It is not over if the game met the roll limit."""
+    number: int = field(default=1, eq=False)
+    """Its number in the tournament, which `replay` takes."""
+
+    def to_match(self) -> "Match":
+        """Return the game as a record, whose ``to_json()`` saves it."""
+        from ludo_rules.referee import Match  # Most users of bots never need it.
+
+        match = Match.start(self.initial_state, auto_play=False)
+        for move in self.moves:
+            match = match.roll(move.player, move.throw, version=None).play(move, version=None)
+        return match
 
 
 @frozen(kw_only=True)
-class Schedule:
-    """All that decides how any game of a tournament goes. Workers get a copy."""
+class Conditions:
+    """All that decides how a game goes, but for the bots. Workers get a copy."""
 
-    bots: Mapping[str, Bot]
     opening: State
     seed: int
     roll_limit: int
     off_board_chance: float
 
     @classmethod
-    def of(
-        cls, entrants: Entrants, rules: Ruleset, seed: int, roll_limit: int, off_board_chance: float
-    ) -> Self:
-        """Check what a caller gave, and draw up the schedule."""
-        bots = _named(entrants)
-        check_ruleset(rules)
-        if len(bots) not in (counts := range(2, rules.board.arms + 1)):
-            raise LudoError(
-                f"a tournament needs {listed(counts, 'or')} bots, one a seat, not {len(bots)}"
-            )
-        if rules.teams and len(bots) < rules.board.arms:
-            raise LudoError("teams need four bots: the first and third play the second and fourth")
+    def of(cls, opening: State, seed: int, roll_limit: int, off_board_chance: float) -> Self:
+        """Check what a caller gave."""
         if whole(seed) is None:
             raise LudoError(f"seed must be a whole number, not {quote(seed)}")
         return cls(
-            bots=bots,
-            opening=new_game(len(bots), rules),
+            opening=opening,
             seed=int(seed),
             roll_limit=checked_count("roll_limit", roll_limit, 1),
             off_board_chance=checked_chance(off_board_chance),
         )
 
-    def play(self, number: int) -> Game:
-        """Play one game. It depends on no other."""
-        state, names = self.opening, list(self.bots)
-        ways = seatings(len(names), teams=state.rules.teams)
-        seating = ways[(number - 1) % len(ways)]
-        seats = {color: names[n] for color, n in zip(state.players, seating, strict=True)}
-        bots = {color: self.bots[name] for color, name in seats.items()}
-        rngs = {color: Random(self._stream(number, color)) for color in seats}
-        dice = Dice(self._stream(number, "dice"), off_board_chance=self.off_board_chance)
-        moves: list[Move] = []
-        while not state.is_over and len(moves) < self.roll_limit:
-            roll = dice.throw(state.rules)
+    def dice(self, number: int, name: str = "dice") -> Dice:
+        """Return dice for one game. Those of another *name* roll otherwise."""
+        return Dice(self._stream(number, name), off_board_chance=self.off_board_chance)
+
+    def generators(self, number: int) -> dict[Color, Random]:
+        """Return each seat's randomness for one game."""
+        return {color: Random(self._stream(number, color)) for color in self.opening.players}
+
+    def play(
+        self,
+        number: int,
+        seats: Mapping[Color, str],
+        bots: Mapping[str, Bot],
+        dice: Mapping[Color, Dice] | None = None,
+    ) -> Game:
+        """Play one game in this process. It depends on no other."""
+        for name in seats.values():
+            prepare(bots[name])
+        rngs = self.generators(number)
+
+        def choose(state: State, moves: tuple[Move, ...]) -> Move:
+            name = seats[state.turn]
             try:
-                legal = legal_moves(state, roll)
-            except Exception as error:  # A filter's fault, and not the bot's.
-                error.add_note(f"in game {number} of seed {self.seed}, with a {roll} in {state}")
-                raise
-            try:
-                move = forced_move(legal) or ask(bots[state.turn], state, legal, rngs[state.turn])
+                return ask(bots[name], state, moves, rngs[state.turn])
             except (Exception, SystemExit) as error:
-                name = seats[state.turn]
+                check_rules_hold(state, moves)
+                roll = moves[0].throw
                 raise BotError(name, number, self.seed, state, roll, summary(error)) from error
-            moves.append(move)
-            state = apply(state, move)
+
+        moves, state = self.play_out(number, choose, dice)
         return Game(
-            seats=typed_by_color(seats),
+            seats=typed_by_color(dict(seats)),
             initial_state=self.opening,
             moves=tuple(moves),
             final_state=state,
+            number=number,
         )
+
+    def play_out(
+        self,
+        number: int,
+        choose: Callable[[State, tuple[Move, ...]], Choice],
+        dice: Mapping[Color, Dice] | None = None,
+    ) -> tuple[list[Move | Choice], State]:
+        """Return what was done with each roll, and the last state. Seats share dice by default."""
+        state = self.opening
+        dice = dice or dict.fromkeys(state.players, self.dice(number))
+        actions: list[Move | Choice] = []
+        while not state.is_over and len(actions) < self.roll_limit:
+            roll = dice[state.turn].throw(state.rules)
+            try:
+                moves = legal_moves(state, roll)
+                actions.append(forced_move(moves) or choose(state, moves))
+                state = _after(state, actions[-1])
+            except BotError:
+                raise
+            except Exception as error:  # The fault of a filter or a rule.
+                error.add_note(f"in game {number} of seed {self.seed}, with a {roll} in {state}")
+                raise
+        return actions, state
 
     def _stream(self, number: int, user: str) -> int:
         # Hashed, so that no generator's state gives away another's.
         return int.from_bytes(sha256(f"{self.seed}/{number}/{user}".encode()).digest())
 
 
-def replay(
-    bots: Entrants,
-    game: int,
-    *,
-    seed: int,
-    rules: Ruleset = ONLINE,
-    roll_limit: int = ROLL_LIMIT,
-    off_board_chance: float = 0.0,
-) -> Game:
-    """Play game number *game*, counted from 1, of the `tournament` that has these arguments.
-
-    It runs in this process, so a debugger stops inside a bot.
-
-    >>> from ludo_rules import bots
-    >>> bots.replay(["runner", "random"], 2, seed=1).seats
-    {'red': 'random', 'yellow': 'runner'}
-    """
-    schedule = Schedule.of(bots, rules, seed, roll_limit, off_board_chance)
-    return schedule.play(checked_count("game", game, 1))
+def _after(state: State, action: Move | Resign) -> State:
+    return resign(state, action.player) if isinstance(action, Resign) else apply(state, action)
 
 
-def _named(entrants: Entrants) -> dict[str, Bot]:
-    """Load each bot, and number those that share a name."""
-    if isinstance(entrants, Mapping):
-        pairs = [(str(name), bot) for name, bot in entrants.items()]
-    elif isinstance(entrants, str | set | frozenset) or not isinstance(entrants, Iterable):
-        raise LudoError(f"bots must be a list, or a dict by name, not {quote(entrants)}")
-    else:
-        pairs = [(name_of(bot), bot) for bot in entrants]
-    bots: dict[str, Bot] = {}
-    seen: Counter[str] = Counter()
-    for name, bot in pairs:
-        label = name
-        while label in bots:
-            seen[name] += 1
-            label = f"{name} #{seen[name] + 1}"
-        bots[label] = load(bot)
-    return bots
+def check_rules_hold(state: State, moves: tuple[Move, ...]) -> None:
+    """Let a broken `Rule` fail in its own name, before a bot that tried a move is blamed."""
+    if state.rules.extra_rules:
+        for move in moves:
+            apply(state, move)
+
+
+def drawn(seed: int | None) -> int:
+    """Return *seed*, or a new one for None."""
+    return secrets.randbits(32) if seed is None else seed
+
+
+def opening_for(players: int | None, rules: Ruleset, start: State | None) -> State:
+    """Return *start* if it agrees with the rest, or else a new game, by default the smallest."""
+    check_ruleset(rules)
+    if start is None:
+        fewest = rules.board.arms if rules.teams else 2
+        return new_game(fewest if players is None else players, rules)
+    if not isinstance(start, State):
+        raise LudoError(f"start must be a State, not {quote(start)}")
+    if start.is_over:
+        raise LudoError("the game is over already in the state to start from")
+    if rules is not ONLINE and rules != start.rules:
+        raise LudoError("the state to start from has rules of its own, and those given differ")
+    if players not in (None, len(start.players)):
+        raise LudoError(f"the state to start from seats {len(start.players)}, not {quote(players)}")
+    return start
+
+
+def check_seats(bots: int, rules: Ruleset) -> None:
+    """Refuse a number of bots that cannot have a seat each."""
+    check_ruleset(rules)
+    if bots not in (counts := range(2, rules.board.arms + 1)):
+        raise LudoError(f"a tournament needs {listed(counts, 'or')} bots, one a seat, not {bots}")
+    if rules.teams and bots < rules.board.arms:
+        raise LudoError("teams need four bots: the first and third play the second and fourth")
+
+
+def places(state: State) -> dict[Color, int]:
+    """Return each player's place at the end of a game. Partners share theirs."""
+    if state.rules.teams:
+        return {color: 1 if color in state.winners else 2 for color in state.players}
+    return {color: place for place, color in enumerate(state.ranking, 1)}

@@ -1,13 +1,15 @@
 """Finding a bot by its name, or in a file."""
 
+import os
 import sys
-from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from hashlib import sha256
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from random import Random
 from types import MappingProxyType, ModuleType
-from typing import Final, Self
+from typing import Final, Self, TypeAlias, TypeVar
 
 from ludo_rules import LudoError, State, TokenMove
 from ludo_rules._internal import did_you_mean, listed, quote
@@ -16,6 +18,10 @@ from .._players.bot import Bot, random, runner
 from .._players.heuristic import heuristic
 from .._players.learned import learned
 from .._players.search import search
+from .neighbours import Neighbours
+
+T = TypeVar("T")
+Entrants: TypeAlias = Iterable[Bot | str] | Mapping[str, Bot | str]
 
 BOTS: Final[Mapping[str, Bot]] = MappingProxyType(
     {
@@ -32,12 +38,20 @@ def load(bot: Bot | str) -> Bot:
     """Return the bot that a name in `BOTS` or ``"file.py:function"`` stands for.
 
     A callable is returned as it is. A file is run as a module, so give only one that you trust.
-    It may import its neighbours, and its bot can be sent to other processes.
+    It may import its neighbours, which no other file sees, and its bot can be sent to other
+    processes.
 
     >>> from ludo_rules import bots
     >>> bots.load("runner") is bots.runner
     True
     """
+    found = find(bot)
+    prepare(found)
+    return found
+
+
+def find(bot: Bot | str) -> Bot:
+    """Do as `load` does, but leave a file to be run by the process that plays its bot."""
     if callable(bot):
         return bot
     if not isinstance(bot, str):
@@ -53,9 +67,37 @@ def load(bot: Bot | str) -> Bot:
         source = path.read_bytes()
     except (OSError, RuntimeError, ValueError) as error:
         raise LudoError(f"cannot read {file!r}: {getattr(error, 'strerror', error)}") from error
-    loaded = _FileBot(path, source, function)
-    loaded.function  # noqa: B018 - A mistake in the file is reported now, and not in a game.
-    return loaded
+    return _FileBot(str(path), source, function)
+
+
+def prepare(bot: Bot) -> None:
+    """Run a bot's file now, so that a mistake in it is not taken for one in a game."""
+    if isinstance(bot, _FileBot):
+        bot.loaded()
+
+
+def find_all(entrants: Entrants) -> dict[str, Bot]:
+    """Find each bot, and give it a name of its own."""
+    if isinstance(entrants, Mapping):
+        pairs = [(str(name), bot) for name, bot in entrants.items()]
+    elif isinstance(entrants, str | set | frozenset) or not isinstance(entrants, Iterable):
+        raise LudoError(f"bots must be a list, or a dict by name, not {quote(entrants)}")
+    else:
+        pairs = [(name_of(bot), bot) for bot in entrants]
+    return numbered((name, find(bot)) for name, bot in pairs)
+
+
+def numbered(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
+    """Return values by name, with a number after each name that repeats."""
+    values: dict[str, T] = {}
+    seen: Counter[str] = Counter()
+    for name, value in pairs:
+        label = name
+        while label in values:
+            seen[name] += 1
+            label = f"{name} #{seen[name] + 1}"
+        values[label] = value
+    return values
 
 
 def name_of(bot: Bot | str) -> str:
@@ -70,22 +112,27 @@ def name_of(bot: Bot | str) -> str:
 class _FileBot:
     """A bot that travels as its source: no worker could import it by name."""
 
-    def __init__(self, path: Path, source: bytes, name: str) -> None:
+    def __init__(self, path: str, source: bytes, name: str) -> None:
+        # The path is text, because one system cannot unpickle another's Path.
         self.path, self.source, self.__name__ = path, source, name
+        self._by_process: dict[int, tuple[Bot, Neighbours]] = {}
 
-    @cached_property
-    def function(self) -> Bot:
-        names = vars(_run(self.path, self.source))
-        functions: dict[str, Bot] = {name: v for name, v in names.items() if callable(v)}
-        if self.__name__ not in functions:
-            hint = did_you_mean(self.__name__, functions)
-            raise LudoError(f"{self.path.name!r} has no function {self.__name__!r}{hint}")
-        return functions[self.__name__]
+    def loaded(self) -> tuple[Bot, Neighbours]:
+        if (process := os.getpid()) not in self._by_process:
+            module, neighbours = _run(self.path, self.source, process)
+            functions = {name: value for name, value in vars(module).items() if callable(value)}
+            if self.__name__ not in functions:
+                hint = did_you_mean(self.__name__, functions)
+                raise LudoError(f"{_file(self.path)!r} has no function {self.__name__!r}{hint}")
+            self._by_process[process] = functions[self.__name__], neighbours
+        return self._by_process[process]
 
     def __call__(self, state: State, moves: tuple[TokenMove, ...], rng: Random) -> TokenMove:
-        return self.function(state, moves, rng)
+        function, neighbours = self.loaded()
+        with neighbours:
+            return function(state, moves, rng)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[Path, bytes, str]]:
+    def __reduce__(self) -> tuple[type[Self], tuple[str, bytes, str]]:
         return type(self), (self.path, self.source, self.__name__)
 
     def __repr__(self) -> str:
@@ -93,18 +140,25 @@ class _FileBot:
 
 
 @lru_cache(maxsize=32)
-def _run(path: Path, source: bytes) -> ModuleType:
-    """Run a file once in each process, under a name that hides no other module."""
-    module = ModuleType(f"_ludo_bot_{sha256(bytes(path)).hexdigest()[:12]}")
-    module.__file__ = str(path)
+def _run(path: str, source: bytes, process: int) -> tuple[ModuleType, Neighbours]:
+    """Run a file under a name that hides no other module.
+
+    It runs once in each *process*, so that a forked worker shares no pipe that the file opens.
+    """
+    module = ModuleType(f"_ludo_bot_{sha256(ascii(path).encode()).hexdigest()[:12]}")
+    module.__file__ = path
     sys.modules[module.__name__] = module  # Dataclasses look for it there.
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
+    neighbours = Neighbours(Path(path).parent)
     try:
-        exec(compile(source, path, "exec"), vars(module))
+        with neighbours:
+            exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
-        raise LudoError(f"cannot load {path.name!r}: {summary(error)}") from error
-    return module
+        raise LudoError(f"cannot load {_file(path)!r}: {summary(error)}") from error
+    return module, neighbours
+
+
+def _file(path: str) -> str:
+    return PureWindowsPath(path).name  # It knows the separators of every system.
 
 
 def summary(error: BaseException) -> str:

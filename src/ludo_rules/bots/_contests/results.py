@@ -1,19 +1,16 @@
 """What a tournament found, and the forms in which it is written."""
 
-import csv
-import io
 import json
 from collections import Counter
 from collections.abc import Iterable
-from math import sqrt
-from typing import Final
+from typing import Any
 
 import attrs
-from attrs import Factory, frozen
+from attrs import Factory, field, frozen
 
-from .games import Game
-
-_Z: Final = 1.959964  # A normal variable is within so many deviations 95% of the time.
+from .games import Game, places
+from .intervals import wilson
+from .tables import as_csv, as_table, counted, span
 
 
 @frozen(kw_only=True)
@@ -25,11 +22,14 @@ class Score:
     wins: int
     """The games that it won, alone or with its partner."""
     win_rate: float
-    """Its wins as a share of all games, unfinished ones included."""
+    """Its wins as a share of its games, unfinished ones included. `compare` takes luck off."""
     low: float
-    """The lower end of the 95% Wilson interval for the win rate."""
+    """The lower end of the 95% interval for the win rate."""
     high: float
     """The upper end."""
+    mean_place: float | None = None
+    """Its mean place by `State.ranking <ludo_rules.State.ranking>` in the finished games, or None
+    if there is none. Partners share first or second place."""
 
 
 @frozen(kw_only=True)
@@ -46,32 +46,40 @@ class Results:
     """The mean length of the finished games, or None if there is none."""
     scores: tuple[Score, ...]
     """One for each bot, in the order given."""
+    _for_places: bool = field(default=False, eq=False, repr=False)
 
     def __str__(self) -> str:
-        rows = [("bot", "wins", "win rate", "95% interval")] + [
-            (_printable(s.name), f"{s.wins:,}", f"{s.win_rate:.1%}", f"{s.low:.1%} - {s.high:.1%}")
-            for s in self.scores
-        ]
-        first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
-        lines = ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in rows]
-        facts = [f"{self.games:,} game{'s' * (self.games != 1)}", f"{self.unfinished:,} unfinished"]
+        rows = score_rows(self.scores)
+        if self._for_places:
+            means = (f"{s.mean_place:.2f}" if s.mean_place else "-" for s in self.scores)
+            rows = [[*row, mean] for row, mean in zip(rows, ["mean place", *means], strict=True)]
+        facts = [counted(self.games, "game"), f"{self.unfinished:,} unfinished"]
         if self.mean_rolls is not None:
             facts.append(f"{self.mean_rolls:,.1f} rolls on average")
-        return "\n".join([*lines, ", ".join([*facts, f"seed {self.seed}"])])
+        return "\n".join([as_table(rows), ", ".join([*facts, f"seed {self.seed}"])])
 
     def to_json(self) -> str:
         """Return these fields, and those of each score, as a JSON object."""
-        return json.dumps(attrs.asdict(self), indent=2)
+        return json.dumps(self._fields(), indent=2)
 
     def to_csv(self) -> str:
         """Return a header and a row for each bot, with the whole tournament's figures in each."""
-        shared = attrs.asdict(self)
-        text = io.StringIO()
-        scores = shared.pop("scores")
-        writer = csv.DictWriter(text, [*attrs.fields_dict(Score), *shared], lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(score | shared | {"name": _inert(score["name"])} for score in scores)
-        return text.getvalue()
+        shared = self._fields()
+        rows = []
+        for score in shared.pop("scores"):
+            last = {"mean_place": score.pop("mean_place")}  # Older columns keep their places.
+            rows.append(score | shared | last)
+        return as_csv(rows)
+
+    def _fields(self) -> dict[str, Any]:
+        return attrs.asdict(self, filter=lambda field, _: not field.name.startswith("_"))
+
+
+def score_rows(scores: Iterable[Score]) -> list[list[str]]:
+    """Return a heading, and the cells of each score."""
+    return [["bot", "wins", "win rate", "95% interval"]] + [
+        [s.name, f"{s.wins:,}", f"{s.win_rate:.1%}", span(s.low, s.high)] for s in scores
+    ]
 
 
 @frozen
@@ -82,15 +90,17 @@ class Tally:
     finished: int = 0
     rolls: int = 0  # In the finished games.
     wins: Counter[str] = Factory(Counter)
+    places: Counter[str] = Factory(Counter)  # In the finished games too.
 
     @staticmethod
     def of(game: Game) -> "Tally":
         """Return the totals of one game."""
-        if not game.final_state.is_over:
+        end = game.final_state
+        if not end.is_over:
             return Tally(games=1)
-        return Tally(
-            1, 1, len(game.moves), Counter(game.seats[c] for c in game.final_state.winners)
-        )
+        wins = Counter(game.seats[color] for color in end.winners)
+        by_name = Counter({game.seats[color]: place for color, place in places(end).items()})
+        return Tally(1, 1, len(game.moves), wins, by_name)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -98,35 +108,27 @@ class Tally:
             self.finished + other.finished,
             self.rolls + other.rolls,
             self.wins + other.wins,
+            self.places + other.places,
         )
 
-    def results(self, names: Iterable[str], seed: int) -> Results:
+    def results(self, names: Iterable[str], seed: int, *, for_places: bool) -> Results:
         """Return what these totals come to."""
         return Results(
             seed=seed,
             games=self.games,
             unfinished=self.games - self.finished,
             mean_rolls=self.rolls / self.finished if self.finished else None,
-            scores=tuple(_score(name, self.wins[name], self.games) for name in names),
+            scores=tuple(map(self._score, names)),
+            for_places=for_places,
         )
 
-
-def _score(name: str, wins: int, games: int) -> Score:
-    # Wilson's interval, which unlike the usual one holds up for few games and near 0% or 100%.
-    rate = wins / games if games else 0.0
-    middle = (wins + _Z**2 / 2) / (games + _Z**2)
-    margin = _Z * sqrt(wins * (1 - rate) + _Z**2 / 4) / (games + _Z**2)
-    low = middle - margin if wins else 0.0
-    high = middle + margin if wins < games else 1.0
-    return Score(name=name, wins=wins, win_rate=rate, low=low, high=high)
-
-
-def _printable(name: str) -> str:
-    """Keep a name from moving a terminal's cursor."""
-    return name if name.isprintable() else repr(name)
-
-
-def _inert(name: str) -> str:
-    """Keep a spreadsheet from taking a name for a formula."""
-    name = _printable(name)
-    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
+    def _score(self, name: str) -> Score:
+        low, high = wilson(self.wins[name], self.games)
+        return Score(
+            name=name,
+            wins=self.wins[name],
+            win_rate=self.wins[name] / self.games if self.games else 0.0,
+            low=low,
+            high=high,
+            mean_place=self.places[name] / self.finished if self.finished else None,
+        )

@@ -1,41 +1,23 @@
 """Many games between the same bots."""
 
-import secrets
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
 from typing import Final
 
-from ludo_rules import ONLINE, LudoError, Ruleset
+from ludo_rules import ONLINE, LudoError, Ruleset, State
 from ludo_rules._internal import checked_count, quote
 
-from .games import ROLL_LIMIT, Entrants, Schedule
+from .._players.bot import Bot
+from .games import ROLL_LIMIT, Conditions, Game, check_seats, drawn, opening_for
+from .loading import Entrants, find_all
+from .progress import reporting
 from .results import Results, Tally
-from .workers import run
+from .seatings import seatings
+from .workers import Workers
 
 _LARGEST_BATCH: Final = 20
-_BAR_WIDTH: Final = 30
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a `tournament`. Left uncaught, it prints the results so far.
-
-    .. attribute:: results
-       :type: Results
-
-       The same as a tournament of that many games would give.
-    """
-
-    __module__ = "ludo_rules.bots"  # Tracebacks then name the module to import it from.
-
-    def __init__(self, results: Results) -> None:
-        super().__init__(results)
-        self.results = results
-
-    def __str__(self) -> str:
-        return f"the results so far\n{self.results}"
 
 
 def tournament(
@@ -49,6 +31,8 @@ def tournament(
     jobs: int = 1,
     executor: Executor | None = None,
     progress: Callable[[Results], object] | bool = True,
+    start: State | None = None,
+    on_game: Callable[[Game], object] | None = None,
 ) -> Results:
     """Play *games* games between two to six bots, which change seats from game to game.
 
@@ -62,51 +46,79 @@ def tournament(
     :param seed: Decides every game, however many workers play them. The default is a new one.
     :param roll_limit: A game that is not over after so many rolls is counted as unfinished.
     :param off_board_chance: How often the die leaves the board.
-    :param jobs: How many processes to start. With 1, the games are played in this one.
+    :param jobs: How many processes to start, at most. With 1, the games are played in this one.
     :param executor: Plays the games instead, and is left running. If it has more than 50
         workers, give their number as *jobs*.
     :param progress: True shows a bar if standard error is a terminal. A function is called
         with the results so far, whenever they grow.
+    :param start: Every game begins in this state, and follows its rules.
+    :param on_game: Is called with each `Game`, in order and in this process.
     :raises BotError: For the first game in which a bot fails.
     :raises Interrupted: On Ctrl-C, with the results so far.
     """
-    games, jobs = checked_count("games", games, 1), checked_count("jobs", jobs, 1)
-    if executor is not None and not callable(getattr(executor, "submit", None)):
-        raise LudoError(f"executor must be a concurrent.futures.Executor, not {quote(executor)}")
-    if not (isinstance(progress, bool) or callable(progress)):
-        raise LudoError(f"progress must be True, False or a function, not {quote(progress)}")
-    seed = secrets.randbits(32) if seed is None else seed
-    schedule = Schedule.of(bots, rules, seed, roll_limit, off_board_chance)
-
-    # Batches spread the cost of reaching a worker; small ones keep a short tournament moving.
-    size = 1 if jobs == 1 and executor is None else min(1 + games // 200, _LARGEST_BATCH)
-    numbers = range(1, games + 1)
-    batches = (numbers[first : first + size] for first in range(0, games, size))
-    show_bar = progress is True and sys.stderr is not None and sys.stderr.isatty()
+    games, workers = checked_count("games", games, 1), Workers(jobs, executor)
+    if on_game is not None and not callable(on_game):
+        raise LudoError(f"on_game must be a function, not {quote(on_game)}")
+    entrants = find_all(bots)
+    opening = _opening(len(entrants), rules, start)
+    conditions = Conditions.of(opening, drawn(seed), roll_limit, off_board_chance)
     total = Tally()
-    try:
-        with closing(run(partial(_play, schedule), batches, jobs, executor)) as tallies:
-            for tally in tallies:
+
+    def results() -> Results:
+        return total.results(entrants, conditions.seed, for_places=opening.rules.play_for_places)
+
+    # Small batches keep a short tournament moving.
+    batches = workers.batches(games, min(1 + games // 200, _LARGEST_BATCH))
+    work = partial(_play_batch, conditions, entrants, on_game is not None)
+    with reporting(progress, results) as report, closing(workers.run(work, batches)) as answers:
+        for answer in answers:
+            for tally, game in answer:
                 total += tally
-                if callable(progress):
-                    progress(total.results(schedule.bots, schedule.seed))
-                elif show_bar:
-                    _draw(_bar(total.games, games))
-    except KeyboardInterrupt:
-        raise Interrupted(total.results(schedule.bots, schedule.seed)) from None
-    finally:
-        if show_bar:
-            _draw(" " * (len(_bar(games, games)) + len("^C")) + "\r")
-    return total.results(schedule.bots, schedule.seed)
+                if on_game is not None and game is not None:
+                    on_game(game)
+            report(total.games, games)
+    return results()
 
 
-def _play(schedule: Schedule, numbers: range) -> Tally:
-    return sum((Tally.of(schedule.play(number)) for number in numbers), Tally())
+def replay(
+    bots: Entrants,
+    game: int,
+    *,
+    seed: int,
+    rules: Ruleset = ONLINE,
+    roll_limit: int = ROLL_LIMIT,
+    off_board_chance: float = 0.0,
+    start: State | None = None,
+) -> Game:
+    """Play game number *game*, counted from 1, of the `tournament` that has these arguments.
+
+    It runs in this process, so a debugger stops inside a bot.
+
+    >>> from ludo_rules import bots
+    >>> bots.replay(["runner", "random"], 2, seed=1).seats
+    {'red': 'random', 'yellow': 'runner'}
+    """
+    entrants = find_all(bots)
+    opening = _opening(len(entrants), rules, start)
+    conditions = Conditions.of(opening, seed, roll_limit, off_board_chance)
+    return _play(conditions, entrants, checked_count("game", game, 1))
 
 
-def _bar(done: int, games: int) -> str:
-    return f"[{'#' * (_BAR_WIDTH * done // games):<{_BAR_WIDTH}}] {done:,} of {games:,} games"
+def _opening(bots: int, rules: Ruleset, start: State | None) -> State:
+    if start is None:
+        check_seats(bots, rules)
+    return opening_for(bots, rules, start)
 
 
-def _draw(line: str) -> None:
-    print(f"\r{line}", end="", file=sys.stderr, flush=True)
+def _play(conditions: Conditions, bots: Mapping[str, Bot], number: int) -> Game:
+    names, opening = list(bots), conditions.opening
+    ways = seatings(len(names), teams=opening.rules.teams)
+    seating = (names[n] for n in ways[(number - 1) % len(ways)])
+    return conditions.play(number, dict(zip(opening.players, seating, strict=True)), bots)
+
+
+def _play_batch(
+    conditions: Conditions, bots: Mapping[str, Bot], keep: bool, numbers: range
+) -> list[tuple[Tally, Game | None]]:
+    games = (_play(conditions, bots, number) for number in numbers)
+    return [(Tally.of(game), game if keep else None) for game in games]
