@@ -40,7 +40,7 @@ NO_FACE: Final = 0  # The roll of a die that left the board.
 
 # A set of squares has a bit for each. This one stands for a wall that is always there.
 WALL: Final = 1 << 62
-_NOWHERE: Final = 255
+NOWHERE: Final = 255
 
 GAME: Final = np.dtype(
     [
@@ -131,7 +131,7 @@ def _new_record(rules: Ruleset) -> np.void:
     record["spare_tokens"] = rules.tokens_per_player - (
         rules.tokens_to_win or rules.tokens_per_player
     )
-    record["exposed"][record["squares"] & _bits(rules.safe_squares) != 0] = _NOWHERE
+    record["exposed"][record["squares"] & _bits(rules.safe_squares) != 0] = NOWHERE
     return record
 
 
@@ -140,7 +140,7 @@ def _tables(one_to_start: bool, bounce_back: bool, teams: bool) -> Records:
     """Return one record with the tables alone, for a board on which no square is safe."""
     rules = Ruleset(one_to_start=one_to_start, bounce_back=bounce_back, teams=teams)
     records = np.zeros(1, RULES)
-    records["crossed"], records["exposed"] = WALL, _NOWHERE
+    records["crossed"], records["exposed"] = WALL, NOWHERE
     for color in COLORS:
         _fill_tables(records[0], new_game(SEATS, rules), color)
     return records

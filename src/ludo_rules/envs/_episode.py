@@ -1,55 +1,105 @@
-"""One game, played on from each choice of an agent to the next. Both environments share it."""
+"""One game, played on from each choice of an agent to the next. Every environment shares it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from random import Random
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+import numpy.typing as npt
 from gymnasium.error import ResetNeeded
 
-from ludo_rules import Color, Dice, LudoError, Move, State, apply, forced_move, legal_moves
+from ludo_rules import (
+    Color,
+    Dice,
+    LudoError,
+    Move,
+    Roll,
+    Ruleset,
+    State,
+    apply,
+    forced_move,
+    legal_moves,
+)
 from ludo_rules._internal import listed, quote, whole
 from ludo_rules.bots import Bot, choose
 
-from ._observation import ACTIONS, Mask, Observation, encode
+from ._table import Table
+
+Observation: TypeAlias = npt.NDArray[np.float32]
+Mask: TypeAlias = npt.NDArray[np.int8]
 
 
-class Episode:
-    """The state, the dice, and the choice that is waiting, if one is."""
+class Episode(ABC):
+    """The state, the dice, and the choice that is waiting, if one is.
+
+    Each version of the ids is a subclass, which says what an agent sees and what its actions mean.
+    """
 
     def __init__(
-        self, state: State, seeds: np.random.Generator, roll_limit: int, bots: Mapping[Color, Bot]
+        self, table: Table, state: State, bots: Mapping[Color, Bot], source: np.random.Generator
     ) -> None:
         self.state = state
-        self.roll: int | None = None
+        self.roll: Roll | None = None
         self.moves: tuple[Move, ...] = ()
+        self._table = table
+        self._actions, _ = self.sizes(state.rules)
         self._bots = bots
-        self._rolls_left = roll_limit
-        self._dice = Dice(seeds.bytes(16))
-        self._rng = Random(seeds.bytes(16))
+        self._rolls_left = table.roll_limit
+        self._draw_from(source)
         self._agents = [color for color in state.players if color not in bots]
         self._was_illegal = dict.fromkeys(self._agents, False)
         self._paid: set[Color] = set()
         self._play_on()
 
-    def play(self, action: object) -> None:
-        """Move the token that *action* names, or else the first that can."""
-        if isinstance(action, np.ndarray) and action.ndim == 0:
-            action = action.item()
-        token = whole(action, 0, ACTIONS - 1)
-        if token is None:
-            raise LudoError(f"an action is {listed(range(ACTIONS), 'or')}, not {quote(action)}")
+    @staticmethod
+    @abstractmethod
+    def sizes(rules: Ruleset) -> tuple[int, int]:
+        """Return the number of actions and the length of an observation, or refuse *rules*."""
+
+    @abstractmethod
+    def observation(self, color: Color) -> Observation:
+        """Return what *color* sees. The roll shows only to the player who must play it."""
+
+    @abstractmethod
+    def mask(self, color: Color) -> Mask:
+        """Return a new array with a 1 for each action that *color* may take now."""
+
+    @abstractmethod
+    def info(self, color: Color) -> dict[str, Any]:
+        """Return what a policy does not need."""
+
+    @abstractmethod
+    def _luck(self, source: np.random.Generator) -> tuple[Dice, Random]:
+        """Return the dice, and the generator for the bots."""
+
+    @abstractmethod
+    def _move_for(self, action: int) -> Move | None:
+        """Return the move that a legal action plays, or None if the agent must choose again."""
+
+    def play(self, action: object, source: np.random.Generator) -> None:
+        """Take *action*, or the first legal one if it is masked."""
+        number = checked_action(action, self._actions)
         if not self.moves:
             return  # The game ended before any choice came up, so any action will do.
-        move = next((move for move in self.moves if move.token == token), None)
-        self._was_illegal[self.state.turn] = move is None
-        self.state = apply(self.state, move or self.moves[0])
-        self._play_on()
+        if source is not self._source:  # A search gives each of its copies other dice this way.
+            self._draw_from(source)
+        mask = self.mask(self.state.turn)
+        self._was_illegal[self.state.turn] = not mask[number]
+        if move := self._move_for(number if mask[number] else int(mask.argmax())):
+            self.state = apply(self.state, move)
+            self._play_on()
+
+    def _draw_from(self, source: np.random.Generator) -> None:
+        self._source = source
+        self._dice, self._rng = self._luck(source)
 
     def _play_on(self) -> None:
         """Roll until an agent has a choice, or no agent is left, or the rolls run out."""
-        while self._rolls_left and not all(map(self.has_ended, self._agents)):
-            state, roll = self.state, self._dice.roll()
+        self.roll, self.moves = None, ()
+        while self._rolls_left and not all(map(self._is_settled, self._agents)):
+            state = self.state
+            roll = self._dice.throw(state.rules)
             self._rolls_left -= 1
             if state.turn in self._bots:
                 self.state = apply(state, choose(self._bots[state.turn], state, roll, self._rng))
@@ -57,22 +107,28 @@ class Episode:
             moves = legal_moves(state, roll)
             forced = forced_move(moves)
             if forced is None:
-                self.roll, self.moves = whole(roll), moves
+                self.roll, self.moves = roll, self._offered(moves)
                 return
             self.state = apply(state, forced)
-        self.roll, self.moves = None, ()
 
-    def has_ended(self, color: Color) -> bool:
-        """Tell whether the result of *color* is settled. A partner waits for the team's."""
+    def _offered(self, moves: tuple[Move, ...]) -> tuple[Move, ...]:
+        return moves
+
+    def _is_settled(self, color: Color) -> bool:
+        """Tell whether the result of *color* is known. A partner waits for the team's."""
         state = self.state
         return state.is_over or (state.rules.play_for_places and color in state.finished)
 
+    def has_ended(self, color: Color) -> bool:
+        """Tell whether the agent of *color* is terminated."""
+        return self._is_settled(color)
+
     def is_cut_short(self, color: Color) -> bool:
-        """Tell whether the rolls ran out before the result of *color* was settled."""
+        """Tell whether the rolls ran out before the result of *color* was known."""
         return not self.moves and not self.has_ended(color)
 
     def collect_reward(self, color: Color) -> float:
-        """Pay from 1 (won) to -1 (lost), once, when the result of *color* is settled."""
+        """Pay from 1 (won) to -1 (lost), once, when the agent of *color* is terminated."""
         state = self.state
         if color in self._paid or not self.has_ended(color):
             return 0.0
@@ -81,23 +137,31 @@ class Episode:
             return 1 - 2 * state.ranking.index(color) / (len(state.players) - 1)
         return 1.0 if color in state.winners else -1.0
 
-    def observation(self, color: Color) -> Observation:
-        """Return what *color* sees. The die shows only to the player who must play it."""
-        return encode(self.state, self.roll if color is self.state.turn else None, color)
 
-    def mask(self, color: Color) -> Mask:
-        """Return a new array with a 1 for each token that *color* may move now."""
-        movable = {move.token for move in self.moves if move.player is color}
-        return np.array([token in movable for token in range(ACTIONS)], np.int8)
+class ShowsItsGame:
+    """What a v1 environment tells a program that its info, which is numbers, cannot."""
 
-    def info(self, color: Color) -> dict[str, Any]:
-        """Return what a policy does not need: enough to ask a bot, and how its last action went."""
-        return {
-            "color": color,
-            "state": self.state,
-            "roll": self.roll or 0,  # Vector environments keep it in an array of integers.
-            "illegal_action": self._was_illegal[color],
-        }
+    _episode: Episode | None
+
+    @property
+    def game(self) -> State:
+        """The state of the game."""
+        return started(self._episode).state
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The choices of the agent to move, in the order of the actions. Empty at the end."""
+        return started(self._episode).moves
+
+
+def checked_action(action: Any, actions: int) -> int:
+    """Return the number of one of so many actions. A policy may give it as an array or a tensor."""
+    if getattr(action, "ndim", None) == 0:
+        action = action.item()
+    number = whole(action, 0, actions - 1)
+    if number is None:
+        raise LudoError(f"an action is {listed(range(actions), 'or')}, not {quote(action)}")
+    return number
 
 
 def started(episode: Episode | None) -> Episode:

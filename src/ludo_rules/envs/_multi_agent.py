@@ -1,7 +1,7 @@
 """The PettingZoo environment."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
@@ -10,12 +10,13 @@ from gymnasium.utils import seeding
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from ludo_rules import ONLINE, Color, LudoError, Ruleset, new_game
-from ludo_rules._internal import checked_count, listed, quote
-from ludo_rules.bots._contests.games import ROLL_LIMIT
+from ludo_rules._internal import listed, quote
 
-from ._episode import Episode, started
-from ._observation import ACTIONS, Mask, Observation, check_rules, observation_space
+from ._episode import Episode, Mask, Observation, ShowsItsGame, started
 from ._rendering import METADATA, checked_mode, render
+from ._table import ROLL_LIMIT, Table
+from ._v0 import EpisodeV0
+from ._v1.episode import EpisodeV1
 
 
 class LudoAECEnv(AECEnv):  # type: ignore[misc]
@@ -23,10 +24,15 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
 
     :param players: A count or the colours, as for `~ludo_rules.new_game`.
     :param roll_limit: An episode is truncated after so many rolls.
+    :param off_board_chance: The chance that a die leaves the board.
     :param render_mode: ``"human"``, ``"ansi"``, ``"svg"`` or ``"rgb_array"``.
     """
 
     metadata = {**METADATA, "name": "ludo_v0", "is_parallelizable": False}  # noqa: RUF012
+    _version: ClassVar[type[Episode]] = EpisodeV0
+
+    np_random: np.random.Generator
+    """Where the dice come from. Replace it in a copy, and the copy throws other dice."""
 
     def __init__(
         self,
@@ -34,21 +40,23 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         rules: Ruleset = ONLINE,
         *,
         roll_limit: int = ROLL_LIMIT,
+        off_board_chance: float = 0.0,
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self._opening = new_game(players, rules)
-        check_rules(rules)
-        self._colors = {f"player_{n}": color for n, color in enumerate(self._opening.players)}
-        self._roll_limit = checked_count("roll_limit", roll_limit, 1)
-        self._seeds, _ = seeding.np_random()
+        opening = new_game(players, rules)
+        actions, size = self._version.sizes(rules)
+        self._table = Table(opening, roll_limit, off_board_chance)
+        self._colors = {f"player_{n}": color for n, color in enumerate(opening.players)}
+        self.np_random, _ = seeding.np_random()
         self._episode: Episode | None = None
         self.render_mode = checked_mode(render_mode)
         self.possible_agents = list(self._colors)
-        self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self._colors}
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self._colors}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=observation_space(), action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8)
+                observation=spaces.Box(0, 1, (size,), np.float32),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self._colors
         }
@@ -58,14 +66,19 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         return self.observation_spaces[self._checked(agent)]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
-        """Return the space of the four token numbers."""
+        """Return the space of the actions, which are numbered from 0."""
         return self.action_spaces[self._checked(agent)]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start a game, and play it up to the first choice. *options* are ignored."""
+        """Start a game, and play it up to the first choice.
+
+        With ``options={"state": state}`` the game starts there.
+        """
+        state = self._table.given_start(options) or self._table.opening
         if seed is not None:
-            self._seeds, _ = seeding.np_random(seed)
-        self._episode = Episode(self._opening, self._seeds, self._roll_limit, bots={})
+            self.np_random, _ = seeding.np_random(seed)
+        self._colors = dict(zip(self.possible_agents, state.players, strict=True))
+        self._episode = self._version(self._table, state, {}, self.np_random)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -75,14 +88,14 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         self._report(self._episode)
 
     def observe(self, agent: str) -> dict[str, Observation | Mask]:
-        """Return what *agent* sees. Only the one to move has a roll, or a 1 in its mask."""
+        """Return what *agent* sees. Only the one to move has a roll and choices."""
         episode, color = started(self._episode), self._colors[self._checked(agent)]
         return {"observation": episode.observation(color), "action_mask": episode.mask(color)}
 
     def step(self, action: int | np.integer[Any] | None) -> None:
-        """Move the token numbered *action*, and play on to the next choice.
+        """Take *action*, and play on to the next choice.
 
-        If that token cannot move, the first that can is moved, and the agent's info has a true
+        If it is masked, the first legal action is taken, and the agent's info has a true
         ``"illegal_action"``. An agent that is terminated or truncated steps out with None.
         """
         episode = started(self._episode)
@@ -92,7 +105,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[mover] or self.truncations[mover]:
             self._was_dead_step(action)
             return
-        episode.play(action)
+        episode.play(action, self.np_random)
         self._cumulative_rewards[mover] = 0.0
         for agent in self.agents:
             color = self._colors[agent]
@@ -122,3 +135,14 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
             choices = listed(self.possible_agents, "or")
             raise LudoError(f"{quote(agent)} is not an agent: choose {choices}")
         return agent
+
+
+class LudoAECEnvV1(ShowsItsGame, LudoAECEnv):
+    """An agent in every seat, under any rules. Its id is ``ludo_v1``.
+
+    It has the arguments and methods of `LudoAECEnv`, with other spaces and another info. Its
+    ``game`` and ``moves`` are as in `LudoEnvV1`.
+    """
+
+    metadata = {**LudoAECEnv.metadata, "name": "ludo_v1"}  # noqa: RUF012
+    _version = EpisodeV1

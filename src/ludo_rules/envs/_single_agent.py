@@ -1,33 +1,36 @@
 """The Gymnasium environment."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from ludo_rules import ONLINE, Color, LudoError, Ruleset, new_game
-from ludo_rules._internal import checked_count, listed, quote
-from ludo_rules.bots import Bot, load
-from ludo_rules.bots._contests.games import ROLL_LIMIT
+from ludo_rules import ONLINE, Color, Ruleset, new_game
+from ludo_rules._internal import check_ruleset
+from ludo_rules.bots import Bot
 
-from ._episode import Episode, started
-from ._observation import ACTIONS, Mask, Observation, check_rules, observation_space
+from ._episode import Episode, Mask, Observation, ShowsItsGame, started
 from ._rendering import METADATA, checked_mode, render
+from ._table import ROLL_LIMIT, Table, agent_colors, loaded_opponents
+from ._v0 import EpisodeV0
+from ._v1.episode import EpisodeV1
 
 
 class LudoEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
     """One agent against bots: ``gymnasium.make("Ludo-v0")``.
 
-    :param opponents: One to three bots, as `ludo_rules.bots.load` takes them, clockwise from
-        the agent. Under ``teams`` the second is the agent's partner.
+    :param opponents: A bot for each other player, as `ludo_rules.bots.load` takes them,
+        clockwise from the agent. Under ``teams`` the second is the agent's partner.
     :param color: The agent's colour. The default is to draw one for each episode.
     :param roll_limit: An episode is truncated after so many rolls, counting everyone's.
+    :param off_board_chance: The chance that a die leaves the board.
     :param render_mode: ``"human"``, ``"ansi"``, ``"svg"`` or ``"rgb_array"``.
     """
 
     metadata = {**METADATA}  # noqa: RUF012 - Gymnasium's own convention.
+    _version: ClassVar[type[Episode]] = EpisodeV0
 
     def __init__(
         self,
@@ -36,53 +39,55 @@ class LudoEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
         *,
         color: Color | str | None = None,
         roll_limit: int = ROLL_LIMIT,
+        off_board_chance: float = 0.0,
         render_mode: str | None = None,
     ) -> None:
-        is_list = isinstance(opponents, Sequence) and not isinstance(opponents, str)
-        if not (is_list and 1 <= len(opponents) <= 3):
-            raise LudoError(f"opponents must be a list of 1, 2 or 3 bots, not {quote(opponents)}")
-        self._opponents = [load(bot) for bot in opponents]
-        self._opening = new_game(len(opponents) + 1, rules)
-        check_rules(rules)
-        players = self._opening.players
-        if color is not None and Color(color) not in players:
-            raise LudoError(f"{color} is not seated: choose {listed(players, 'or')}")
-        self._colors = players if color is None else (Color(color),)
-        self._color = self._colors[0]
-        self._roll_limit = checked_count("roll_limit", roll_limit, 1)
+        check_ruleset(rules)
+        actions, size = self._version.sizes(rules)
+        self._opponents = loaded_opponents(opponents, rules)
+        self._table = Table(new_game(len(opponents) + 1, rules), roll_limit, off_board_chance)
+        self._given_color = color
+        self._color = agent_colors(self._table, color, None)[0]
         self._episode: Episode | None = None
         self.render_mode = checked_mode(render_mode)
-        self.observation_space = observation_space()
-        self.action_space = spaces.Discrete(ACTIONS)
+        self.observation_space = spaces.Box(0, 1, (size,), np.float32)
+        self.action_space = spaces.Discrete(actions)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Start a game, and play it up to the agent's first choice. *options* are ignored."""
+        """Start a game, and play it up to the agent's first choice.
+
+        With ``options={"state": state}`` the game starts there. The agent is then the player to
+        move, unless it was given a colour.
+        """
+        start = self._table.given_start(options)
+        colors = agent_colors(self._table, self._given_color, start)
         super().reset(seed=seed)
-        self._color = self._colors[self.np_random.integers(len(self._colors))]
-        players = self._opening.players
+        self._color = colors[int(self.np_random.integers(len(colors)))]
+        state = start or self._table.opening
+        players = state.players
         seat = players.index(self._color)
         bots = dict(zip(players[seat + 1 :] + players[:seat], self._opponents, strict=True))
-        self._episode = Episode(self._opening, self.np_random, self._roll_limit, bots)
+        self._episode = self._version(self._table, state, bots, self.np_random)
         return self._report(self._episode)
 
     def step(
         self, action: int | np.integer[Any]
     ) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        """Move the token numbered *action*, and play on to the agent's next choice.
+        """Take *action*, and play on to the agent's next choice.
 
-        If that token cannot move, the first that can is moved, and the info's
-        ``"illegal_action"`` is true.
+        If it is masked, the first legal action is taken, and the info's ``"illegal_action"`` is
+        true.
         """
         episode, color = started(self._episode), self._color
-        episode.play(action)
+        episode.play(action, self.np_random)
         seen, info = self._report(episode)
         reward = episode.collect_reward(color)
         return seen, reward, episode.has_ended(color), episode.is_cut_short(color), info
 
     def action_masks(self) -> Mask:
-        """Return a 1 for each token that can move. sb3-contrib's ``MaskablePPO`` calls this."""
+        """Return a 1 for each legal action. sb3-contrib's ``MaskablePPO`` calls this."""
         return started(self._episode).mask(self._color)
 
     def render(self) -> Any:
@@ -94,3 +99,13 @@ class LudoEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
             self.render()
         info = episode.info(self._color) | {"action_mask": self.action_masks()}
         return episode.observation(self._color), info
+
+
+class LudoEnvV1(ShowsItsGame, LudoEnv):
+    """One agent against bots, under any rules: ``gymnasium.make("Ludo-v1")``.
+
+    It has the arguments and methods of `LudoEnv`, with other spaces and another info. Its ``game``
+    is the `~ludo_rules.State`, and its ``moves`` are the choices in the order of the actions.
+    """
+
+    _version = EpisodeV1

@@ -1,18 +1,19 @@
-"""A state as one player sees it, in numbers."""
+"""Version 0 of the ids: an action for each token, under the options of the first release."""
 
-from typing import Any, Final, TypeAlias
+from random import Random
+from typing import Any, Final
 
 import numpy as np
-import numpy.typing as npt
-from gymnasium import spaces
 
 from ludo_rules import (
     HOME,
     STANDARD_BOARD,
     YARD,
     Color,
+    Dice,
     InvalidRollError,
     InvalidRulesetError,
+    Move,
     Ruleset,
     State,
 )
@@ -20,16 +21,16 @@ from ludo_rules._internal import (
     FACES,
     FIRST_OPTIONS,
     check_state,
+    checked_color,
     listed,
     options_beyond,
     quote,
     whole,
 )
 
-COLORS: Final = STANDARD_BOARD.colors
+from ._episode import Episode, Mask, Observation
 
-Observation: TypeAlias = npt.NDArray[np.float32]
-Mask: TypeAlias = npt.NDArray[np.int8]
+COLORS: Final = STANDARD_BOARD.colors
 
 ACTIONS: Final = 4  # The same under every ruleset, so that one policy fits them all.
 
@@ -42,19 +43,47 @@ _COUNTERS: Final = _PLAYING + len(COLORS)
 _SIZE: Final = _COUNTERS + 2
 
 
-def observation_space() -> spaces.Space[Any]:
-    """Return a new space that holds every observation."""
-    return spaces.Box(0, 1, (_SIZE,), np.float32)
+class EpisodeV0(Episode):
+    """An action is the number of a token."""
+
+    @staticmethod
+    def sizes(rules: Ruleset) -> tuple[int, int]:
+        _check_rules(rules)
+        return ACTIONS, _SIZE
+
+    def observation(self, color: Color) -> Observation:
+        return encode(self.state, whole(self.roll) if color is self.state.turn else None, color)
+
+    def mask(self, color: Color) -> Mask:
+        movable = {move.token for move in self.moves if move.player is color}
+        return np.array([token in movable for token in range(ACTIONS)], np.int8)
+
+    def info(self, color: Color) -> dict[str, Any]:
+        return {
+            "color": color,
+            "state": self.state,
+            "roll": self.roll or 0,  # Vector environments keep it in an array of integers.
+            "illegal_action": self._was_illegal[color],
+        }
+
+    def _luck(self, source: np.random.Generator) -> tuple[Dice, Random]:
+        dice = Dice(source.bytes(16), off_board_chance=self._table.off_board_chance)
+        return dice, Random(source.bytes(16))
+
+    def _move_for(self, action: int) -> Move:
+        return next(move for move in self.moves if move.token == action)
 
 
-def check_rules(rules: Ruleset) -> None:
+def _check_rules(rules: Ruleset) -> None:
     """Refuse rules that these spaces cannot show."""
     if unknown := options_beyond(rules, FIRST_OPTIONS):
-        raise InvalidRulesetError(f"the v0 environments do not know {listed(unknown)}")
+        raise InvalidRulesetError(
+            f"the v0 environments do not know {listed(unknown)}: use Ludo-v1 or ludo_v1"
+        )
 
 
 def encode(state: State, roll: int | None, color: Color | str | None = None) -> Observation:
-    """Return the observation of *color*, by default the player to move, who has *roll* to play.
+    """Return the v0 observation of *color*, by default the player to move, with *roll* to play.
 
     With it, a trained policy can play outside the environments, as a bot.
 
@@ -63,8 +92,8 @@ def encode(state: State, roll: int | None, color: Color | str | None = None) -> 
     (418,)
     """
     check_state(state)
-    check_rules(state.rules)
-    seat = Color(state.turn if color is None else color).seat
+    _check_rules(state.rules)
+    seat = checked_color(state.turn if color is None else color, COLORS).seat
     observer, *others = clockwise = COLORS[seat:] + COLORS[:seat]
     seen = np.zeros(_SIZE, np.float32)
     for token, position in enumerate(state.tokens.get(observer, ())):

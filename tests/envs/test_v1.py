@@ -1,0 +1,261 @@
+import pickle
+from random import Random
+
+import attrs
+import numpy as np
+import pytest
+from extra_rules.missed_capture import MISSED_CAPTURE
+from extra_rules.pair_moves import PAIR_MOVES
+from extra_rules.points_game import POINTS_GAME
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ludo_rules as ludo
+from ludo_rules import HOME, bots, variants
+from ludo_rules.envs import LudoAECEnvV1, LudoEnvV1, as_bot
+from ludo_rules.testing import rulesets, states
+from tests.core.table import board, on
+
+# The manual's names for the numbers of an action, in its order.
+COLUMNS = (
+    *("legal", "progress before", "progress after", "enters", "home", "captures", "captured"),
+    *("safe before", "safe after", "danger before", "danger after", "at risk", "again"),
+    *("finishes", "more"),
+)
+
+
+def anywhere(state, die):
+    """Let the first token go to any of twenty positions."""
+    return [(0, [target]) for target in range(20) if target != state.tokens[state.turn][0]]
+
+
+TELEPORTS = ludo.Ruleset(extra_rules=[ludo.Rule("anywhere", moves=anywhere)])
+GAMES = {
+    **variants.ALL,
+    "house rules": attrs.evolve(ludo.LUDU, extra_rules=[PAIR_MOVES, MISSED_CAPTURE]),
+    "points": POINTS_GAME,
+}
+
+
+def seen_by_a_policy(state, roll):
+    seen = []
+    bots.choose(as_bot(lambda observation, _: seen.append(observation) or 0), state, roll, Random())
+    return seen[0]
+
+
+def rows(state, roll):
+    """What is not 0 in each of the first four actions."""
+    table = seen_by_a_policy(state, roll)[: 4 * len(COLUMNS)].reshape(4, -1)
+    return [{name: x for name, x in zip(COLUMNS, row, strict=True) if x} for row in table]
+
+
+def progress(position):
+    return (position + 1) / 57
+
+
+def test_each_action_tells_what_its_move_does_with_the_leading_token_first():
+    # Red's 10 is in front of two of yellow's. With a 6, red's 16 captures and its 50 comes home.
+    state = board(red=[10, ludo.YARD, 50, 16], yellow=[on(n, "yellow") for n in (7, 9, 22)])
+    every = {"legal": 1, "again": 1}
+    at_risk = {"at risk": 2 / 6 * progress(10)}
+    assert rows(state, 6) == [
+        pytest.approx(every | row)
+        for row in [
+            {"progress before": progress(50), "progress after": 1, "home": 1, "safe after": 1}
+            | at_risk,
+            {"progress before": progress(16), "progress after": progress(22), "captures": 1}
+            | {"captured": progress(48)}
+            | at_risk,
+            {"progress before": progress(10), "progress after": progress(16)}
+            | {"danger before": 2 / 6},
+            {"progress after": progress(0), "enters": 1, "safe before": 1, "safe after": 1}
+            | at_risk,
+        ]
+    ]
+
+
+def test_the_seats_follow_clockwise_from_the_agent_and_then_the_roll():
+    state = board(green=[3, HOME, 10], red=[20], turn="green", sixes=1)
+    seen = seen_by_a_policy(state, 2)
+    green, yellow, blue, red = seen[60:152].reshape(4, 23)
+    in_yard = [0, 1, 0, 0, 0]
+    assert list(green) == pytest.approx(
+        [1, 1, 0, 1, 0, 1, 0, 0, progress(10), 0, 0, 11 / 52, 1 / 6]  # noqa: RUF005
+        + [progress(3), 0, 0, 4 / 52, 0, *in_yard]
+    )
+    assert list(yellow) == [1, 0, 0, *in_yard * 4]
+    assert not blue.any()
+    assert list(red) == pytest.approx([1, 0, 0, progress(20), 0, 0, 8 / 52, 1 / 6, *in_yard * 3])
+    assert list(seen[152:]) == [0, 1, 0, 0, 0, 0, 0.5, 0]
+
+
+@pytest.mark.parametrize(
+    ("rules", "red", "hunter", "danger"),
+    [
+        (ludo.LUDU, 10, 12, 0),
+        (variants.GHANAIAN, 10, 12, 1 / 6),
+        (variants.JAMAICAN, 10, 3, 6 / 36),  # Both dice make 7.
+        (variants.JAMAICAN, 10, 8, 12 / 36),  # A 2 on either die, or two 1s.
+        (variants.DANISH, 17, 9, 1 / 6),  # A 2 to the star on 11, and a jump.
+        (variants.CAPTURE_FIRST, 27, 23, 1 / 6),  # Yellow goes by its column.
+        (ludo.ONLINE, 27, 23, 0),
+    ],
+)
+def test_danger_comes_from_wherever_the_rules_allow(rules, red, hunter, danger):
+    state = board(rules, red=[red, 1], yellow=[on(hunter, "yellow")])
+    state = attrs.evolve(state, tokens={**state.tokens, "yellow": [on(hunter, "yellow")] * 4})
+    roll = 1 if rules.dice == 1 else (1, 1)
+    seats = seen_by_a_policy(state, roll)[-100:-8]
+    assert seats[7] == pytest.approx(danger)
+
+
+def test_a_kick_is_an_action_of_its_own():
+    state = board(variants.GHANAIAN, red=[10], yellow=[on(8, "yellow")])
+    forwards, back, *rest = rows(state, 2)
+    assert (forwards["progress after"], back["progress after"]) == pytest.approx([13 / 57, 9 / 57])
+    assert ("captures" in forwards, "captures" in back, rest) == (False, True, [{}, {}])
+
+
+def test_the_winning_move_shows():
+    rules = ludo.Ruleset(tokens_to_win=1)
+    wins, walks, *_ = rows(board(rules, red=[3, 54]), 2)
+    assert ("finishes" in wins, "again" in wins, "finishes" in walks) == (True, False, False)
+
+
+@pytest.mark.parametrize("roll", [4, (4, 2)])
+def test_an_observation_depends_on_neither_the_seat_nor_the_numbers_of_the_tokens(roll):
+    rules = variants.GHANAIAN if roll == 4 else variants.NIGERIAN
+    as_red = board(rules, red=[3, 20, 5], green=[9, 3], blue=[40])
+    as_blue = board(rules, blue=[20, -1, 5, 3], red=[3, 9], green=[], yellow=[40], turn="blue")
+    assert np.array_equal(seen_by_a_policy(as_red, roll), seen_by_a_policy(as_blue, roll))
+
+
+def outcomes(state, roll, taken=()):
+    """Every state that some run of legal actions leads to."""
+    waiting = iter(taken)
+
+    def policy(observation, mask):
+        action = next(waiting, None)
+        if action is None:
+            raise LookupError(np.flatnonzero(mask))
+        return action
+
+    try:
+        return [ludo.apply(state, bots.choose(as_bot(policy), state, roll, Random())).canonical()]
+    except LookupError as asked:
+        return [end for action in asked.args[0] for end in outcomes(state, roll, (*taken, action))]
+
+
+@settings(max_examples=40)
+@given(states(rulesets(all_options=True)), st.integers(0, 2**32))
+def test_the_actions_reach_every_real_choice_once_under_any_rules(state, seed):
+    roll = ludo.Dice(seed).throw(state.rules)
+    expected = [after.canonical() for _, after in ludo.successors(state, roll)]
+    found = outcomes(state, roll)
+    assert (set(found), len(found)) == (set(expected), len(expected))
+
+
+def test_where_choices_outnumber_the_actions_the_last_action_shows_the_rest():
+    state = board(TELEPORTS, red=[30])
+    assert sorted(end.tokens["red"][-1] for end in outcomes(state, 1)) == [*range(20), 31]
+
+    env = LudoEnvV1(["random"], TELEPORTS)
+    seen, _ = env.reset(seed=1, options={"state": state})
+    rest = env.moves[7:]
+    assert list(seen[7 * 15 : 8 * 15]) == [1, *[0] * 13, 1]
+    assert env.step(7)[1:4] == (0, False, False)
+    assert (env.game, env.moves) == (state, rest)
+
+
+def is_numbers(info):
+    return all(np.asarray(value).dtype.kind in "biuf" for value in info.values())
+
+
+@pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
+def test_an_agent_plays_every_game_to_its_end(rules):
+    env = LudoEnvV1(["random"] * (rules.board.arms - 1), rules)
+    seen, info = env.reset(seed=1)
+    rng, terminated, truncated = Random(1), False, False
+    while not (terminated or truncated):
+        assert seen in env.observation_space
+        assert is_numbers(info)
+        assert env.game.turn.seat == info["seat"]
+        assert info["action_mask"].sum() == min(len(env.moves), env.action_space.n) > 1
+        action = rng.choice(np.flatnonzero(info["action_mask"]))
+        seen, reward, terminated, truncated, info = env.step(action)
+    assert terminated
+    assert reward == (1 if env.game.winner.seat == info["seat"] else -1)
+
+
+@pytest.mark.parametrize("name", ["german", "jamaican"])
+def test_a_policy_sees_and_does_the_same_as_a_bot_and_in_the_environment(name):
+    env = LudoAECEnvV1(2, variants.ALL[name])
+    env.reset(seed=1)
+    for _ in range(15):
+        state, moves, seen = env.game, env.moves, env.last()[0]["observation"]
+        assert np.array_equal(seen, seen_by_a_policy(state, moves[0].throw))
+        assert bots.choose(as_bot(lambda *_: 1), state, moves[0].throw, Random()) == moves[1]
+        env.step(1)
+
+
+def test_with_places_all_agents_leave_together_and_are_paid_for_their_places():
+    env = LudoAECEnvV1(5, attrs.evolve(variants.FIVE, play_for_places=True, tokens_to_win=1))
+    env.reset(seed=1)
+    while env.moves:
+        assert not any([*env.terminations.values(), *env.rewards.values()])
+        assert all(map(is_numbers, env.infos.values()))
+        env.step(0)
+    assert all(env.terminations.values())
+    paid = [env.rewards[f"player_{color.seat}"] for color in env.game.ranking]
+    assert paid == [1, 0.5, 0, -0.5, -1]
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"rules": ludo.Ruleset(tokens_per_player=1)}, {"roll_limit": 1}]
+)
+def test_a_game_without_a_choice_still_offers_an_action(arguments):
+    env = LudoEnvV1(["random"], **arguments)
+    assert list(env.reset(seed=1)[1]["action_mask"]) == [1, 0, 0, 0]
+    _, reward, terminated, truncated, info = env.step(0)
+    expected = (0, False, True) if "roll_limit" in arguments else (1, True, False)
+    assert (abs(reward), terminated, truncated) == expected
+    assert (info["action_mask"].any(), info["illegal_action"]) == (True, False)
+
+    aec = LudoAECEnvV1(2, **arguments)
+    aec.reset(seed=1)
+    assert list(aec.last()[0]["action_mask"]) == [1, 0, 0, 0]
+
+
+def test_a_masked_action_takes_the_first_and_is_flagged():
+    wrong, right = (LudoEnvV1(["random"], ludo.Ruleset(tokens_per_player=3)) for _ in range(2))
+    wrong.reset(seed=1)
+    right.reset(seed=1)
+    flags = wrong.step(3)[-1]["illegal_action"], right.step(0)[-1]["illegal_action"]
+    assert (flags, wrong.game) == ((True, False), right.game)
+
+
+def test_opponents_may_use_any_method_of_their_generator_and_a_seed_repeats_them():
+    def game(seed):
+        env = LudoEnvV1([lambda state, moves, rng: rng.choice(rng.sample(moves, 2))])
+        env.reset(seed=seed)
+        for _ in range(20):
+            env.step(0)
+        return env.game
+
+    assert game(1) == game(1) != game(2)
+
+
+def leader_first(observation, mask):
+    return np.array(0)
+
+
+def test_a_policy_enters_a_tournament_under_its_own_name():
+    bot = pickle.loads(pickle.dumps(as_bot(leader_first)))
+    assert "leader_first" in str(bots.tournament([bot, "random"], games=2, seed=1))
+
+
+def test_a_policy_that_is_none_or_takes_a_masked_action_is_refused():
+    with pytest.raises(ludo.LudoError, match="a policy is a function"):
+        as_bot("model.zip")
+    with pytest.raises(ludo.LudoError, match="an action is 0 or 1, not 2"):
+        bots.choose(as_bot(lambda *_: 2), board(red=[1, 2]), 1, Random())
