@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
-from ludo_rules import HOME, bots, variants
+from ludo_rules import HOME, bots, variants, view
 from ludo_rules.envs import LudoAECEnvV1, LudoEnvV1, as_bot
 from ludo_rules.testing import rulesets, states
 from tests.core.table import board, on
@@ -259,3 +259,17 @@ def test_a_policy_that_is_none_or_takes_a_masked_action_is_refused():
         as_bot("model.zip")
     with pytest.raises(ludo.LudoError, match="an action is 0 or 1, not 2"):
         bots.choose(as_bot(lambda *_: 2), board(red=[1, 2]), 1, Random())
+
+
+@pytest.mark.parametrize("rules", [*variants.ALL.values(), ludo.Ruleset(board={"arm_length": 7})])
+def test_every_game_is_rendered_in_every_mode(rules):
+    shown = {}
+    for mode in "ansi", "svg", "rgb_array":
+        env = LudoAECEnvV1(rules.board.arms, rules, render_mode=mode)
+        env.reset(seed=1)
+        shown[mode] = env.render()
+    assert shown["ansi"] == view.to_text(env.game, roll=env.moves[0].throw)
+    assert shown["svg"] == view.to_svg(env.game, moves=env.moves)
+    for (x, y), stack in view.Layout(rules.board).stacks(env.game).items():
+        disc = shown["rgb_array"][int(32 * y) - 8 :, int(32 * x) - 8 :][:16, :16].reshape(-1, 3)
+        assert {view.HUES[color] for color, _ in stack} <= {f"#{bytes(p).hex()}" for p in disc}
