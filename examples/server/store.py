@@ -1,17 +1,23 @@
 """Games in SQLite: a row for each game, for each seat and for each entry of a log."""
 
 import sqlite3
-from collections.abc import Iterator
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from attrs import frozen
+from attrs import astuple, evolve
+from game import Game, Seat
+from refusals import RefusalError
 
-from ludo_rules import Color, State
+from ludo_rules import Color, LudoError
 from ludo_rules.formats import state_from_json, to_json
 from ludo_rules.referee import DiceSecret, Match
 
 SCHEMA = """
+PRAGMA journal_mode = WAL; -- Readers and the writer never wait for each other.
 CREATE TABLE IF NOT EXISTS games (id TEXT PRIMARY KEY, opening TEXT, secret TEXT);
 CREATE TABLE IF NOT EXISTS seats (
     game TEXT, color TEXT, name TEXT, seed TEXT, token_hash TEXT, PRIMARY KEY (game, color)
@@ -19,93 +25,109 @@ CREATE TABLE IF NOT EXISTS seats (
 CREATE TABLE IF NOT EXISTS entries (
     game TEXT, number INTEGER, entry TEXT, PRIMARY KEY (game, number)
 );
+CREATE TABLE IF NOT EXISTS clocks (game TEXT PRIMARY KEY, seconds REAL, wait REAL, due REAL);
+CREATE INDEX IF NOT EXISTS clocks_by_due ON clocks (due);
 """
+GAME = "SELECT opening, secret, seconds, due FROM games LEFT JOIN clocks ON game = id WHERE id = ?"
+SEATS = "SELECT color, name, seed, token_hash FROM seats WHERE game = ?"
+LOG = "SELECT entry FROM entries WHERE game = ? ORDER BY number"
 MATCHES_KEPT = 1000
-
-
-@frozen
-class Seat:
-    name: str
-    seed: str
-    token_hash: str
-
-
-@frozen
-class Game:
-    id: str
-    opening: State
-    secret: DiceSecret
-    seats: dict[Color, Seat]
-    match: Match | None  # None until every seat is taken.
 
 
 class Store:
     def __init__(self, path: Path) -> None:
         self._path = path
-        # Only to save replaying. A log only grows, so a match of the right version is the one.
-        self._matches: dict[str, Match] = {}
-        with closing(sqlite3.connect(path)) as db:
-            db.executescript(SCHEMA)
+        self._matches: OrderedDict[str, Match] = OrderedDict()  # Only to save replaying.
+        self._keeping = threading.Lock()
+        # Writers queue here. Left to SQLite they would poll, and an unlucky one would time out.
+        self._writing = threading.Lock()
+        # One connection stays open, because the last to close has the whole journal to copy.
+        self._anchor = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        self._anchor.executescript(SCHEMA)
+        # Nobody loses a turn because the server was down.
+        self._anchor.execute("UPDATE clocks SET due = ? + wait WHERE wait NOT NULL", [time.time()])
+
+    def close(self) -> None:
+        self._anchor.close()
+
+    def add(self, game: Game) -> None:
+        with self._writing, self._transaction("IMMEDIATE") as db:
+            row = game.id, to_json(game.opening), game.secret.reveal()
+            db.execute("INSERT INTO games VALUES (?, ?, ?)", row)
+            _wind_clock(db, game)
+
+    def load(self, game_id: str) -> Game:
+        with self._transaction("DEFERRED") as db:
+            return self._load(db, game_id)
+
+    def change(self, game_id: str, edit: Callable[[Game], Game]) -> Game:
+        """Read, edit and write a game with nothing in between. Return once it is on disk."""
+        with self._writing:
+            with self._transaction("IMMEDIATE") as db:
+                before = self._load(db, game_id)
+                game = edit(before)
+                if game is not before:
+                    _append(db, before, game)
+                    game = _wind_clock(db, game)
+            return self._keep(game)
+
+    def overdue(self) -> list[str]:
+        with self._transaction("DEFERRED") as db:
+            found = db.execute("SELECT game FROM clocks WHERE due <= ?", [time.time()])
+            return [game_id for (game_id,) in found]
+
+    def stop_clock(self, game_id: str) -> None:
+        with self._writing, self._transaction("IMMEDIATE") as db:
+            db.execute("UPDATE clocks SET due = NULL WHERE game = ?", [game_id])
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, kind: str) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(self._path)) as db, db:
-            db.execute("BEGIN")
+            db.execute("PRAGMA synchronous = FULL")  # A commit outlasts a power cut.
+            db.execute(f"BEGIN {kind}")
             yield db
 
-    def add_game(self, game_id: str, opening: State, secret: DiceSecret) -> None:
-        with self._transaction() as db:
-            row = game_id, to_json(opening), secret.reveal()
-            db.execute("INSERT INTO games VALUES (?, ?, ?)", row)
-
-    def add_seat(self, game: Game, color: Color, seat: Seat) -> bool:
-        """Seat a player, unless someone else has that colour."""
-        with self._transaction() as db:
-            row = game.id, color, seat.name, seat.seed, seat.token_hash
-            return (
-                db.execute("INSERT OR IGNORE INTO seats VALUES (?, ?, ?, ?, ?)", row).rowcount > 0
-            )
-
-    def append(self, game: Game, match: Match, since: int) -> bool:
-        """Store all of a step's entries, or none if another request got there first."""
-        rows = [(game.id, entry.number, entry.to_json()) for entry in match.since(since)]
+    def _load(self, db: sqlite3.Connection, game_id: str) -> Game:
+        if not (found := db.execute(GAME, [game_id]).fetchone()):
+            raise RefusalError(404, "no_such_game", "there is no such game")
+        opening, secret, seconds, due = found
+        seats = {Color(color): Seat(*rest) for color, *rest in db.execute(SEATS, [game_id])}
         try:
-            with self._transaction() as db:
-                db.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
-        except sqlite3.IntegrityError:
-            return False
-        self._keep(game.id, match)
-        return True
+            game = Game(game_id, state_from_json(opening), DiceSecret(secret), seconds, seats, due)
+            return game if game.free else self._keep(evolve(game, match=self._match(db, game)))
+        except LudoError as error:
+            raise RefusalError(500, "damaged_game", f"this game cannot be read: {error}") from error
 
-    def load(self, game_id: str) -> Game | None:
-        with self._transaction() as db:
+    def _match(self, db: sqlite3.Connection, game: Game) -> Match:
+        (version,) = db.execute("SELECT count(*) FROM entries WHERE game = ?", [game.id]).fetchone()
+        kept = self._matches.get(game.id)
+        if kept and kept.version >= version:  # A log only grows, so its past is the right one.
+            return kept.at(version)
+        log = [entry for (entry,) in db.execute(LOG, [game.id])]
+        return Match.replay(game.opening, log, commitment=game.secret.commitment, seeds=game.seeds)
 
-            def rows(query: str) -> sqlite3.Cursor:
-                return db.execute(query, [game_id])
+    def _keep(self, game: Game) -> Game:
+        """Remember the newest match of a game, and forget the one that is longest unused."""
+        with self._keeping:
+            if game.match:
+                kept = self._matches.setdefault(game.id, game.match)
+                self._matches[game.id] = max(kept, game.match, key=lambda match: match.version)
+                self._matches.move_to_end(game.id)
+            if len(self._matches) > MATCHES_KEPT:
+                self._matches.popitem(last=False)
+        return game
 
-            found = rows("SELECT opening, secret FROM games WHERE id = ?").fetchone()
-            if found is None:
-                return None
-            opening, secret = state_from_json(found[0]), DiceSecret(found[1])
-            taken = rows("SELECT color, name, seed, token_hash FROM seats WHERE game = ?")
-            seats = {Color(color): Seat(*rest) for color, *rest in taken}
-            if len(seats) < len(opening.players):
-                return Game(game_id, opening, secret, seats, None)
 
-            (version,) = rows("SELECT count(*) FROM entries WHERE game = ?").fetchone()
-            match = self._matches.get(game_id)
-            if match is None or match.version != version:
-                log = rows("SELECT entry FROM entries WHERE game = ? ORDER BY number")
-                match = Match.replay(
-                    opening,
-                    [entry for (entry,) in log],
-                    commitment=secret.commitment,
-                    seeds={color: seat.seed for color, seat in seats.items()},
-                )
-                self._keep(game_id, match)
-            return Game(game_id, opening, secret, seats, match)
+def _append(db: sqlite3.Connection, before: Game, game: Game) -> None:
+    for color in game.seats.keys() - before.seats.keys():
+        seat = game.id, color, *astuple(game.seats[color])
+        db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?)", seat)
+    for entry in game.match.since(before.version) if game.match else ():
+        db.execute("INSERT INTO entries VALUES (?, ?, ?)", (game.id, entry.number, entry.to_json()))
 
-    def _keep(self, game_id: str, match: Match) -> None:
-        if len(self._matches) >= MATCHES_KEPT:
-            self._matches.clear()
-        self._matches[game_id] = match
+
+def _wind_clock(db: sqlite3.Connection, game: Game) -> Game:
+    wait = game.patience
+    due = None if wait is None else time.time() + wait
+    db.execute("REPLACE INTO clocks VALUES (?, ?, ?, ?)", (game.id, game.seconds, wait, due))
+    return evolve(game, due=due)

@@ -1,11 +1,7 @@
-"""The example server as a real process, asked over HTTP and played in a browser."""
+"""The example server's routes, asked over HTTP."""
 
-import os
-import re
-import shutil
+import json
 import sqlite3
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -13,97 +9,23 @@ from pathlib import Path
 
 import httpx
 import pytest
-from selenium import webdriver
-from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
 
-from ludo_rules import ONLINE
-from ludo_rules.formats import parse_position, to_json
+from ludo_rules import variants
 from ludo_rules.referee import DiceSecret, Entry, Match, verify_dice
 
-APP = Path(__file__).parents[2] / "examples" / "server" / "app.py"
-HOSTILE = "<img src=x id=oops>'); --&amp;"
-BROWSER_FLAGS = """
-    headless disable-gpu disable-quic no-first-run disable-background-networking
-    disable-component-update disable-sync window-size=1000,800
-"""
+from .serving import SECRET, Server, Table, refused, secret_that_rolls, until
 
-
-class Server:
-    def __init__(self, database):
-        self.database = database
-        self.start()
-
-    def start(self):
-        command = [sys.executable, APP, "--port", "0", "--database", self.database]
-        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
-        said = []
-        for line in self.process.stderr:
-            said.append(line)
-            if found := re.search(r"running on (http://127\.0\.0\.1:\d+)", line):
-                self.url = found[1]
-                self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=60)
-                return
-        pytest.fail("".join(said))
-
-    def kill(self):
-        self.process.kill()
-        _, errors = self.process.communicate()
-        self.http.close()
-        assert "Traceback" not in errors
-
-    def sql(self, query, *values):
-        with closing(sqlite3.connect(self.database)) as db, db:
-            return db.execute(query, values).fetchall()
-
-    def fix_dice(self, game_id):
-        """Give a game a known secret, so that a test plays the same game every time."""
-        self.sql("UPDATE games SET secret = ? WHERE id = ?", "01" * 32, game_id)
-
-
-class Table:
-    def __init__(self, server, names=("Ama", "Kofi"), fixed_dice=True):
-        self.server = server
-        opened = server.http.post("/games", json={"players": 2}).json()
-        self.id, self.commitment = opened["id"], opened["commitment"]
-        self.path = f"/games/{self.id}"
-        if fixed_dice:
-            server.fix_dice(self.id)
-        seats = [self.join(name).json() for name in names]
-        self.tokens = {seat["color"]: seat["token"] for seat in seats}
-
-    def join(self, name):
-        return self.server.http.post(f"{self.path}/seats", json={"name": name, "seed": name})
-
-    def get(self, path=""):
-        return self.server.http.get(self.path + path)
-
-    def snapshot(self):
-        return self.get().json()["snapshot"]
-
-    def ask(self, color, **request):
-        headers = {"Authorization": f"Bearer {self.tokens.get(color, 'guess')}"}
-        return self.server.http.post(f"{self.path}/requests", json=request, headers=headers)
-
-    def step(self, snapshot):
-        moves = snapshot["moves"]
-        wish = {"kind": "move", "token": moves[0]["token"]} if moves else {"kind": "roll"}
-        return self.ask(snapshot["state"]["turn"], version=snapshot["version"], **wish)
-
-
-def refused(response):
-    return response.status_code, response.json()["reason"]
+RELEASED = Path(__file__).parents[1] / "data" / "format-1" / "server"
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("server") / "ludo.sqlite3")
-    yield server
-    server.kill()
+    with Server(tmp_path_factory.mktemp("server") / "ludo.sqlite3") as server:
+        yield server
 
 
 def test_a_whole_game_verifies_against_the_commitment_given_before_it(server):
-    table = Table(server, fixed_dice=False)
+    table = Table(server, secret=None)
     snapshot = table.snapshot()
     assert refused(table.get("/secret")) == (409, "not_over")
     seen = table.get().text + table.get("/record").text
@@ -112,6 +34,7 @@ def test_a_whole_game_verifies_against_the_commitment_given_before_it(server):
 
     match, secret = Match.from_json(table.get("/record").content), table.get("/secret").json()
     assert match.snapshot() == snapshot
+    assert (snapshot["format"], table.get("/record").json()["format"]) == (1, 1)
     assert match.state.tokens[match.state.winner] == (56,) * 4
     assert (match.commitment, match.seeds) == (table.commitment, {"red": "Ama", "yellow": "Kofi"})
     assert verify_dice(match, secret["secret"]) == match.version / 2
@@ -161,7 +84,7 @@ def test_a_kill_in_mid_game_loses_no_acknowledged_step(server):
     assert Match.replay(match.initial_state, log, **terms).snapshot() == acknowledged[-1]
     assert match.version - len(log) <= 2  # One step may have been stored but not acknowledged.
     assert table.step(match.snapshot()).status_code == 200
-    assert verify_dice(Match.from_json(table.get("/record").content), DiceSecret("01" * 32)) > 15
+    assert verify_dice(Match.from_json(table.get("/record").content), DiceSecret(SECRET)) > 15
 
 
 def test_a_pending_roll_outlasts_a_restart(server):
@@ -200,85 +123,153 @@ def test_refusals_are_4xx_with_a_stable_reason_and_change_nothing(server):
         (post("/games", content=b"\xff"), (400, "bad_request")),
         (post("/games", json={"players": 5}), (400, "bad_request")),
         (server.http.get("/games/none"), (404, "no_such_game")),
+        (waiting.join(" \t\N{ZERO WIDTH SPACE}"), (400, "bad_request")),
+        (waiting.join(" AMA "), (409, "name_taken")),
+        (waiting.join("Esi", token="short"), (400, "bad_request")),
+        (waiting.post("/bots", "nobody"), (403, "no_seat")),
+        (post("/games", json={"rules": "chess"}), (400, "bad_request")),
+        (post("/games", json={"rules": "six", "players": 7}), (400, "bad_request")),
+        (post("/games", json={"seconds": 0}), (400, "bad_request")),
+        (post("/games", content='{"seconds": NaN}'), (400, "bad_request")),
+        (server.http.get("/nowhere"), (404, "bad_request")),
+        (server.http.delete(table.path), (405, "bad_request")),
     ]:
         assert refused(response) == expected
     assert table.snapshot()["version"] == 0
     assert table.tokens["red"] not in str(server.sql("SELECT * FROM seats")) + table.get().text
 
 
-@pytest.fixture
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("no browser: install chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    for flag in BROWSER_FLAGS.split():
-        options.add_argument(f"--{flag}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")  # Chromium will not start as root without it.
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        yield browser
+def test_a_refusal_of_the_referee_comes_with_its_details(server):
+    answer = Table(server).ask("yellow", kind="roll", version=0).json()
+    assert answer["details"] == {"player": "yellow", "turn": "red"}
 
 
-def test_two_people_play_by_clicking(server, browser):
-    def find(selector):
-        return browser.find_element(By.CSS_SELECTOR, selector)
+@pytest.mark.parametrize("scheme", ["Bearer ", "bearer ", "BEARER  ", ""])
+def test_the_scheme_of_a_token_may_be_in_any_case(server, scheme):
+    table = Table(server)
+    headers = {"Authorization": scheme + table.tokens["yellow"]}
+    assert server.http.get(table.path, headers=headers).json()["you"] == "yellow"
 
-    def until(condition):
-        WebDriverWait(browser, 60, poll_frequency=0.05).until(lambda _: condition())
 
-    def sit_down(name):
-        until(lambda: browser.execute_script("return !document.getElementById('join').hidden"))
-        browser.execute_script("crypto.randomUUID = () => 'a known seed'")
-        find("#join input").send_keys(name + "\n")
-        until(find("#private").is_displayed)
-        return browser.current_window_handle
+def test_one_token_gets_one_seat_however_often_it_asks(server):
+    table = Table(server, ["Ama"], players=3)
+    with ThreadPoolExecutor(4) as pool:
+        for name, token, color in ("Kofi", "k" * 32, "green"), ("Esi", "e" * 32, "yellow"):
+            asked = [pool.submit(table.join, name, token=token) for _ in range(4)]
+            assert [a.result().json() for a in asked] == [{"color": color, "token": token}] * 4
 
-    def snapshot():
-        return server.http.get(f"/games/{game_id}").json()["snapshot"]
 
-    def shown_version():
-        return int(find("body").get_attribute("data-version"))
+@pytest.mark.parametrize("name", variants.ALL)
+def test_every_game_is_offered_and_played_with_every_seat_taken(server, name):
+    rules = variants.ALL[name]
+    (offer,) = (offer for offer in server.http.get("/rules").json() if offer["name"] == name)
+    table = Table(server, "ABCDEF"[: offer["seats"]], rules=name, players=offer["seats"])
+    table.play(30)
+    match = table.match()
+    assert (match.state.rules, match.state.players) == (rules, rules.board.colors)
+    assert match.state.tokens != match.initial_state.tokens
+    assert verify_dice(match, SECRET) >= 15
+    assert table.get().json()["rules"] == offer
 
-    browser.get(server.url)
-    find("#create button").click()
-    until(lambda: "#" in browser.current_url)
-    invitation = browser.current_url
-    game_id = invitation.partition("#")[2]
-    server.fix_dice(game_id)
-    underway = parse_position("red:3,16,y,y yellow:5,18,y,y turn:red", ONLINE)
-    server.sql("UPDATE games SET opening = ? WHERE id = ?", to_json(underway), game_id)
-    tabs = {"red": sit_down(HOSTILE)}
-    browser.switch_to.new_window("tab")
-    browser.get(invitation)
-    tabs["yellow"] = sit_down("Kɔfi")
 
-    # A move is made by a click on its token, or on the cell where it ends.
-    clicks = [".token.movable", ".target"]
-    while clicks:
-        before = snapshot()
-        turn = before["state"]["turn"]
-        browser.switch_to.window(tabs[turn])
-        browser.execute_async_script("refresh().then(arguments[0])")  # Sooner than the next poll.
-        move = before["moves"][0] if before["moves"] else None
-        find(f'{clicks.pop()}[data-token="{move["token"]}"]' if move else "#roll").click()
-        until(lambda: shown_version() > before["version"])  # noqa: B023
-        if move:
-            token = find(f'.token[data-color="{turn}"][data-token="{move["token"]}"]')
-            assert token.get_attribute("data-position") == str(move["target"])
+def test_picks_are_made_into_a_request_only_for_the_player_and_version_that_they_belong_to(server):
+    secret = secret_that_rolls((5, 3), rules="nigerian")
+    table = Table(
+        server, rules="nigerian", secret=secret, at="red:2,20,y,y yellow:y,y,y,y turn:red"
+    )
+    table.play(1)
 
-    # The other tab finds out by polling, and a hostile name is only ever text.
-    browser.switch_to.window(tabs["yellow" if turn == "red" else "red"])
-    until(lambda: shown_version() == snapshot()["version"])
-    assert f"{HOSTILE} rolled" in find("#log").get_attribute("textContent")
-    assert "<img" in find("#board").get_attribute("textContent")
-    assert not browser.find_elements(By.CSS_SELECTOR, "img, #oops")
+    def look(color, since, *picks):
+        headers = {"Authorization": f"Bearer {table.tokens[color]}"}
+        return server.http.get(table.path, params={"since": since, "pick": picks}, headers=headers)
 
-    browser.switch_to.window(tabs["yellow"])
-    browser.refresh()
-    until(find("#resign").is_displayed)
-    find("#resign").click()
-    browser.switch_to.alert.accept()
-    until(find("#proof").is_displayed)
-    assert find("#status").text == f"{HOSTILE} won"
+    assert refused(look("red", 1, 3)) == (400, "bad_request")
+    assert look("red", 0, 0, 5, 1).json()["request"] is None
+    assert look("yellow", 1, 0, 5, 1).json()["request"] is None
+    played = table.ask("red", **look("red", 1, 0, 5, 1).json()["request"])
+    assert played.json()["state"]["tokens"]["red"] == [5, 25, -1, -1]
+
+
+def test_bots_take_the_free_seats_and_play_them_but_add_nothing_to_the_dice(server):
+    table = Table(server, ["bot 1"], players=3)
+    first, again = (table.post("/bots", "red").json() for _ in range(2))
+    assert first == again
+    assert first["seeds"] == {"red": "bot 1"}
+    assert table.get().json()["names"] == {"red": "bot 1", "green": "Bot 2", "yellow": "Bot 3"}
+    table.ask("red", kind="resign").raise_for_status()
+    until(lambda: table.snapshot()["state"]["turn"] == "yellow")
+    rolls = [entry for entry in table.match().since(1) if not entry.events]
+    assert (rolls[0].action.player, {entry.note for entry in rolls}) == ("green", {"bot"})
+
+
+@pytest.mark.parametrize("name", ["online", "ghanaian", "nigerian"])
+def test_the_timer_rolls_and_moves_for_a_slow_player(server, name):
+    table = Table(server, rules=name, seconds=3600, at="red:3,16,y,y yellow:5,18,y,y turn:red")
+    assert 3000 < table.get().json()["seconds_left"] <= 3600
+    table.run_out_of_time()
+    until(lambda: table.snapshot()["version"] >= 2)  # The move does not wait another hour.
+    roll, move = table.match().since(0)
+    assert (roll.note, move.note, move.action.player) == ("timeout", "timeout", "red")
+    assert verify_dice(table.match(), SECRET) == 1
+    assert table.get().json()["seconds_left"] > 3000
+
+
+def test_the_timer_runs_by_itself_but_only_at_a_table_that_asked_for_it(server):
+    untimed, waiting = Table(server), Table(server, ["Ama"], seconds=1)
+    timed = Table(server, seconds=1)
+    until(lambda: timed.snapshot()["version"])
+    timed.ask("red", kind="resign").raise_for_status()
+    assert (untimed.snapshot()["version"], waiting.snapshot()) == (0, None)
+    assert timed.get().json()["seconds_left"] is None
+
+
+def test_time_that_the_server_was_down_is_not_held_against_a_player(server):
+    table = Table(server, seconds=3600)
+    server.kill()
+    table.run_out_of_time()
+    server.start()
+    assert table.get().json()["seconds_left"] > 3000
+    assert table.snapshot()["version"] == 0
+
+
+def test_a_damaged_game_is_reported_and_stops_no_other_clock(server):
+    damaged, sound = Table(server, seconds=3600), Table(server, seconds=3600)
+    server.sql("INSERT INTO entries VALUES (?, 1, '{}')", damaged.id)
+    damaged.run_out_of_time()
+    sound.run_out_of_time()
+    until(lambda: sound.snapshot()["version"])
+    assert refused(damaged.get()) == (500, "damaged_game")
+    assert server.log.read_text().count(damaged.id) == 1
+
+
+def test_a_page_that_has_seen_the_table_is_sent_nothing_until_it_changes(server):
+    table = Table(server, ["Ama"])
+    for change in lambda: table.join("Kofi"), lambda: table.ask("red", kind="roll", version=0):
+        seen = f"?seen={table.get().json()['stamp']}"
+        assert table.get(seen).status_code == 204
+        change()
+        assert table.get(seen).status_code == 200
+
+
+def test_a_database_of_the_first_release_gives_the_same_answers_and_plays_on(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.sqlite3")) as db:
+        db.executescript((RELEASED / "database.sql").read_text("utf-8"))
+    with Server(tmp_path / "old.sqlite3") as server:
+        tables = {}
+        for old in map(json.loads, (RELEASED / "answers.jsonl").read_text().splitlines()):
+            table = tables[old["game"]] = Table(server, [])
+            table.path, table.tokens = f"/games/{old['id']}", old["tokens"]
+            for path, (status, answer) in old["answers"].items():
+                now = table.get(path)
+                assert (now.status_code, {key: now.json()[key] for key in answer}) == (
+                    status,
+                    answer,
+                )
+
+        playing, waiting = tables["playing"], tables["waiting"]
+        snapshot = playing.play(10)
+        playing.ask("yellow", kind="resign", version=snapshot["version"]).raise_for_status()
+        assert verify_dice(playing.match(), playing.get("/secret").json()["secret"]) > 6
+
+        assert waiting.join("Abena").json()["color"] == "green"
+        assert waiting.step(waiting.post("/bots", "red").json()).status_code == 200

@@ -1,0 +1,112 @@
+"""A table: who sits at it, and their match. It is a value, so each change returns a new one."""
+
+import hashlib
+import secrets
+import unicodedata
+from itertools import count
+from typing import Self
+
+from attrs import evolve, field, frozen
+from refusals import RefusalError
+
+from ludo_rules import Color, State
+from ludo_rules.referee import DiceSecret, Match
+
+PAUSE = 0.9  # Seconds before each step of a bot, so that people can follow it.
+
+
+@frozen
+class Seat:
+    name: str
+    seed: str | None = None  # A bot gives none, or the server could choose the dice with it.
+    token_hash: str | None = None
+
+    @property
+    def is_bot(self) -> bool:
+        return self.token_hash is None
+
+
+@frozen
+class Game:
+    id: str
+    opening: State
+    secret: DiceSecret
+    seconds: float | None = None  # How long a player may take. None is for ever.
+    seats: dict[Color, Seat] = field(factory=dict)
+    due: float | None = None  # When the server will take the next step itself.
+    match: Match | None = None  # None until every seat is taken.
+
+    @property
+    def names(self) -> dict[Color, str]:
+        return {color: seat.name for color, seat in self.seats.items()}
+
+    @property
+    def seeds(self) -> dict[Color, str]:
+        return {color: seat.seed for color, seat in self.seats.items() if seat.seed is not None}
+
+    @property
+    def free(self) -> list[Color]:
+        return [color for color in self.opening.players if color not in self.seats]
+
+    @property
+    def version(self) -> int:
+        return self.match.version if self.match else 0
+
+    @property
+    def patience(self) -> float | None:
+        """How long the server waits before it takes the next step itself, if it ever does."""
+        if self.match is None or self.match.state.is_over:
+            return None
+        # Whoever was too slow to roll is not waited for again before the move.
+        is_late = self.match.moves and self.match.since(self.version - 1)[0].note == "timeout"
+        return PAUSE if is_late or self.seats[self.match.state.turn].is_bot else self.seconds
+
+    def started(self) -> Match:
+        if self.match is None:
+            raise RefusalError(409, "not_started", "the game starts when every seat is taken")
+        return self.match
+
+    def color_of(self, token: str) -> Color | None:
+        """Return the colour that *token* plays. Nothing else says who is asking."""
+        for color, seat in self.seats.items():
+            if secrets.compare_digest(seat.token_hash or "", _hashed(token)):
+                return color
+        return None
+
+    def with_player(self, name: str, seed: str, token: str) -> Self:
+        """Seat a player. A token that has a seat keeps it, so asking twice does no harm."""
+        if self.color_of(token):
+            return self
+        if not self.free:
+            raise RefusalError(409, "game_full", "every seat is taken")
+        if not _as_read(name):
+            raise RefusalError(400, "bad_request", "a name cannot be blank")
+        if self._has_name(name):
+            raise RefusalError(409, "name_taken", "someone at this table has that name")
+        return self._with_seat(Seat(name.strip(), seed, _hashed(token)))
+
+    def with_bots(self) -> Self:
+        game, names = self, (f"Bot {n}" for n in count(1) if not self._has_name(f"Bot {n}"))
+        while game.free:
+            game = game._with_seat(Seat(next(names)))
+        return game
+
+    def _with_seat(self, seat: Seat) -> Self:
+        game = evolve(self, seats={**self.seats, self.free[0]: seat})
+        if game.free:
+            return game
+        match = Match.start(game.opening, commitment=game.secret.commitment, seeds=game.seeds)
+        return evolve(game, match=match)
+
+    def _has_name(self, name: str) -> bool:
+        return _as_read(name) in map(_as_read, self.names.values())
+
+
+def _hashed(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _as_read(name: str) -> str:
+    """Return a name without its case, its spaces and its invisible characters."""
+    letters = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(letter for letter in letters if letter.isprintable() and not letter.isspace())

@@ -1,0 +1,168 @@
+// The lobby and the table. Every sentence about the game comes from the server.
+
+const POLL = 400;
+let view = null, version = 0, deadline = null, firstCommitment = null;
+const rolls = [];
+
+async function openLobby() {
+  const games = await ask("/rules"), { rules, players, seconds } = $("#create");
+  const wish = new URLSearchParams(location.search);
+  rules.append(...games.map(({ title, name }) => new Option(title, name, false, name === wish.get("rules"))));
+  rules.onchange = () => {
+    const { seats, sentences } = games[rules.selectedIndex];
+    const wanted = Math.min(seats, players.value || wish.get("players") || 2);
+    players.replaceChildren();
+    for (let n = 2; n <= seats; n++) players.add(new Option(n, n, false, n === wanted));
+    $("#preview").replaceChildren(...sentences.map((text) => element("li", text)));
+  };
+  rules.onchange();
+  $("#create").hidden = false;
+  $("#create").onsubmit = acting(async () => {
+    const table = { rules: rules.value, players: +players.value, seconds: +seconds.value || null };
+    location.href = `/#${(await ask("/games", table)).id}`;
+  });
+}
+
+function playerLine(color, text) {
+  const line = element("li", text, { className: "player" });
+  line.style.setProperty("--hue", view.seats.find((seat) => seat.color === color)?.hue ?? "");
+  return line;
+}
+
+function draw() {
+  const { you, names, seats, rules, snapshot } = view;
+  const isOver = Boolean(snapshot?.is_over), isYourTurn = !isOver && you && snapshot?.state.turn === you;
+  document.title = isYourTurn ? "● Ludo: your turn" : "Ludo";
+  $("#game").textContent = `· ${rules.title}`;
+  $("#rules summary").textContent = `Rules: ${rules.title}`;
+  $("#rules ul").replaceChildren(...rules.sentences.map((text) => element("li", text)));
+  $("#you").textContent = you ? `You are ${names[you]} (${you})` : "You are watching";
+  $("#status").textContent = view.status;
+  $("#seats").replaceChildren(...seats.map(({ color, name }) => playerLine(color, name ?? `${color} is free`)));
+  $("#commitment").textContent = view.commitment;
+  $("#seed").textContent = (you && seat.seed) || "none";
+  $("#private").href = `#${game}/${sessionStorage[game]}`;
+  $("#again").href = `/?rules=${rules.name}&players=${seats.length}`;
+  $("#roll").disabled = !view.may_roll;
+  $("#private").parentNode.hidden = !you;
+  const elsewhere = remembered().find((text) => text !== sessionStorage[game]);
+  $("#return a").href = `#${game}/${elsewhere}`;
+  $("#return").hidden = Boolean(you || !elsewhere || isOver);
+  $("#join").hidden = Boolean(you || snapshot);
+  $("#waiting").hidden = Boolean(!you || snapshot);
+  $("#controls").hidden = !view.may_resign;
+  $("#ending").hidden = $("#proof").hidden = !isOver;
+  $("#table").hidden = false;
+  const stage = isOver ? "over" : snapshot ? "playing" : "waiting";
+  if ($("#table").className !== stage) $("#rules").open = !snapshot;
+  $("#table").className = stage;
+  drawBoard(view.board);
+  if (isYourTurn) focusBoard();
+
+  for (const { player, text, note } of view.lines) {
+    const line = playerLine(player, text);
+    if (note === "timeout") line.append(element("small", " (out of time)"));
+    $("#log").prepend(line);
+  }
+  if (view.lines.length) $("#log").scrollTop = 0;
+}
+
+function drawClock() {
+  const left = Math.max(0, Math.ceil((deadline - Date.now()) / 1000));
+  $("#clock").textContent = deadline ? `${Math.floor(left / 60)}:${`${left % 60}`.padStart(2, "0")}` : "";
+}
+
+// One refresh follows another, so that no entry is shown twice and no old answer is shown last.
+let refreshing = Promise.resolve();
+const refresh = (query) => (refreshing = refreshing.catch(() => {}).then(() => fetchView(query?.() ?? "")));
+
+async function fetchView(query) {
+  const next = await ask(`${path}?since=${version}&${query}`);
+  if (!next) return;
+  if (next.stamp !== view?.stamp) $("#error").textContent = "";
+  view = next;
+  document.body.dataset.version = version = view.snapshot?.version ?? 0;
+  deadline = view.seconds_left === null ? null : Date.now() + 1000 * view.seconds_left;
+  firstCommitment ??= view.commitment;
+  rolls.push(...rollsIn(view.entries));
+  draw();
+  drawClock();
+}
+
+async function checkDice() {
+  if (!crypto.subtle) return ($("#verdict").textContent = "The dice can be checked only over HTTPS.");
+  const [record, { secret }] = await Promise.all([ask(`${path}/record`), ask(`${path}/secret`)]);
+  const mine = view.you ? { color: view.you, seed: seat.seed } : {};
+  const commitment = seat.commitment ?? firstCommitment;
+  const fault = await faultInDice(record, secret, { ...mine, commitment, rolls }).catch(() => "the record cannot be read");
+  const sources = mine.seed ? "the committed secret and your seed" : "the committed secret";
+  $("#verdict").dataset.fair = fault ? "no" : "yes";
+  $("#verdict").textContent = `Were the dice fair? ${fault ? `No: ${fault}.` : `Yes: every roll follows from ${sources}.`}`;
+}
+
+async function watch() {
+  await findSeat();
+  while (!$("#verdict").textContent) {
+    try {
+      await refresh(() => `seen=${view?.stamp}`);
+      if (view.snapshot?.is_over) await checkDice();
+    } catch (error) {
+      if (!(error instanceof Outage)) $("#error").textContent = error.message;
+      if (error.reason === "no_such_game") return openLobby();
+    }
+    await new Promise((resolve) => setTimeout(resolve, POLL));
+  }
+}
+
+async function send(route, body) {
+  const before = view.stamp;
+  const error = await ask(`${path}/${route}`, body).then(() => null, (error) => error);
+  await refresh();
+  // If the table has moved on, the player can see what came of a late or unanswered request.
+  const isMoot = view.stamp !== before && (error instanceof Outage || error?.reason === "stale_version");
+  if (error && !isMoot) throw error;
+}
+
+const roll = () => send("requests", { kind: "roll", version });
+
+async function press(button) {
+  if (!button || !view.may_resign) return;
+  const { action, picks, token } = button.dataset, shown = version;
+  if (action === "roll") return roll();
+  if (picks) {
+    await refresh(() => (version === shown ? JSON.parse(picks).map((n) => `pick=${n}`).join("&") : ""));
+    if (view.request) await send("requests", view.request);
+  } else if (view.snapshot.state.turn === view.you && !$("#board .back")) {
+    $("#error").textContent = (await ask(`${path}/tokens/${token}`)).why_not;
+  }
+}
+
+$("#join").player.value = (!remembered().length && localStorage.name) || "";
+$("#join").onsubmit = acting(async () => {
+  // The token is kept before it is sent, so the seat is this tab's even if the answer is lost.
+  const text = [seat.token ?? random(), seat.seed ?? random(), firstCommitment].join("/");
+  takeSeat(text);
+  const name = (localStorage.name = $("#join").player.value);
+  await send("seats", { name, seed: seat.seed, token: seat.token }).catch((error) => {
+    if (!(error instanceof Outage)) remember(remembered().filter((other) => other !== text));
+    throw error;
+  });
+});
+$("#invite").onclick = acting(async () => {
+  await navigator.clipboard.writeText(location.href);
+  $("#invite").textContent = "Copied";
+});
+$("#bots").onclick = acting(() => send("bots", {}));
+$("#roll").onclick = acting(roll);
+$("#resign").onclick = acting(() => confirm("Resign?") && send("requests", { kind: "resign" }));
+$("#board").onclick = acting((event) => press(clicked(event, view.you)));
+$("#board").onkeydown = (event) => {
+  const button = { Enter: event.target, " ": event.target, Escape: $("#board .back") }[event.key];
+  if (button && !event.repeat) acting(() => press(button))(event);
+};
+$("#record").href = `${path}/record`;
+$("#secret").href = `${path}/secret`;
+
+onhashchange = () => location.reload();
+setInterval(drawClock, 250);
+game ? watch() : acting(openLobby)();

@@ -1,0 +1,48 @@
+"""Every failure as JSON: a stable reason for programs, and a message for the player."""
+
+import sqlite3
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+
+from ludo_rules import FormatError, IllegalMoveError, InvalidStateError
+
+
+class RefusalError(Exception):
+    """A refusal of the server's own. Its arguments are a status, a reason and a message."""
+
+
+def answer_failures(app: FastAPI) -> None:
+    bad_input = FormatError, InvalidStateError, ValidationError, RequestValidationError
+    # What only Exception catches is a fault of the server's, and is logged as well.
+    for kind in RefusalError, IllegalMoveError, HTTPException, *bad_input, Exception:
+        app.add_exception_handler(kind, answer)
+    app.add_exception_handler(sqlite3.OperationalError, answer)
+
+
+def answer(request: Request, error: Exception) -> JSONResponse:
+    match error:
+        case RefusalError():
+            return _failure(*error.args)
+        case IllegalMoveError():
+            return _failure(409, error.reason, str(error), error.details)
+        case ValidationError() | RequestValidationError():
+            fault = error.errors()[0]
+            return _failure(400, "bad_request", ": ".join([*map(str, fault["loc"]), fault["msg"]]))
+        case FormatError() | InvalidStateError():
+            return _failure(400, "bad_request", str(error))
+        case HTTPException():
+            return _failure(error.status_code, "bad_request", error.detail)
+        case sqlite3.OperationalError():
+            return _failure(503, "unavailable", f"the database cannot be used now: {error}")
+    return _failure(500, "server_error", "the server failed, and its log says why")
+
+
+def _failure(
+    status: int, reason: str, message: str, details: dict[str, Any] | None = None
+) -> JSONResponse:
+    return JSONResponse({"reason": reason, "message": message, "details": details or {}}, status)

@@ -1,0 +1,34 @@
+-- A database made by the example server of 0.1.0. answers.jsonl has that server's answers.
+BEGIN TRANSACTION;
+CREATE TABLE entries (
+    game TEXT, number INTEGER, entry TEXT, PRIMARY KEY (game, number)
+);
+INSERT INTO "entries" VALUES('_HLqobm3pgFo',1,'{"format": 1, "kind": "entry", "number": 1, "action": {"kind": "roll", "player": "red", "roll": 5}, "events": []}');
+INSERT INTO "entries" VALUES('_HLqobm3pgFo',2,'{"format": 1, "kind": "entry", "number": 2, "action": {"kind": "pass", "player": "red", "roll": 5}, "events": [{"kind": "passed", "player": "red", "reason": "no_move"}, {"kind": "turn_changed", "player": "yellow"}]}');
+INSERT INTO "entries" VALUES('_HLqobm3pgFo',3,'{"format": 1, "kind": "entry", "number": 3, "action": {"kind": "roll", "player": "yellow", "roll": 5}, "events": []}');
+INSERT INTO "entries" VALUES('_HLqobm3pgFo',4,'{"format": 1, "kind": "entry", "number": 4, "action": {"kind": "pass", "player": "yellow", "roll": 5}, "events": [{"kind": "passed", "player": "yellow", "reason": "no_move"}, {"kind": "turn_changed", "player": "red"}]}');
+INSERT INTO "entries" VALUES('_HLqobm3pgFo',5,'{"format": 1, "kind": "entry", "number": 5, "action": {"kind": "roll", "player": "red", "roll": 6}, "events": []}');
+INSERT INTO "entries" VALUES('_HLqobm3pgFo',6,'{"format": 1, "kind": "entry", "number": 6, "action": {"kind": "move", "player": "red", "roll": 6, "token": 0, "source": -1, "target": 0}, "events": [{"kind": "moved", "player": "red", "token": 0, "source": -1, "path": [0]}, {"kind": "extra_roll", "player": "red", "reasons": ["six"]}]}');
+INSERT INTO "entries" VALUES('_HLqobm3pgFo',7,'{"format": 1, "kind": "entry", "number": 7, "action": {"kind": "roll", "player": "red", "roll": 3}, "events": []}');
+INSERT INTO "entries" VALUES('_HLqobm3pgFo',8,'{"format": 1, "kind": "entry", "number": 8, "action": {"kind": "move", "player": "red", "roll": 3, "token": 0, "source": 0, "target": 3}, "events": [{"kind": "moved", "player": "red", "token": 0, "source": 0, "path": [1, 2, 3]}, {"kind": "turn_changed", "player": "yellow"}]}');
+INSERT INTO "entries" VALUES('_HLqobm3pgFo',9,'{"format": 1, "kind": "entry", "number": 9, "action": {"kind": "roll", "player": "yellow", "roll": 1}, "events": []}');
+INSERT INTO "entries" VALUES('_HLqobm3pgFo',10,'{"format": 1, "kind": "entry", "number": 10, "action": {"kind": "pass", "player": "yellow", "roll": 1}, "events": [{"kind": "passed", "player": "yellow", "reason": "no_move"}, {"kind": "turn_changed", "player": "red"}]}');
+INSERT INTO "entries" VALUES('_HLqobm3pgFo',11,'{"format": 1, "kind": "entry", "number": 11, "action": {"kind": "roll", "player": "red", "roll": 6}, "events": []}');
+INSERT INTO "entries" VALUES('BPU_KhhQ5RRW',1,'{"format": 1, "kind": "entry", "number": 1, "action": {"kind": "roll", "player": "red", "roll": 5}, "events": []}');
+INSERT INTO "entries" VALUES('BPU_KhhQ5RRW',2,'{"format": 1, "kind": "entry", "number": 2, "action": {"kind": "pass", "player": "red", "roll": 5}, "events": [{"kind": "passed", "player": "red", "reason": "no_move"}, {"kind": "turn_changed", "player": "yellow"}]}');
+INSERT INTO "entries" VALUES('BPU_KhhQ5RRW',3,'{"format": 1, "kind": "entry", "number": 3, "action": {"kind": "roll", "player": "yellow", "roll": 1}, "events": []}');
+INSERT INTO "entries" VALUES('BPU_KhhQ5RRW',4,'{"format": 1, "kind": "entry", "number": 4, "action": {"kind": "pass", "player": "yellow", "roll": 1}, "events": [{"kind": "passed", "player": "yellow", "reason": "no_move"}, {"kind": "turn_changed", "player": "red"}]}');
+INSERT INTO "entries" VALUES('BPU_KhhQ5RRW',5,'{"format": 1, "kind": "entry", "number": 5, "action": {"kind": "resign", "player": "red"}, "events": [{"kind": "resigned", "player": "red"}, {"kind": "game_over", "winners": ["yellow"], "ranking": ["yellow", "red"]}]}');
+CREATE TABLE games (id TEXT PRIMARY KEY, opening TEXT, secret TEXT);
+INSERT INTO "games" VALUES('_HLqobm3pgFo','{"format": 1, "kind": "state", "tokens": {"red": [-1, -1, -1, -1], "yellow": [-1, -1, -1, -1]}, "turn": "red", "sixes": 0, "tries": 0, "finished": [], "resigned": [], "rules": {"kind": "ruleset", "blocks": true, "one_to_start": false, "off_board_loss": true, "safe_squares": [], "capture_bonus": false, "home_bonus": false, "third_six_forfeits": false, "unplayable_six_rolls_again": false, "safe_pairs": false, "bounce_back": false, "three_tries": false, "tokens_per_player": 4, "tokens_out": 0, "tokens_to_win": null, "play_for_places": false, "teams": false, "filters": []}}','501b21032c932a5afcd5ba3dd47008dcf80bd1eec4b3496ac2df169ac3e0edd3');
+INSERT INTO "games" VALUES('Ht9wdAwS1avN','{"format": 1, "kind": "state", "tokens": {"red": [-1, -1, -1, -1], "green": [-1, -1, -1, -1], "yellow": [-1, -1, -1, -1]}, "turn": "red", "sixes": 0, "tries": 0, "finished": [], "resigned": [], "rules": {"kind": "ruleset", "blocks": false, "one_to_start": false, "off_board_loss": false, "safe_squares": [0, 8, 13, 21, 26, 34, 39, 47], "capture_bonus": true, "home_bonus": true, "third_six_forfeits": true, "unplayable_six_rolls_again": false, "safe_pairs": false, "bounce_back": false, "three_tries": false, "tokens_per_player": 4, "tokens_out": 0, "tokens_to_win": null, "play_for_places": false, "teams": false, "filters": []}}','a69ffe5bce1284b084102fbba28f9cb3bba608662512e93dda79f20a93a60843');
+INSERT INTO "games" VALUES('BPU_KhhQ5RRW','{"format": 1, "kind": "state", "tokens": {"red": [-1, -1, -1, -1], "yellow": [-1, -1, -1, -1]}, "turn": "red", "sixes": 0, "tries": 0, "finished": [], "resigned": [], "rules": {"kind": "ruleset", "blocks": false, "one_to_start": false, "off_board_loss": false, "safe_squares": [0, 8, 13, 21, 26, 34, 39, 47], "capture_bonus": true, "home_bonus": true, "third_six_forfeits": true, "unplayable_six_rolls_again": false, "safe_pairs": false, "bounce_back": false, "three_tries": false, "tokens_per_player": 4, "tokens_out": 0, "tokens_to_win": null, "play_for_places": false, "teams": false, "filters": []}}','c4c173858611e15b11e362d3681385d39058c6eb2684c63d4ff95acfe98b2ef5');
+CREATE TABLE seats (
+    game TEXT, color TEXT, name TEXT, seed TEXT, token_hash TEXT, PRIMARY KEY (game, color)
+);
+INSERT INTO "seats" VALUES('_HLqobm3pgFo','red','Ama','seed 0','a58871ea3a0db69e7f8b6054d4cd3e56d290050fb954a535ce5a1fe5a10e9a39');
+INSERT INTO "seats" VALUES('_HLqobm3pgFo','yellow','Kɔfi','seed 1','7761ccbe6812522f2bc8e9f2817c4e4dd101e10e11d2b2e690ce89db1d5bd730');
+INSERT INTO "seats" VALUES('Ht9wdAwS1avN','red','Esi','seed 0','05aab2c51fbfb74833546f336ebbf231bb45fa06e8fdcd51c0f6e65bf076174c');
+INSERT INTO "seats" VALUES('BPU_KhhQ5RRW','red','Yaw','seed 0','fabddbe42fc1ed2fe07943e4b2d63e880f3ced73db464509d2845cb12a1fb865');
+INSERT INTO "seats" VALUES('BPU_KhhQ5RRW','yellow','Yaw','seed 1','c643a708658d13fff49c246eb474ba6a05b7111b8b00f74090bd4ce2d8877c53');
+COMMIT;

@@ -1,0 +1,329 @@
+"""The example server's page, in a browser."""
+
+import json
+import re
+
+import pytest
+from selenium.webdriver import Keys
+from selenium.webdriver.support.expected_conditions import alert_is_present
+from selenium.webdriver.support.wait import WebDriverWait
+
+from ludo_rules import LUDU, variants
+from ludo_rules.referee import DiceSecret, Match
+
+from .browsing import Tab, chromium
+from .serving import SECRET, Server, Table, secret_that_rolls, until
+
+HOSTILE = "<img src=x id=oops>'); --&amp;"
+UNDER_WAY = "red:3,16,y,y yellow:5,18,y,y turn:red"
+# Passes each request on, and then loses the answer, until mend() is called.
+LOSE_ANSWERS = """
+    const send = fetch;
+    fetch = (...request) => send(...request).then(() => Promise.reject(new TypeError()));
+    mend = () => (fetch = send);
+"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server") / "ludo.sqlite3") as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def browser(server):
+    with chromium() as browser:
+        browser.get(f"{server.url}/page/style.css")  # This keeps one process ready for every tab.
+        yield browser
+
+
+@pytest.fixture
+def visit(server, browser):
+    """Open a tab: the lobby, a table's invitation, or the private link of one of its seats."""
+
+    def visit(table=None, color=None, **screen):
+        address = f"/#{table.id}" if table else "/"
+        if color:
+            seed = table.get().json()["names"][color]
+            address += f"/{table.tokens[color]}/{seed}/{table.commitment}"
+        return Tab(browser, server.url + address, **screen)
+
+    yield visit
+    for handle in browser.window_handles[1:]:
+        browser.switch_to.window(handle)
+        browser.close()
+
+
+def rigged(server, at, *rolls, rules="online"):
+    return Table(server, at=at, rules=rules, secret=secret_that_rolls(*rolls, rules=rules))
+
+
+def token(color, index):
+    return f'.token[data-color="{color}"][data-token="{index}"]'
+
+
+def test_two_people_open_a_table_and_play_and_a_hostile_name_is_only_ever_text(server, visit):
+    red = visit()
+    assert red.each("[name=rules] option", "e.value") == list(variants.ALL)
+    red.find("[name=rules]").send_keys("Six")
+    assert red.each("[name=players] option") == ["2", "3", "4", "5", "6"]
+    red.find("#create button").click()
+    until(lambda: red.shows("#join"))
+    red.sit_down(HOSTILE)
+    other = Tab(red.browser, red.browser.current_url).sit_down("Kɔfi")
+    until(lambda: red.shows("#roll"))
+    red.click("#roll")
+    until(lambda: other.text("#log").startswith(f"{HOSTILE} rolls a "))
+    assert other.text("#you") == "You are Kɔfi (blue)"
+    assert "<img" in other.text("#board")
+    assert not other.each("img, #oops")
+
+
+def test_a_double_click_takes_one_seat(server, visit):
+    table = Table(server, [])
+    tab = visit(table)
+    tab.type_name("Ama")
+    tab.click("#join button", times=2)
+    assert table.get().json()["names"] == {"red": "Ama"}
+    assert (tab.text("#you"), tab.text("#error")) == ("You are Ama (red)", "")
+
+
+def test_sitting_down_again_after_a_lost_answer_takes_one_seat(server, visit):
+    table = Table(server, [])
+    tab = visit(table)
+    tab.run(LOSE_ANSWERS)
+    for name in "Ama", "Ama again":
+        tab.type_name(name)
+        tab.click("#join button")
+        assert table.get().json()["names"] == {"red": "Ama"}
+    tab.run("mend()")
+    until(lambda: tab.text("#you") == "You are Ama (red)")
+    assert tab.text("#error") == ""
+
+
+def test_a_blank_name_or_a_taken_one_is_refused_and_can_be_mended(server, visit):
+    tab = visit(Table(server, ["Ama"]))
+    assert tab.sit_down("   ").text("#error") == "a name cannot be blank"
+    assert tab.sit_down("ama").text("#error") == "someone at this table has that name"
+    assert tab.sit_down("Kofi").text("#you") == "You are Kofi (yellow)"
+
+
+@pytest.mark.parametrize(
+    ("rules", "red", "rolls", "sentence"),
+    [
+        ("online", "27", [4], "moves token 0 from 27 to 31, captures Kofi's token 0 and rolls"),
+        ("ludu", "41", [5], "Ama rolls a 5 and cannot move (blocked by Kofi)."),
+        ("online", "1", [6, 6, 6], "Ama rolls a 6 and loses the turn for a third 6 in a row."),
+        ("online", "y", [2], "Ama rolls a 2 and cannot move (it takes a 6 to leave the yard)."),
+        ("online", "1", [3], "Ama rolls a 3 and moves token 0 from 1 to 4."),
+    ],
+    ids=["capture", "block", "third six", "pass", "automatic move"],
+)
+def test_what_happens_is_told_and_the_roll_stays_on_the_die(
+    server, visit, rules, red, rolls, sentence
+):
+    table = rigged(server, f"red:{red},h,h,h yellow:5,18,18,y turn:red", *rolls, rules=rules)
+    tab = visit(table, "red")
+    for _ in rolls:
+        tab.click(".die")
+    assert sentence in tab.text("#log li:first-child")
+    assert len(tab.each(".die .pip")) == rolls[-1]
+
+
+def test_a_newcomer_sees_the_game_its_rules_and_the_free_seats_but_nobody_to_roll(server, visit):
+    table = Table(server, ["Ama"], rules="ludu", players=3)
+    tab = visit(table)
+    assert "Ludu" in tab.text("h1")
+    assert tab.text("#rules li") == "\n".join(LUDU.describe())
+    assert tab.text("#you") == "You are watching"
+    assert tab.each("#seats li") == ["Ama", "green is free", "yellow is free"]
+
+    tab.sit_down("Kofi")
+    assert (tab.text("#you"), tab.text("#status")) == (
+        "You are Kofi (green)",
+        "Waiting for players",
+    )
+    assert tab.each("#seats li") == ["Ama", "Kofi", "yellow is free"]
+    assert "to roll" not in tab.each("#board", "e.innerHTML")[0].lower()
+    assert not tab.shows(".die")
+
+    table.join("Esi")
+    until(lambda: tab.text("#status") == "It is Ama's turn.")
+    assert "TO ROLL" in tab.text("#board")
+
+
+@pytest.mark.parametrize(("rules", "players"), [("online", 2), ("jamaican", 2), ("six", 6)])
+def test_the_page_finds_honest_dice_fair_and_leads_to_a_new_table(server, visit, rules, players):
+    table = Table(server, ["Kɔfi", *"BCDE"][: players - 1], rules=rules, players=players)
+    tab = visit(table).sit_down("Ama")
+    table.tokens[tab.run("return view.you")] = tab.run("return seat.token")
+    table.play(12)
+    for color in list(table.tokens)[:-1]:
+        table.ask(color, kind="resign").raise_for_status()
+    assert "Yes" in until(lambda: tab.text("#verdict"))
+    assert tab.text("#status") == "Ama won."
+    tab.find("#again").click()
+    until(lambda: tab.shows("#create"))
+    assert tab.each("#create select", "e.value") == [rules, str(players), ""]
+
+
+@pytest.mark.parametrize(
+    ("cheat", "fault"),
+    [
+        ("UPDATE games SET secret = hex(zeroblob(32)) WHERE id = ?", "not the one you were shown"),
+        ("UPDATE seats SET seed = 'chosen' WHERE game = ?", "your seed is not in the record"),
+    ],
+)
+def test_the_page_notices_a_host_who_changes_the_terms(server, visit, cheat, fault):
+    table = Table(server, [])
+    tab = visit(table).sit_down("Ama")
+    server.sql(cheat, table.id)
+    table.join("Kofi")
+    table.ask("yellow", kind="resign")
+    tab.browser.refresh()  # What the page was shown is not forgotten.
+    assert "No: " in until(lambda: tab.text("#verdict"))
+    assert fault in tab.text("#verdict")
+
+
+@pytest.mark.parametrize(
+    ("rules", "due", "logged", "fault"),
+    [("online", 2, 3, "roll 1 should be 2"), ("nigerian", (5, 2), (5, 3), "should be 5 and 2")],
+)
+def test_the_page_notices_a_host_who_changes_a_roll(server, visit, rules, due, logged, fault):
+    table = rigged(server, None, due, rules=rules)
+    for entry in table.match().roll("red", logged, version=0).resign("red").since(0):
+        server.sql("INSERT INTO entries VALUES (?, ?, ?)", table.id, entry.number, entry.to_json())
+    tab = visit(table, "red")
+    assert fault in until(lambda: tab.text("#verdict[data-fair=no]"))
+
+
+def test_the_check_notices_another_secret_and_a_record_of_another_game(server, visit):
+    table = Table(server)
+    table.play(4)
+    tab, record = visit(table), table.get("/record").json()
+    check = "return faultInDice(arguments[0], arguments[1], {commitment: firstCommitment, rolls})"
+    assert "does not match" in tab.run(check, record, DiceSecret.generate().reveal())
+    other = Match.from_json(record).at(2).to_json()
+    assert "not those you were shown" in tab.run(check, json.loads(other), SECRET)
+    assert tab.run(check, record, SECRET) is None
+
+
+def test_a_resignation_counts_though_the_opponent_rolls_before_it_is_confirmed(server, visit):
+    table = Table(server)
+    tab = visit(table, "yellow")
+    tab.find("#resign").click()
+    question = WebDriverWait(tab.browser, 60).until(alert_is_present())
+    table.play(1)
+    question.accept()
+    until(lambda: tab.text("#status") == "Ama won.")
+    assert (table.match().state.resigned, tab.text("#error")) == (("yellow",), "")
+
+
+def test_closing_a_tab_and_opening_the_address_again_gives_the_seat_and_seed_back(server, visit):
+    table = Table(server, [])
+    red, yellow = visit(table).sit_down("Ama"), visit(table).sit_down("Kofi")
+    red.close()
+    until(lambda: yellow.run("return navigator.locks.query().then(q => q.held.length)") == 1)
+    red = visit(table)
+    assert red.text("#you") == "You are Ama (red)"
+    assert red.each("#seed") == [table.snapshot()["seeds"]["red"]]
+    red.click("#roll")
+    assert table.snapshot()["version"]
+
+    third = visit(table)
+    assert (third.text("#you"), third.shows("#roll")) == ("You are watching", False)
+    third.find("#return a").click()
+    until(lambda: third.text("#you") == "You are Ama (red)")
+    assert third.browser.current_url == f"{server.url}/#{table.id}"
+
+
+def test_an_error_goes_when_the_turn_changes_and_an_outage_shows_while_it_lasts(server, visit):
+    table = rigged(server, None, 2)
+    tab = visit(table, "yellow")
+    tab.click(".die")
+    assert tab.text("#error") == "it is red's turn, not yellow's"
+    table.play(1)
+    tab.reach(2)
+    assert not tab.shows("#error, #outage")
+    server.kill()
+    try:
+        until(lambda: tab.shows("#outage"))
+    finally:
+        server.start()
+    until(lambda: not tab.shows("#outage"))
+    tab.click("#roll")
+    assert table.snapshot()["version"] > 2
+
+
+def test_a_click_on_a_token_that_cannot_move_says_why(server, visit):
+    tab = visit(rigged(server, UNDER_WAY, 4), "red")
+    tab.click("#roll")
+    tab.click(token("red", 2))
+    assert tab.text("#error") == "Ama's token 2 is in the yard and needs a 6, not a 4"
+    tab.click('.target[data-token="1"]')
+    assert (tab.each(token("red", 1), "e.dataset.position"), tab.text("#error")) == (["20"], "")
+
+
+def test_a_kick_is_chosen_by_its_target(server, visit):
+    table = rigged(server, "red:34,16,y,y yellow:5,y,y,y turn:red", 3, rules="ghanaian")
+    tab = visit(table, "red")
+    tab.click("#roll")
+    tab.click(token("red", 0))
+    assert tab.each(".target", "e.dataset.target") == ["37", "31"]
+    tab.click('.target[data-target="31"]')
+    assert "kicks back with token 0 from 34 to 31" in tab.text("#log")
+    assert table.match().state.tokens["yellow"] == (-1,) * 4
+
+
+@pytest.mark.parametrize("rules", ["online", "six"])
+def test_on_a_phone_a_finger_hits_the_die_and_a_token_in_a_stack_with_no_scrolling(
+    server, visit, rules
+):
+    other = variants.ALL[rules].board.colors[variants.ALL[rules].board.arms // 2]
+    table = Table(server, rules=rules, at=f"red:3,3,3,30 {other}:y,y,y,y turn:red")
+    tab = visit(table, "red", phone=True)
+    tab.click(".die", by="touch", off=20)
+    assert tab.text("#status") == "Pick a token."
+    for part in "#board", "#status", "#roll", "#log li":
+        assert tab.box(part)["bottom"] <= 600
+    assert tab.run("return [document.documentElement.scrollWidth, scrollY]") == [375, 0]
+    roll = table.match().pending_roll
+    tab.click(token("red", 0), by="touch", off=-20)  # So the token is 40 pixels wide to a finger.
+    assert sorted(table.match().state.tokens["red"]) == [3, 3, 3 + roll, 30]
+
+
+def test_a_keyboard_alone_rolls_picks_takes_back_and_plays_two_dice(server, visit):
+    table = rigged(server, UNDER_WAY, (5, 3), rules="nigerian")
+    tab = visit(table, "red")
+
+    def tab_to(selector):
+        until(lambda: tab.shows(f"{selector}:focus-visible") or tab.press(Keys.TAB))
+
+    tab.press(Keys.ENTER)
+    assert tab.shows(f"{token('red', 0)}:focus-visible")
+    tab.press(Keys.SPACE)
+    assert tab.shows(".target:focus-visible")
+    tab.press(Keys.ESCAPE)
+    assert tab.text("#status") == "Pick a token."
+    for choice in token("red", 1), '.target[data-target="19"]', token("red", 0):
+        tab_to(choice)
+        tab.press(Keys.ENTER)
+    assert table.match().state.tokens["red"] == (8, 19, -1, -1)
+
+
+def test_a_log_that_was_scrolled_shows_each_new_line(server, visit):
+    table = Table(server)
+    table.play(60)
+    tab = visit(table)
+    assert tab.each("#log", "(e.scrollTop = 300, e.scrollTop)") == [300]
+    tab.reach(table.play(1)["version"])
+    assert tab.box("#log li:first-child")["top"] >= tab.box("#log")["top"]
+
+
+def test_bots_fill_the_table_and_the_timer_shows_and_plays_for_a_slow_player(server, visit):
+    table = Table(server, ["Ama"], seconds=3600)
+    tab = visit(table, "red")
+    tab.click("#bots")
+    assert re.fullmatch(r"(5\d|60):\d\d", tab.text("#clock"))
+    until(lambda: table.run_out_of_time() or "Bot 1 rolls" in tab.text("#log"))
+    assert tab.text("#log li:last-child").endswith("(out of time)")
