@@ -6,14 +6,16 @@ from ludo_rules import (
     HOME,
     LUDU,
     YARD,
+    Roll,
     State,
     apply,
     events_for,
     find_move,
     legal_moves,
     new_game,
+    variants,
 )
-from ludo_rules.view import to_svg
+from ludo_rules.view import Choice, to_svg
 
 FOLDER = Path(__file__).parent / "images"
 
@@ -65,7 +67,89 @@ def safe() -> str:
     return to_svg(State(tokens=tokens, turn="green"), caption=caption)
 
 
-PICTURES = {f"{draw.__name__}.svg": draw for draw in (board, opening, block, capture, safe)}
+def five() -> str:
+    """Draw the pentagon."""
+    tokens = {
+        "red": [3, 30, 65, YARD],
+        "green": [8, 44, YARD, YARD],
+        "yellow": [15, 69, YARD, YARD],
+        "blue": [5, 21, 36, YARD],
+        "orange": [10, 67, YARD, YARD],
+    }
+    return _choosing(State(tokens=tokens, turn="red", rules=variants.FIVE), 4)
+
+
+def six() -> str:
+    """Draw the hexagon."""
+    tokens = {
+        "red": [2, 41, 78, YARD],
+        "green": [8, 57, 82, YARD],
+        "yellow": [4, 73, YARD, YARD],
+        "blue": [10, 30, YARD, YARD],
+        "orange": [6, 80, 82, YARD],
+        "purple": [3, 21, 44, YARD],
+    }
+    return _choosing(State(tokens=tokens, turn="red", rules=variants.SIX), 4)
+
+
+def capture_first() -> str:
+    """Draw a token that must go round again."""
+    tokens = {"red": [48, 17, YARD, YARD], "yellow": [53, 12, YARD, YARD]}
+    state = State(tokens=tokens, turn="red", rules=variants.CAPTURE_FIRST, has_captured=["yellow"])
+    return _choosing(state, 6, "Red has not captured, so token 0 must go round again.")
+
+
+def ghanaian() -> str:
+    """Draw all three kicks."""
+    tokens = {"red": [4, 23, 38, YARD], "yellow": [27, 52, 7, YARD]}
+    state = State(tokens=tokens, turn="red", rules=variants.GHANAIAN)
+    return _choosing(
+        state, 3, "Token 0 can kick backwards, token 1 into a column, and token 2 across one."
+    )
+
+
+def nigerian() -> str:
+    """Draw the second step of a play."""
+    tokens = {"red": [0, 19, YARD, YARD], "yellow": [48, 8, HOME, YARD]}
+    state = State(tokens=tokens, turn="red", rules=variants.NIGERIAN)
+    choice = Choice(state, legal_moves(state, (5, 3))).pick(0).pick(5)
+    caption = "Token 0 has played the 5. If token 1 plays the 3, it captures and goes home."
+    return to_svg(state, choice=choice, viewer="red", caption=caption)
+
+
+def jamaican() -> str:
+    """Draw two dice and a block."""
+    tokens = {"red": [14, 33, YARD, YARD], "yellow": [44, 44, 20, YARD]}
+    state = State(tokens=tokens, turn="red", rules=variants.JAMAICAN)
+    return _choosing(state, (6, 2), "Yellow's block stops token 0 from playing the 6.")
+
+
+def german() -> str:
+    """Draw the German cross."""
+    tokens = {
+        "red": [6, 37, 43, YARD],
+        "green": [12, 41, YARD, YARD],
+        "yellow": [5, 13, YARD, YARD],
+        "blue": [2, 42, 43, YARD],
+    }
+    return _choosing(State(tokens=tokens, turn="red", rules=variants.GERMAN), 4)
+
+
+def danish() -> str:
+    """Draw a jump and a repulse."""
+    tokens = {"red": [1, 31, YARD, YARD], "yellow": [8, 19, YARD, YARD]}
+    state = State(tokens=tokens, turn="red", rules=variants.DANISH)
+    caption = "Token 0 would jump to the next star. Token 1 would be sent back from the globe."
+    return _choosing(state, 3, caption)
+
+
+def _choosing(state: State, roll: Roll, caption: str = "") -> str:
+    return to_svg(state, moves=legal_moves(state, roll), viewer="red", caption=caption)
+
+
+_RULES = (board, opening, block, capture, safe)
+_GAMES = (five, six, capture_first, ghanaian, nigerian, jamaican, german, danish)
+PICTURES = {f"{draw.__name__}.svg": draw for draw in (*_RULES, *_GAMES)}
 
 if __name__ == "__main__":
     for name, draw in PICTURES.items():

@@ -1,112 +1,132 @@
-"""Ludo against three bots. Click to roll, then click a ringed token.
+"""Any game against bots. Click to roll, then click what is ringed. A right click goes back.
 
-    pip install pygame
-    python examples/pygame_ludo.py --rules ludu
+    pip install pygame-ce
+    python examples/pygame_ludo.py --rules nigerian
 
-There is no rule and no board coordinate in this file. The engine says what may move, its events
-say what to animate, and the grid says where to draw it.
+There is no rule and no board coordinate in this file. The engine says what may move, a `Choice`
+asks the questions, the events say what to animate, and the layout says where to draw it. For rules
+of your own, call `run(Game(ludo.new_game(4, rules), you))`.
 """
 
 import argparse
 import random
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from itertools import pairwise
 
 import pygame
 from pygame import Vector2
 
 import ludo_rules as ludo
-from ludo_rules import bots
-from ludo_rules.view import Cell, Grid
+from ludo_rules import bots, variants
+from ludo_rules.referee import DieRoll
+from ludo_rules.view import HUES, Choice, Layout
+from ludo_rules.words import ENGLISH, tell
 
-CELL = 44
-SIDE = Grid.SIZE * CELL
-WINDOW = (SIDE, SIDE + 2 * CELL)
+SIDE, BAR = 680, 84  # Pixels: the board's width, and the height of the text under it.
 FPS = 60
-INK, PAPER, LINE, GOLD = "#232a3b", "#fffdf7", "#ddd5c4", "#b8954a"
-HUES = {"red": "#dd4444", "green": "#23995f", "yellow": "#e0a516", "blue": "#3578dc"}
+INK, PAPER, GROUND, GOLD, SLATE = "#232a3b", "#fffdf7", "#ddd5c4", "#b8954a", "#6f7a94"
 
 Piece = tuple[ludo.Color, int]
 Frames = Iterator[None]  # Whatever takes time is a generator that yields once a frame.
 
 
-def centre(cell: Cell) -> Vector2:
-    return Vector2(cell.column + 0.5, cell.row + 0.5) * CELL
-
-
 class Game:
     def __init__(self, state: ludo.State, you: ludo.Color, seed: int | None = None) -> None:
-        self.state, self.you, self.grid = state, you, Grid(viewer=you)
+        self.state, self.you, self.layout = state, you, Layout(state.rules.board, viewer=you)
         self.dice, self.rng = ludo.Dice(seed), random.Random(0)
-        # The state is read once. From here on, only events move these.
-        self.spots = {
-            piece: centre(cell)
-            for cell, stack in self.grid.stacks(state).items()
-            for piece in stack
-        }
-        self.clicked: Cell | None = None
-        self.choices: tuple[ludo.Move, ...] = ()
+        self.cell = SIDE / self.layout.width
+        self.spots = self.spots_in(state)  # From here on, only events move these.
+        self.clicked: Vector2 | None = None  # In cells, as the layout measures.
+        self.wants_back = False
+        self.choice: Choice | None = None
         self.status = self.news = ""
+
+    def spots_in(self, state: ludo.State | Choice) -> dict[Piece, Vector2]:
+        stacks = self.layout.stacks(state)
+        return {piece: Vector2(point) for point, stack in stacks.items() for piece in stack}
 
     def play(self) -> Frames:
         while not self.state.is_over:
-            move = yield from self.next_move()
-            events = ludo.events_for(self.state, move)
-            self.state = ludo.apply(self.state, move)
-            for event in events:
+            if self.state.turn == self.you:
+                self.status = "Your turn: click to roll."
+                yield from self.click()
+            roll = self.dice.throw(self.state.rules)
+            self.status, self.news = tell(DieRoll(player=self.state.turn, roll=roll)), ""
+            moves = ludo.legal_moves(self.state, roll)
+            if self.state.turn == self.you and not ludo.forced_move(moves):
+                move, shown = yield from self.choose(Choice(self.state, moves))
+            else:
+                yield from pause(0.5)
+                move, shown = bots.choose(bots.heuristic, self.state, roll, self.rng), 0
+            for event in ludo.events_for(self.state, move)[shown:]:
                 yield from self.animate(event)
+            self.state = ludo.apply(self.state, move)
+        self.status, self.news = self.news, ""
 
-    def next_move(self) -> Generator[None, None, ludo.Move]:
-        player = self.state.turn
-        if player == self.you:
-            self.status = "Your turn: click to roll."
-            yield from self.click()
-        roll = self.dice.roll()
-        self.status, self.news = f"{player.title()} rolls a {roll}.", ""
-        moves = ludo.legal_moves(self.state, roll)
-        if player != self.you or ludo.forced_move(moves):
-            yield from pause(0.5)
-            return bots.choose(bots.heuristic, self.state, roll, self.rng)
+    def choose(self, choice: Choice) -> Generator[None, None, tuple[ludo.Move, int]]:
+        """Return the player's move, and how many of its events have been shown on the way."""
+        shown = 0
+        while choice.move is None:
+            for event in choice.events[shown:]:
+                yield from self.animate(event)
+            shown, self.spots = len(choice.events), self.spots_in(choice)
+            self.choice, self.news = choice, ENGLISH[f"picture.ask.{choice.question}"]
+            while (answered := self.answer(choice, (yield from self.click()))) is choice:
+                pass
+            self.choice, choice = None, answered
+        return choice.move, shown
 
-        self.choices, self.news = moves, "Click a ringed token."
-        while True:
-            cell = yield from self.click()
-            for color, token in self.grid.tokens_at(self.state, cell):
-                if color == self.you:
-                    try:
-                        move = ludo.find_move(self.state, roll, token)
-                    except ludo.IllegalMoveError as refusal:
-                        self.news = f"No: {refusal}."
-                    else:
-                        self.choices, self.news = (), ""
-                        return move
+    def answer(self, choice: Choice, point: Vector2) -> Choice:
+        """Return the choice after a click, or the same one if the click was no answer."""
+        if self.wants_back:
+            return choice.back()
+        if choice.question == "die":
+            faces = (face for face, middle in self.buttons() if middle.distance_to(point) < 0.6)
+            return choice.pick(face) if (face := next(faces, None)) else choice
+        if choice.question == "target":
+            target = self.layout.position_at(self.you, (point.x, point.y))
+            return choice.pick(target) if target in choice.options else choice
+        for color, token in self.layout.tokens_at(choice, (point.x, point.y)):
+            if color == self.you and any(step.token == token for step in choice.steps):
+                return choice.pick(token)
+            if color == self.you and not choice.picks:
+                try:
+                    ludo.find_move(self.state, choice.moves[0].throw, token)
+                except ludo.IllegalMoveError as refusal:
+                    self.news = tell(refusal)
+        return choice
 
-    def click(self) -> Generator[None, None, Cell]:
+    def buttons(self) -> list[tuple[int, Vector2]]:
+        """Return the dice to pick from, if either would do, side by side in the middle."""
+        faces = self.choice.options if self.choice and self.choice.question == "die" else ()
+        middle = Vector2(self.layout.width, self.layout.height) / 2
+        return [(face, middle + Vector2(1.4 * n - 0.7, 0)) for n, face in enumerate(faces)]
+
+    def click(self) -> Generator[None, None, Vector2]:
         self.clicked = None
         while self.clicked is None:
             yield
         return self.clicked
 
     def animate(self, event: ludo.Event) -> Frames:
+        if not isinstance(event, ludo.TurnChanged):
+            self.news = tell(event, state=self.state)
         match event:
-            case ludo.Moved(player, token, source, path):
-                yield from self.slide((player, token), source, *path, seconds=0.12)
-            case ludo.Captured(player, token, source) | ludo.Withdrawn(player, token, source):
-                self.news = f"A {player} token goes back to its yard."
-                yield from self.slide((player, token), source, ludo.YARD, seconds=0.5)
-            case ludo.Passed(player, reason):
-                self.news = f"{player.title()} passes: {reason.replace('_', ' ')}."
+            case ludo.Moved(player, token):
+                yield from self.slide((player, token), self.layout.path(event), seconds=0.12)
+            case (
+                ludo.Captured(player, token)
+                | ludo.Placed(player, token)
+                | ludo.Withdrawn(player, token)
+            ):
+                yield from self.slide((player, token), self.layout.path(event), seconds=0.5)
+            case ludo.Passed() | ludo.ExtraRoll():
                 yield from pause(0.5)
-            case ludo.ExtraRoll(player):
-                self.news = f"{player.title()} rolls again."
-            case ludo.GameOver(winners):
-                self.status, self.news = f"{' and '.join(winners).capitalize()} won!", ""
 
-    def slide(self, piece: Piece, *positions: int, seconds: float) -> Frames:
-        color, token = piece
+    def slide(self, piece: Piece, path: Sequence[tuple[float, float]], seconds: float) -> Frames:
         frames = round(seconds * FPS)
-        for start, end in pairwise(centre(self.grid.cell(color, at, token)) for at in positions):
+        for start, end in pairwise(map(Vector2, path)):
             for frame in range(1, frames):
                 self.spots[piece] = start.lerp(end, frame / frames)
                 yield
@@ -118,58 +138,68 @@ def pause(seconds: float) -> Frames:
         yield
 
 
-def paint_board(grid: Grid, rules: ludo.Ruleset) -> pygame.Surface:
-    board = pygame.Surface(WINDOW)
+def paint_board(game: Game) -> pygame.Surface:
+    layout, rules, cell = game.layout, game.state.rules, game.cell
+    board = pygame.Surface((SIDE, layout.height * cell + BAR))
     board.fill(INK)
-    for cell, tile in grid.tiles(rules).items():
-        box = pygame.Rect(cell.column * CELL, cell.row * CELL, CELL, CELL)
+    board.fill(GROUND, (0, 0, SIDE, board.get_height() - BAR))
+    for point, tile in layout.tiles(rules).items():
         hue = pygame.Color(HUES[tile.color] if tile.color else PAPER)
-        if tile.kind in ("track", "start", "column"):
-            board.fill(LINE, box)
-            pygame.draw.rect(board, hue.lerp(PAPER, 0.4), box.inflate(-2, -2), border_radius=5)
-        elif tile.kind != "middle":
-            board.fill(hue, box)
-        if tile.kind == "slot":
-            pygame.draw.circle(board, hue.lerp(PAPER, 0.7), box.center, CELL / 2)
-        if tile.safe:
-            rays = (Vector2(0, -7 if n % 2 else -15).rotate(36 * n) for n in range(10))
-            star = [centre(cell) + ray for ray in rays]
-            pygame.draw.polygon(board, PAPER if tile.color else GOLD, star)
+        fade = {"slot": 0.7, "column": 0.5, "start": 0.2}.get(tile.kind, 0)
+        corners = [Vector2(corner) * cell for corner in layout.outline(point)]
+        pygame.draw.polygon(board, hue.lerp(PAPER, fade), corners)
+        pygame.draw.aalines(board, GROUND, True, corners)
+        if tile.safe or tile.square in rules.jump_squares:
+            rays = (Vector2(0, -0.16 if n % 2 else -0.34).rotate(36 * n) for n in range(10))
+            ink = PAPER if tile.color else GOLD if tile.safe else SLATE
+            pygame.draw.polygon(board, ink, [(ray + point) * cell for ray in rays])
     return board
 
 
 def paint(screen: pygame.Surface, game: Game, font: pygame.font.Font) -> None:
-    def write(text: str, middle: Vector2, scale: float = 1) -> None:
-        image = pygame.transform.rotozoom(font.render(text, True, PAPER), 0, scale)
+    def write(text: str, middle: Vector2, scale: float, ink: str = PAPER) -> None:
+        fit = min(scale, (SIDE - 20) / max(font.size(text)[0], 1))
+        image = pygame.transform.rotozoom(font.render(text, True, ink), 0, fit)
         screen.blit(image, image.get_rect(center=middle))
 
+    cell, choice = game.cell, game.choice
+    steps = choice.steps if choice else ()
+    ringed = {(step.player, step.token) for step in steps}
     crowds = defaultdict(list)
     for piece, spot in game.spots.items():
         crowds[tuple(spot)].append(piece)
-    ringed = {(move.player, move.token) for move in game.choices}
     for crowd in crowds.values():
-        scale, spread = (1, 0) if len(crowd) == 1 else (0.6, CELL / 4)
+        size, spread = (cell, 0.0) if len(crowd) == 1 else (0.6 * cell, 0.25)
         for n, (color, token) in enumerate(crowd):
-            spot = game.spots[color, token] + Vector2(spread, 0).rotate(45 + 360 * n / len(crowd))
-            outline = 25 if (color, token) in ringed else 19.5
-            for fill, radius in (INK, outline), (PAPER, 18), (HUES[color], 16):
-                pygame.draw.circle(screen, fill, spot, radius * scale)
-            write(color[0].upper() + str(token), spot, 0.8 * scale)
-    write(game.status, Vector2(SIDE / 2, SIDE + 0.65 * CELL))
-    write(game.news, Vector2(SIDE / 2, SIDE + 1.35 * CELL), 0.8)
+            aside = Vector2(spread, 0).rotate(45 + 360 * n / len(crowd))
+            middle = (game.spots[color, token] + aside) * cell
+            outline = 0.57 if (color, token) in ringed else 0.44
+            for fill, radius in (INK, outline), (PAPER, 0.41), (HUES[color], 0.36):
+                pygame.draw.circle(screen, fill, middle, radius * size)
+            write(color[0].upper() + str(token), middle, size / 55)
+    for step in steps if choice and choice.question != "token" else ():
+        middle = Vector2(game.layout.point(step.player, step.target)) * cell
+        pygame.draw.circle(screen, INK, middle, 0.57 * cell, width=5)
+    for face, middle in game.buttons():
+        for fill, radius in (INK, 0.6), (PAPER, 0.5):
+            pygame.draw.circle(screen, fill, middle * cell, radius * cell)
+        write(str(face), middle * cell, cell / 36, INK)
+    write(game.status, Vector2(SIDE / 2, screen.get_height() - 0.68 * BAR), 1)
+    write(game.news, Vector2(SIDE / 2, screen.get_height() - 0.3 * BAR), 0.8)
 
 
 def run(game: Game) -> None:
     pygame.init()
     pygame.display.set_caption("Ludo")
-    screen, clock = pygame.display.set_mode(WINDOW), pygame.time.Clock()
-    board, font = paint_board(game.grid, game.state.rules), pygame.font.Font(None, 30)
+    board, font = paint_board(game), pygame.font.Font(None, 30)
+    screen, clock = pygame.display.set_mode(board.get_size()), pygame.time.Clock()
     frames = game.play()
+    buttons = pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT
     while not pygame.event.peek(pygame.QUIT):
         for event in pygame.event.get(exclude=pygame.QUIT):
-            if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-                x, y = event.pos
-                game.clicked = Cell(y // CELL, x // CELL)
+            if event.type == pygame.MOUSEBUTTONDOWN and event.button in buttons:
+                game.clicked = Vector2(event.pos) / game.cell
+                game.wants_back = event.button == pygame.BUTTON_RIGHT
         next(frames, None)
         screen.blit(board, (0, 0))
         paint(screen, game, font)
@@ -179,9 +209,12 @@ def run(game: Game) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Ludo against three bots.")
-    parser.add_argument("--rules", choices=ludo.PRESETS, default="online")
-    parser.add_argument("--color", choices=[color.value for color in ludo.Color], default="red")
+    parser = argparse.ArgumentParser(description="Ludo against bots.")
+    parser.add_argument("--rules", choices=variants.ALL, default="online")
+    parser.add_argument("--color", default="red", help="your colour")
     parser.add_argument("--seed", type=int, help="repeat the same dice")
     args = parser.parse_args()
-    run(Game(ludo.new_game(4, ludo.PRESETS[args.rules]), ludo.Color(args.color), args.seed))
+    rules = variants.ALL[args.rules]
+    if args.color not in rules.board.colors:
+        parser.error(f"--color must be one of {', '.join(rules.board.colors)}")
+    run(Game(ludo.new_game(rules.board.colors, rules), ludo.Color(args.color), args.seed))

@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
-from ludo_rules import HOME, YARD, Color, State
+from ludo_rules import HOME, YARD, Color, State, variants
 from ludo_rules.testing import rolls, rulesets, states
 from ludo_rules.view import Cell, Grid, Tile
+
+from .helpers import position
 
 GRID = Grid()
 grids = st.sampled_from(Color).map(Grid)
@@ -32,8 +34,8 @@ def test_red_comes_home_along_row_seven():
 
 def test_each_seat_is_the_last_one_turned_a_quarter():
     for color, following in pairwise(Color):
-        for position in range(HOME + 1):
-            assert GRID.cell(following, position) == quarter_turn(GRID.cell(color, position))
+        for at in range(HOME + 1):
+            assert GRID.cell(following, at) == quarter_turn(GRID.cell(color, at))
 
 
 @pytest.mark.parametrize("viewer", Color)
@@ -100,10 +102,29 @@ def test_a_bounce_turns_round_at_home():
     assert GRID.path(state, ludo.find_move(state, 4, 0)) == ((7, 4), (7, 5), (7, 6), (7, 5), (7, 4))
 
 
+def test_a_raider_and_a_lapping_token_have_cells():
+    raid = position(variants.GHANAIAN, red=[59], green=[])
+    assert GRID.tokens_at(raid, (2, 7)) == (("red", 0),)
+    assert GRID.path(raid, ludo.find_move(raid, 3, 0)) == ((2, 7), (1, 7), (0, 7), (0, 8))
+    lap = position(variants.CAPTURE_FIRST, red=[50, 57], green=[])
+    assert GRID.stacks(lap)[6, 0] == (("red", 1),)
+    assert GRID.path(lap, ludo.find_move(lap, 2, 0)) == ((7, 0), (6, 0), (6, 1))
+
+
+def test_the_path_of_a_play_follows_its_first_token():
+    state = position(variants.NIGERIAN, red=[0, 20], green=[])
+    alone, shared = (ludo.find_move(state, (2, 1), 0, then_token=token) for token in (0, 1))
+    assert GRID.path(state, alone) == ((6, 1), (6, 2), (6, 3), (6, 4))
+    assert GRID.path(state, shared) == ((6, 1), (6, 2), (6, 3))
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
         (lambda: Grid("pink"), "not a colour"),
+        (lambda: Grid("orange"), "red, green, yellow or blue"),
+        (lambda: GRID.stacks(ludo.new_game(4, variants.GERMAN)), "use Layout"),
+        (lambda: GRID.tiles(variants.SIX), "use Layout"),
         (lambda: GRID.cell("red", 57), "not a position"),
         (lambda: GRID.cell("red", YARD, -1), "not a token"),
         (lambda: GRID.tiles(ludo.new_game()), "rules must be a Ruleset"),

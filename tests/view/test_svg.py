@@ -1,7 +1,6 @@
 import re
 import runpy
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, settings
@@ -12,20 +11,10 @@ from ludo_rules import HOME, YARD, Color, State
 from ludo_rules.testing import rolls, states
 from ludo_rules.view import Grid, to_svg
 
+from .helpers import drawn, marked, texts
+
 DOCS = Path(__file__).parents[2] / "docs"
 OPENING = ludo.new_game()
-
-
-def drawn(state, **options):
-    return ElementTree.fromstring(to_svg(state, **options))
-
-
-def marked(picture, name):
-    return [element for element in picture.iter() if name in element.get("class", "").split()]
-
-
-def texts(element):
-    return [text.text for text in element.findall(".//{*}text")]
 
 
 def cell_of(element):

@@ -1,8 +1,12 @@
+import re
+
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules import HOME, YARD, State
-from ludo_rules.view import to_text
+from ludo_rules import HOME, YARD, State, variants
+from ludo_rules.view import Choice, to_text
+
+from .helpers import GAMES, moments, position
 
 
 def cell(text, row, column):
@@ -69,3 +73,72 @@ def test_a_roll_is_checked():
     assert to_text(ludo.new_game(), roll=ludo.OFF_BOARD).endswith("red's die left the board")
     with pytest.raises(ludo.InvalidRollError):
         to_text(ludo.new_game(), roll=7)
+
+
+def test_the_german_board_is_its_cross():
+    assert to_text(position(variants.GERMAN, red=[0, 39, 42], yellow=[4])).splitlines() == [
+        " _     _     .  .  +     _     _",
+        "             .  g  .",
+        " _     R3    .  g  .     _     _",
+        "             .  g  .",
+        " R0 .  .  .  .  g  .  .  .  .  .",
+        " R1 r  r  R2 r     y  y  y  y  .",
+        " .  .  .  .  .  b  Y0 .  .  .  +",
+        "             .  b  .",
+        " _     _     .  b  .     _     Y1",
+        "             .  b  .",
+        " _     _     +  .  .     Y2    Y3",
+        "",
+        "red        0   39   42 yard",
+        "yellow     4 yard yard yard",
+        "red to roll",
+    ]
+
+
+def test_any_other_board_is_a_line_for_each_seat():
+    state = position(variants.FIVE, red=[0, 11, 64, 69], orange=[12])
+    assert to_text(state, viewer="red").splitlines()[:4] == [
+        " >  .  O0 R0 .  .  .  .  .  .  .  *  .  .  >",
+        "    R2 r  r  r  r  R3          _  _  _  _",
+        " >  R1 .  *  .  .  .  .  .  .  .  *  .  .  >",
+        "    g  g  g  g  g  #           _  _  _  _",
+    ]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_colour_changes_no_letter_of_any_game(name):
+    for state, moves in moments(GAMES[name], every=90):
+        plain, coloured = (to_text(state, roll=moves[0].throw, ansi=on) for on in (False, True))
+        bare = re.sub(r"\x1b\[[0-9;]*m", "", coloured)
+        assert [line.rstrip() for line in bare.splitlines()] == plain.splitlines()
+        assert len({len(line) for line in bare.split("\n\n")[0].splitlines()}) == 1
+        assert plain.isascii()
+        assert plain.count("\n\n") == 1
+
+
+def test_a_token_stands_on_its_own_hue():
+    assert "48;2;221;68;68m R0\x1b[0m" in to_text(ludo.new_game(), ansi=True)
+
+
+def test_four_colours_of_six_are_not_all():
+    state = position(variants.SIX, red=[8], green=[73], yellow=[60], blue=[47], orange=[])
+    assert "(4)" in to_text(state)
+
+
+def test_jump_squares_two_dice_and_a_shut_column_are_shown():
+    assert cell(to_text(ludo.new_game(4, variants.DANISH)), 6, 5) == "^"
+    assert to_text(ludo.new_game(4, variants.NIGERIAN), roll=(3, 5)).endswith("a 5 and a 3")
+    assert to_text(ludo.new_game(2, variants.CAPTURE_FIRST)).count("must capture") == 2
+
+
+def test_half_a_play_is_shown_as_it_leaves_the_board():
+    state = position(variants.NIGERIAN, red=[0, 20], yellow=[])
+    choice = Choice(state, ludo.legal_moves(state, (3, 2)), [0, 3])
+    assert cell(to_text(state, choice=choice), 6, 4) == "R0"
+
+
+def test_a_catalogue_gives_the_words_and_the_letters():
+    french = {"color.green": "vert", "picture.letter.green": "V", "picture.tag.yard": "base"}
+    text = to_text(ludo.new_game(), catalogue=french)
+    assert (cell(text, 1, 10), cell(text, 1, 7)) == ("V0", "v")
+    assert "vert    base base base base" in text

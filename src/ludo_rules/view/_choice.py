@@ -140,7 +140,7 @@ class Choice:
                         f"choose {listed(answers, 'or')}"
                     )
         if len(taken) < len(picks):
-            raise LudoError(f"nothing is left to choose, so {quote(picks[len(taken)])} is too much")
+            raise LudoError(f"nothing is left to pick, but got {quote(picks[len(taken)])}")
         return self._stop(taken, None, 0, left)
 
     def _stop(

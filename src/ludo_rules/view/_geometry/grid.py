@@ -57,8 +57,8 @@ class Grid:
     def path(self, state: State, move: Move) -> tuple[Cell, ...]:
         """Return the cell that a legal move leaves, then each that it steps on. A pass has none.
 
-        It follows the token that moves first: through a jump, and through a second step of its
-        own. `Layout.paths` follows every token.
+        It follows the token that moves first, also through a second step of its own and to
+        wherever a rule then puts it. `Layout.paths` follows every token.
 
         >>> from ludo_rules.view import Grid
         >>> Grid().path(new_game(), find_move(new_game(), 6, 0))

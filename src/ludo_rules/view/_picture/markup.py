@@ -4,7 +4,9 @@ Nothing here makes an ``id`` or a style sheet: those would clash between two boa
 """
 
 import re
+from cmath import phase
 from collections.abc import Iterable, Sequence
+from math import degrees
 from typing import Any, Final
 from unicodedata import east_asian_width
 from xml.etree.ElementTree import Element
@@ -47,10 +49,10 @@ def at(point: complex, /, *children: Element, scale: float = 1, **attributes: An
     return tag("g", *children, **attributes, transform=place)
 
 
-def turned(middle: complex, degrees: float) -> str | None:
+def turned(middle: complex, facing: complex) -> str | None:
     """Return the ``transform`` that turns a square about its middle, if it needs one."""
-    degrees = round(degrees, 1) % 90
-    return f"rotate({_written(degrees)},{_written(middle)})" if degrees else None
+    angle = round(degrees(phase(facing)), 1) % 90
+    return f"rotate({_written(angle)},{_written(middle)})" if angle else None
 
 
 def rounded(corners: Sequence[complex], fill: str, *, radius: float, margin: float) -> Element:

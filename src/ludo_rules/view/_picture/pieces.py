@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 from xml.etree.ElementTree import Element
 
 from attrs import evolve
@@ -12,7 +12,7 @@ from ludo_rules import Color, InvalidStateError, block_positions
 
 from .._geometry.layout import Piece
 from .._paint import HIGHLIGHT, INK, PAPER
-from .markup import UNIT, UNSEEN, at, box, button, label, tag
+from .markup import UNIT, UNSEEN, at, box, button, label, tag, turned
 from .scene import Scene, written
 
 # For so many things on one cell: their scale, and where each goes.
@@ -25,6 +25,16 @@ _HUDDLES: Final = {
     6: (0.46, (-14 - 9j, -11j, 14 - 9j, -14 + 9j, 11j, 14 + 9j)),
 }
 _MOST_NUMBERED: Final = 4
+
+
+class Figure(NamedTuple):
+    """One token as it is drawn."""
+
+    piece: Piece
+    face: str
+    cell: complex
+    offset: complex
+    scale: float
 
 
 def bases(scene: Scene) -> Iterator[Element]:
@@ -54,6 +64,11 @@ def _blocks(scene: Scene) -> Sequence[tuple[Color, int]]:
 
 def pieces(scene: Scene) -> Iterator[Element]:
     """Yield every token."""
+    return (_token(scene, figure) for figure in figures(scene))
+
+
+def figures(scene: Scene) -> Iterator[Figure]:
+    """Yield how each token is drawn, sharing its cell with any others."""
     for point, stack in scene.layout._stacks(scene.tokens).items():
         if len(stack) <= _MOST_NUMBERED:
             piles = [[piece] for piece in stack]
@@ -64,13 +79,12 @@ def pieces(scene: Scene) -> Iterator[Element]:
             for height, piece in enumerate(pile):
                 face = str(piece[1]) if len(pile) == 1 else f"\N{MULTIPLICATION SIGN}{len(pile)}"
                 lift = 3j * scale * (height - (len(pile) - 1) / 2)
-                yield _token(scene, piece, face, complex(*point) * UNIT, offset - lift, scale)
+                yield Figure(piece, face, complex(*point) * UNIT, offset - lift, scale)
 
 
-def _token(
-    scene: Scene, piece: Piece, face: str, cell: complex, offset: complex, scale: float
-) -> Element:
-    (color, token), offer, player = piece, scene.offer, scene.state.turn
+def _token(scene: Scene, figure: Figure) -> Element:
+    (color, token), face, cell, offset, scale = figure
+    offer, player = scene.offer, scene.state.turn
     position = scene.tokens[color][token]
     movable = {n: scene.point(player, scene.tokens[player][n], n) for n in sorted(offer.tokens)}
     is_movable = color is player and token in movable
@@ -88,7 +102,9 @@ def _token(
         if token == next(n for n in movable if scene.tokens[color][n] == position):
             attributes |= button(scene.words("picture.move_token", **said))
         if token == next(n for n, point in movable.items() if point == cell):
-            parts.insert(1, box(-offset / scale, UNIT / scale, **UNSEEN))
+            facing = 1 if scene.plan.has_round_cells else scene.shape(color, position).facing
+            slant = turned(-offset / scale, facing)
+            parts.insert(1, box(-offset / scale, UNIT / scale, transform=slant, **UNSEEN))
     elif cell in (*movable.values(), *(scene.point(player, t.step.target) for t in offer.targets)):
         attributes = {"pointer_events": "none"}  # The click belongs to what can be picked there.
     return at(

@@ -1,8 +1,6 @@
 """What the layers of a picture share."""
 
-from cmath import phase
 from collections.abc import Mapping, Sequence
-from math import degrees
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -60,8 +58,7 @@ class Scene:
         middle = cell.middle * UNIT
         if self.plan.has_round_cells:
             return disc(middle, side / 2 - 1, **attributes)
-        angle = degrees(phase(cell.facing))
-        return box(middle, side, rx=rx, transform=turned(middle, angle), **attributes)
+        return box(middle, side, rx=rx, transform=turned(middle, cell.facing), **attributes)
 
 
 def written(picks: Picks) -> str | None:

@@ -9,13 +9,12 @@ from collections.abc import Iterator
 from typing import Any, Final
 from xml.etree.ElementTree import Element
 
-from ludo_rules import Captured
-
 from .._geometry.shapes import CORNERS
 from .._paint import HIGHLIGHT, INK, PAPER
 from .dice import pips
 from .markup import UNIT, UNSEEN, at, box, button, disc, label, points, tag
 from .offers import Target
+from .pieces import figures
 from .scene import Scene, written
 
 _BURST: Final = points(rect(20 if n % 2 else 29, pi * n / 10) for n in range(20))
@@ -63,15 +62,18 @@ def badges(scene: Scene) -> Iterator[Element]:
 
 
 def _free_corner(scene: Scene, target: Target, taken: list[complex]) -> complex:
-    """Return the corner of a target's cell that is clear of other badges, and nearest its path."""
+    """Return the corner of a target's cell that is clear of all else, and nearest its path."""
     *_, before, end = scene.route(target.events[0])
     facing = scene.shape(target.step.player, target.step.target).facing
     if scene.plan.has_round_cells and before != end:
         facing = (end - before) / abs(end - before)
 
-    def merit(corner: complex) -> tuple[int, int]:
+    own = [f.cell + f.offset for f in figures(scene) if f.piece[0] is scene.state.turn]
+
+    def merit(corner: complex) -> tuple[int, bool, int]:
         room = min([2 * _REACH, *(abs(corner - other) for other in taken)])
-        return round(room), -round(abs(corner - before))
+        hides_none = all(abs(corner - token) > _REACH for token in own)
+        return round(room), hides_none, -round(abs(corner - before))
 
     return max((end + _REACH * facing * corner for corner in CORNERS), key=merit)
 
@@ -91,7 +93,7 @@ def _is_on_movable(scene: Scene, target: Target) -> bool:
 
 
 def _is_kick(target: Target) -> bool:
-    return target.step.rule is not None and any(isinstance(e, Captured) for e in target.events)
+    return target.step.rule in ("back_kick", "side_kick", "home_kick")
 
 
 def _pressed(scene: Scene, target: Target) -> dict[str, Any]:

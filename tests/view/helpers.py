@@ -1,0 +1,59 @@
+"""Games to draw, and ways to read a picture."""
+
+import random
+from xml.etree import ElementTree
+
+import attrs
+from extra_rules.missed_capture import MISSED_CAPTURE
+from extra_rules.pair_moves import PAIR_MOVES
+
+import ludo_rules as ludo
+from ludo_rules import YARD, Board, variants
+from ludo_rules.view import to_svg
+
+GAMES = {
+    **variants.ALL,
+    "ring": ludo.Ruleset(board=Board(arms=5, arm_length=8, column_length=3, full_lap=True)),
+    "own_rules": ludo.Ruleset(extra_rules=[PAIR_MOVES, MISSED_CAPTURE], tokens_out=2),
+    "everything": attrs.evolve(
+        variants.DANISH,
+        dice=2,
+        blocks=True,
+        one_to_start=True,
+        capture_first=True,
+        capturer_goes_home=True,
+        back_kicks=True,
+        side_kicks=True,
+        home_kicks=True,
+    ),
+}
+
+
+def position(rules=ludo.ONLINE, **rows):
+    """Red is to move. Tokens that are not placed are in the yard."""
+    tokens = {c: [*row, *[YARD] * (rules.tokens_per_player - len(row))] for c, row in rows.items()}
+    return ludo.State(tokens=tokens, turn="red", rules=rules)
+
+
+def moments(rules, *, every):
+    """Yield a state and its legal moves from time to time in a random game at a full table."""
+    state, dice, rng = ludo.new_game(rules.board.arms, rules), ludo.Dice(1), random.Random(1)
+    for count in range(1, 400):
+        moves = ludo.legal_moves(state, dice.throw(rules))
+        if not moves:
+            return
+        if count % every == 0:
+            yield state, moves
+        state = ludo.apply(state, rng.choice(moves))
+
+
+def drawn(state, **options):
+    return ElementTree.fromstring(to_svg(state, **options))
+
+
+def marked(picture, name):
+    return [element for element in picture.iter() if name in element.get("class", "").split()]
+
+
+def texts(element):
+    return [text.text for text in element.findall(".//{*}text")]
