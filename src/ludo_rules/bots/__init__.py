@@ -7,7 +7,10 @@ from ._analysis.position import capture_chance, is_safe, steps_to_go
 from ._analysis.rolls import roll_chances
 from ._contests.comparison import Comparison, compare
 from ._contests.games import BotError, Game
+from ._contests.league.league import league
+from ._contests.league.standings import League, Standing
 from ._contests.loading import BOTS, load
+from ._contests.program import Program
 from ._contests.progress import Interrupted
 from ._contests.results import Results, Score
 from ._contests.tournament import replay, tournament
@@ -23,14 +26,18 @@ __all__ = [
     "Comparison",
     "Game",
     "Interrupted",
+    "League",
+    "Program",
     "Results",
     "Score",
     "Search",
+    "Standing",
     "capture_chance",
     "choose",
     "compare",
     "heuristic",
     "is_safe",
+    "league",
     "learned",
     "load",
     "random",

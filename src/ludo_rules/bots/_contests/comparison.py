@@ -117,7 +117,7 @@ def compare(
     opening = opening_for(players, rules, start)
     conditions = Conditions.of(opening, drawn(seed), roll_limit, off_board_chance)
     pairs = Pairs(conditions, _named(a, b, against, names), luck and network_knows(opening.rules))
-    totals = Totals()
+    totals = Totals.empty(luck=pairs.luck, head_to_head=against is None)
 
     def result() -> Comparison:
         first, second, *_ = pairs.bots

@@ -21,8 +21,9 @@ def wilson(wins: int, games: int) -> tuple[float, float]:
 
 @frozen
 class Mean:
-    """A running mean of values that lie mostly within 1 of it, by Welford's method."""
+    """A running mean, by Welford's method."""
 
+    surprise: float  # How far off a value may be that is too rare to have been seen.
     count: int = 0
     value: float = 0.0
     squares: float = 0.0  # Of the distances from the mean.
@@ -30,7 +31,8 @@ class Mean:
     def adding(self, sample: float) -> "Mean":
         """Return the mean with one more value."""
         value = self.value + (sample - self.value) / (self.count + 1)
-        return Mean(self.count + 1, value, self.squares + (sample - self.value) * (sample - value))
+        squares = self.squares + (sample - self.value) * (sample - value)
+        return Mean(self.surprise, self.count + 1, value, squares)
 
     @property
     def margin(self) -> float:
@@ -45,12 +47,13 @@ class Mean:
         student = (
             Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
         )
-        return hypot(student * sqrt(self.squares / freedom / self.count), _UNSEEN / self.count)
+        seen = student * sqrt(self.squares / freedom / self.count)
+        return hypot(seen, _UNSEEN * self.surprise / self.count)
 
     def count_for(self, margin: float) -> float:
         """Return about how many values bring the margin down to this one."""
         half = (Z / margin) ** 2 * self.squares / max(self.count - 1, 1) / 2
-        return half + hypot(half, _UNSEEN / margin)
+        return half + hypot(half, _UNSEEN * self.surprise / margin)
 
     def within(self, low: float, high: float) -> tuple[float, float, float]:
         """Return the mean and the ends of its interval, none of them beyond what is possible."""

@@ -8,6 +8,7 @@ from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path, PureWindowsPath
 from random import Random
+from traceback import extract_tb
 from types import MappingProxyType, ModuleType
 from typing import Final, Self, TypeAlias, TypeVar
 
@@ -19,9 +20,12 @@ from .._players.heuristic import heuristic
 from .._players.learned import learned
 from .._players.search import search
 from .neighbours import Neighbours
+from .program import Program
 
 T = TypeVar("T")
 Entrants: TypeAlias = Iterable[Bot | str] | Mapping[str, Bot | str]
+
+_LIBRARY: Final = Path(__file__).parents[2]
 
 BOTS: Final[Mapping[str, Bot]] = MappingProxyType(
     {
@@ -46,7 +50,8 @@ def load(bot: Bot | str) -> Bot:
     True
     """
     found = find(bot)
-    prepare(found)
+    if found is not bot:
+        prepare(found)
     return found
 
 
@@ -71,9 +76,11 @@ def find(bot: Bot | str) -> Bot:
 
 
 def prepare(bot: Bot) -> None:
-    """Run a bot's file now, so that a mistake in it is not taken for one in a game."""
+    """Run a bot's file or program now, so that a failure is not taken for one in a game."""
     if isinstance(bot, _FileBot):
         bot.loaded()
+    elif isinstance(bot, Program):
+        bot._started()
 
 
 def find_all(entrants: Entrants) -> dict[str, Bot]:
@@ -164,3 +171,10 @@ def _file(path: str) -> str:
 def summary(error: BaseException) -> str:
     """Return an error as the last line of its traceback has it."""
     return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def where(error: BaseException | None) -> str:
+    """Return a clause that names the last line outside this library that ran, if one did."""
+    frames = extract_tb(error.__traceback__) if error else []
+    theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(_LIBRARY)]
+    return f", at line {theirs[-1].lineno} of {Path(theirs[-1].filename).name}" if theirs else ""

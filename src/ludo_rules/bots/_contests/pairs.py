@@ -1,11 +1,10 @@
 """Two games on the same dice with two bots' seats swapped, and what many such pairs add up to."""
 
 from collections.abc import Mapping, Sequence
-from functools import reduce
 from math import ceil, inf
 from statistics import fmean
 
-from attrs import Factory, frozen
+from attrs import frozen
 
 from ludo_rules import Color
 
@@ -89,19 +88,24 @@ def _share(name: str, outcomes: Sequence[tuple[Game, Mapping[Color, float]]]) ->
 class Record:
     """One bot's shares, added up."""
 
+    rate: Mean
     wins: int = 0
-    rate: Mean = Factory(Mean)
-    place: Mean = Factory(Mean)
+    finished: int = 0
+    places: float = 0.0
 
     def adding(self, share: Share) -> "Record":
         """Return the record after one more pair."""
-        place = reduce(Mean.adding, share.places, self.place)
-        return Record(self.wins + share.wins, self.rate.adding(share.rate), place)
+        return Record(
+            self.rate.adding(share.rate),
+            self.wins + share.wins,
+            self.finished + len(share.places),
+            self.places + sum(share.places),
+        )
 
     def score(self, name: str) -> Score:
         """Return what the record comes to."""
         rate, low, high = self.rate.within(0.0, 1.0)
-        place = self.place.value if self.place.count else None
+        place = self.places / self.finished if self.finished else None
         return Score(name=name, wins=self.wins, win_rate=rate, low=low, high=high, mean_place=place)
 
 
@@ -109,10 +113,19 @@ class Record:
 class Totals:
     """Pairs, added up. The two games of a pair are not independent, so a pair is one sample."""
 
-    a: Record = Factory(Record)
-    b: Record = Factory(Record)
-    difference: Mean = Factory(Mean)
+    a: Record
+    b: Record
+    difference: Mean
     unfinished: int = 0
+
+    @staticmethod
+    def empty(*, luck: bool, head_to_head: bool) -> "Totals":
+        """Return the totals before the first pair."""
+        # A rare blunder turns a win into a loss, which moves a pair's difference by 1. With the
+        # luck off, all that it throws away is an even chance.
+        surprise = 0.5 if luck else 1.0
+        record = Record(Mean(surprise / 2 if head_to_head else surprise))
+        return Totals(record, record, Mean(surprise))
 
     @property
     def pairs(self) -> int:

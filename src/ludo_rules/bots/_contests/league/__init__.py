@@ -1,0 +1,1 @@
+"""Any number of entrants, each in a process of its own."""
