@@ -5,6 +5,7 @@ import pickle
 from collections import Counter
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import partial, reduce
+from itertools import pairwise
 from random import Random
 from statistics import fmean
 
@@ -12,7 +13,8 @@ import attrs
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules import Ruleset, bots
+from ludo_rules import Ruleset, bots, variants
+from ludo_rules.referee import Match
 
 QUICK = Ruleset(tokens_per_player=2, tokens_out=2, tokens_to_win=1)
 FOUR = dict.fromkeys("abcd", "random")
@@ -245,6 +247,13 @@ def test_the_table_json_and_csv_agree_and_names_stay_text():
         ({"off_board_chance": 2}, "off_board_chance must be"),
         ({"executor": 4}, "executor must be"),
         ({"progress": "bar"}, "progress must be"),
+        ({"on_game": []}, "on_game must be"),
+        ({"entrants": ["random"] * 7, "rules": variants.SIX}, "2, 3, 4, 5 or 6 bots"),
+        ({"start": "red:1"}, "start must be a State"),
+        ({"start": ludo.new_game(3, QUICK)}, "seats 3, not 2"),
+        ({"start": ludo.new_game(2)}, "rules of its own"),
+        ({"start": ludo.resign(ludo.new_game(2, QUICK), "red")}, "over already"),
+        ({"jobs": 10**6, "games": 10**6}, "jobs must be at most 1,024"),
     ],
 )
 def test_a_mistake_is_named(options, message):
@@ -255,3 +264,90 @@ def test_a_mistake_is_named(options, message):
 def test_games_are_numbered_from_one():
     with pytest.raises(ludo.LudoError, match="game must be a whole number from 1"):
         replay(FOUR, 0)
+
+
+@pytest.mark.parametrize(("players", "games"), [(5, 40), (6, 60)])
+def test_in_few_games_many_bots_have_each_seat_and_each_neighbour_equally_often(players, games):
+    played = []
+    quick(["random"] * players, games, rules=variants.SIX, roll_limit=1, on_game=played.append)
+    seats = Counter(seat for game in played for seat in game.seats.items())
+    rounds = [[*game.seats.values()] for game in played]
+    neighbours = Counter(pair for names in rounds for pair in pairwise([*names, names[0]]))
+    assert list(seats.values()) == [games // players] * players**2
+    assert list(neighbours.values()) == [games // (players - 1)] * (players * (players - 1))
+
+
+@pytest.mark.parametrize("rules", variants.ALL.values(), ids=variants.ALL)
+def test_a_game_of_any_rules_is_played_to_its_end_and_saved_as_a_record(rules):
+    game = replay(["random"] * rules.board.arms, 2, rules=rules)
+    assert game.final_state.is_over
+    assert Match.from_json(game.to_match().to_json()).state == game.final_state
+
+
+def sudden_death(before, move, after):
+    return ludo.end_game(after) if ludo.captures(before, move) and not after.is_over else after
+
+
+def test_a_rule_of_your_own_travels_to_workers():
+    rules = attrs.evolve(QUICK, extra_rules=[ludo.Rule("sudden death", after=sudden_death)])
+    assert quick(rules=rules, jobs=2) == quick(rules=rules)
+    assert quick(rules=rules).mean_rolls < quick().mean_rolls
+
+
+def test_a_failing_rule_is_not_blamed_on_the_bot_that_tried_a_move():
+    def tries(state, moves, rng):
+        return max(moves, key=lambda move: ludo.apply(state, move).sixes)
+
+    def broken(before, move, after):
+        return after if len(set(before.tokens[move.player])) == 1 else None
+
+    with pytest.raises(ludo.InvalidRulesetError, match="'broken'"):
+        quick(
+            [tries, tries],
+            rules=attrs.evolve(QUICK, extra_rules=[ludo.Rule("broken", after=broken)]),
+        )
+
+
+def test_every_game_begins_in_the_starting_state():
+    start = ludo.State(tokens={"green": [55, 0], "blue": [0, 0]}, turn="blue", rules=QUICK)
+    played = []
+    bots.tournament(["runner", "random"], 4, seed=1, start=start, on_game=played.append)
+    assert {game.initial_state for game in played} == {start}
+    assert [game.seats["green"] for game in played] == ["runner", "random"] * 2
+    assert played[2] == bots.replay(["runner", "random"], 3, seed=1, start=start)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_each_game_is_handed_to_the_callback_in_order(jobs):
+    played = []
+    quick(games=5, jobs=jobs, on_game=played.append)
+    assert [game.number for game in played] == [1, 2, 3, 4, 5]
+    assert played == [replay(["runner", "random"], number) for number in range(1, 6)]
+
+
+def test_the_mean_place_is_by_the_final_ranking_and_is_printed_when_places_are_played_for():
+    played, rules = [], attrs.evolve(QUICK, play_for_places=True)
+    results = quick(FOUR, 8, rules=rules, on_game=played.append)
+    orders = [[game.seats[color] for color in game.final_state.ranking] for game in played]
+    for score, line in zip(results.scores, str(results).splitlines()[1:], strict=False):
+        assert score.mean_place == fmean(order.index(score.name) + 1 for order in orders)
+        assert line.endswith(f"{score.mean_place:.2f}")
+    assert "place" not in str(quick())
+
+
+def test_partners_share_first_or_second_place():
+    for score in quick(FOUR, 10, rules=attrs.evolve(QUICK, teams=True)).scores:
+        assert score.mean_place == pytest.approx(2 - score.win_rate)
+
+
+def test_the_columns_of_the_first_release_keep_their_places():
+    old = "name,wins,win_rate,low,high,seed,games,unfinished,mean_rolls"
+    assert quick().to_csv().splitlines()[0] == f"{old},mean_place"
+
+
+@pytest.mark.parametrize("name", ["a;=1+1", 'a";=1+1;"', "a\t=1+1", "=1;=2"])
+@pytest.mark.parametrize("separator", ";\t")
+def test_a_name_stays_one_cell_of_text_when_read_with_another_separator(name, separator):
+    text = quick({name: "runner", "b": "random"}, 1).to_csv()
+    _, (cell,), _ = csv.reader(io.StringIO(text), delimiter=separator)
+    assert not cell.startswith("=")

@@ -6,10 +6,12 @@ import os
 import signal
 import subprocess
 import sys
+import threading
+from concurrent import futures
 
 import pytest
 
-from ludo_rules import bots
+from ludo_rules import LudoError, bots
 
 BOTS = """
 import os
@@ -54,10 +56,43 @@ if __name__ == "__main__":
         else:
             raise AssertionError("the failure was lost")
 """
+PIPED = """
+import os, subprocess, sys
 
-each_method = pytest.mark.parametrize(
-    "method", [m for m in ("fork", "spawn") if m in multiprocessing.get_all_start_methods()]
+echo = subprocess.Popen(
+    [sys.executable, "-uSc", "import sys\\nfor line in sys.stdin: print(line, end='')"],
+    stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
 )
+owner = os.getpid()
+
+def last(state, moves, rng):
+    assert owner == os.getpid()
+    print(len(moves) - 1, file=echo.stdin, flush=True)
+    return moves[int(echo.stdout.readline())]
+"""
+LOADED_FIRST = SCRIPT.replace('f"mine.py:{bot}"', 'bots.load(f"mine.py:{bot}")')
+NOISY = """
+import atexit, os, sys
+
+print("loading")
+atexit.register(print, "leaving")
+
+def last(state, moves, rng):
+    print("thinking")
+    print("buffered", file=sys.__stdout__)
+    os.write(1, b"raw")
+    return moves[-1]
+"""
+COMMAND = """
+import multiprocessing, sys
+from ludo_rules.cli import main
+
+if __name__ == "__main__":
+    multiprocessing.set_start_method(sys.argv[1])
+    sys.exit(main(sys.argv[2:]))
+"""
+
+each_method = pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 
 
 @pytest.fixture
@@ -121,3 +156,65 @@ def test_a_dask_cluster_gives_the_same_results(start):
     output, errors = process.communicate(timeout=120)
     assert process.returncode == 0, errors
     assert json.loads(output) == expected()
+
+
+@each_method
+def test_a_file_is_loaded_in_the_process_that_plays_it(start, tmp_path, method):
+    (tmp_path / "mine.py").write_text(PIPED)
+    output, errors = start(LOADED_FIRST, method, "last", "12").communicate(timeout=120)
+    assert (json.loads(output), errors) == (expected(), "")
+
+
+def test_a_file_that_only_workers_play_is_not_run_here_and_its_mistake_is_named(tmp_path):
+    (tmp_path / "mine.py").write_text("import os\nraise OSError(os.getpid())")
+    with pytest.raises(LudoError, match=r"^cannot load 'mine.py': OSError: \d+$") as caught:
+        bots.tournament([f"{tmp_path}/mine.py:bot", "random"], 2, jobs=2)
+    assert not str(caught.value).endswith(f" {os.getpid()}")
+
+
+@pytest.mark.parametrize(
+    ("method", "jobs"),
+    [("spawn", "1"), *((m, "2") for m in multiprocessing.get_all_start_methods())],
+)
+def test_nothing_that_a_bot_prints_lands_in_the_commands_results(start, tmp_path, method, jobs):
+    (tmp_path / "mine.py").write_text(NOISY)
+    line = f"tournament mine.py:last random --games 12 --seed 1 --json --jobs {jobs}"
+    output, errors = start(COMMAND, method, *line.split()).communicate(timeout=120)
+    assert json.loads(output) == expected()
+    assert all(word in errors for word in ("loading", "thinking", "raw"))
+
+
+@pytest.mark.parametrize(
+    ("system", "games", "jobs", "started"),
+    [("linux", 3, 10**9, 3), ("linux", 70, 64, 64), ("win32", 70, 64, 61)],
+)
+def test_no_more_workers_start_than_games_or_than_windows_allows(
+    monkeypatch, system, games, jobs, started
+):
+    def pool(workers, **_):
+        sizes.append(workers)
+        return futures.ThreadPoolExecutor(1)
+
+    sizes = []
+    monkeypatch.setattr(futures, "ProcessPoolExecutor", pool)
+    monkeypatch.setattr(sys, "platform", system)
+    assert bots.tournament(["random", "random"], games, jobs=jobs, roll_limit=1).games == games
+    assert sizes == [started]
+
+
+def test_a_stuck_worker_is_awaited_in_short_spells_since_windows_interrupts_no_wait(monkeypatch):
+    class Stuck(futures.Executor):
+        def submit(self, work, task):
+            return futures.Future()
+
+    def wait(condition, timeout=None):
+        spells.append(timeout)
+        if len(spells) == 3:
+            raise KeyboardInterrupt
+        return False
+
+    spells = []
+    monkeypatch.setattr(threading.Condition, "wait", wait)
+    with pytest.raises(bots.Interrupted):
+        bots.tournament(["random", "random"], executor=Stuck())
+    assert all(0 < spell < 1 for spell in spells)

@@ -25,6 +25,7 @@ from .tables import as_table, counted, printable
 from .workers import Workers
 
 _GAMES: Final = 1000
+_UNKNOWN_RULES: Final = "the network does not know these rules, so it cannot measure luck"
 _FINEST: Final = 1e-6
 _PAIRS_IN_A_BATCH: Final = 10  # Without luck, which takes far longer than the play.
 
@@ -46,7 +47,9 @@ class Comparison:
     high: float
     """The upper end."""
     luck_removed: bool
-    """Whether luck was taken off. It is not where the network does not know the rules."""
+    """Whether luck was taken off."""
+    note: str | None
+    """Why it was not, although that was asked for."""
     scores: tuple[Score, Score]
     """Each bot's own figures. Luck is off the rates, so they differ from the share of wins."""
 
@@ -60,8 +63,8 @@ class Comparison:
             f"{a} less {b}: {100 * self.difference:+.1f} points "
             f"({100 * self.low:+.1f} to {100 * self.high:+.1f}), so {verdict}\n"
             f"{counted(self.games, 'game')}, {self.unfinished:,} unfinished, {method}, "
-            f"seed {self.seed}"
-        )
+            f"seed {self.seed}\n{self.note or ''}"
+        ).rstrip()
 
     def to_json(self) -> str:
         """Return these fields, and those of each score, as a JSON object."""
@@ -130,6 +133,7 @@ def compare(
             low=low,
             high=high,
             luck_removed=pairs.luck,
+            note=_UNKNOWN_RULES if luck and not pairs.luck else None,
             scores=(totals.a.score(first), totals.b.score(second)),
         )
 

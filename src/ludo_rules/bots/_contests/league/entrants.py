@@ -45,12 +45,14 @@ class Entrant:
         seed = draw_seed(rng)
         child = self._started(seed)
         question = message((state, moves[0].throw, seed))
-        began = perf_counter()
+        answer, began = {}, perf_counter()
         try:
             answer = _answer(child, question, self.time_limit)
         finally:
+            # The process's own figure leaves out the way there and back.
+            own, waited = answer.get("seconds"), perf_counter() - began
+            self.seconds += own if isinstance(own, float) and 0 <= own < waited else waited
             self.asked += 1
-            self.seconds += perf_counter() - began
         if (index := whole(answer.get("move"), 0, len(moves) - 1)) is None:
             raise _garbled(child)
         return moves[index]

@@ -46,8 +46,10 @@ def serve() -> None:
 
 def _answer(bot: Bot, state: State, roll: Roll, seed: int) -> dict[str, Any]:
     moves = legal_moves(state, roll)
+    rng, began = random.Random(seed), time.perf_counter()
     try:
-        return {"move": moves.index(ask(bot, state, moves, random.Random(seed)))}
+        move = ask(bot, state, moves, rng)
+        return {"seconds": time.perf_counter() - began, "move": moves.index(move)}
     except FaultError as fault:  # Of a Program, which has been ended for it.
         return _fault(fault.kind, fault.message) | {"restart": True}
     except SystemExit as error:

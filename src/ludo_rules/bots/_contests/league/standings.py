@@ -38,7 +38,7 @@ class Standing:
     first_fault: str | None
     """What went wrong the first time, and in which position."""
     seconds_per_move: float | None = field(eq=False)
-    """The mean time by the clock from a question to its answer, or None if it was never asked.
+    """Its mean time by the clock for a choice, or None if it was never asked.
     It varies from run to run, and so takes no part in equality."""
 
 
