@@ -16,7 +16,7 @@ from ludo_rules import (
 )
 from ludo_rules._internal import checked_count, checked_player, checked_token, steps_to_finish
 
-from .reach import within_reach
+from .reach import reach_under
 from .rolls import WAYS
 
 _MAX_ROLLS: Final = 20  # Each is a level of recursion, and so long a turn counts for nothing.
@@ -93,13 +93,14 @@ def _chance_in_turn(start: State, owner: Color, token: int, rolls: int) -> float
     hunter, rules, ways = start.turn, start.rules, WAYS[start.rules.dice]
     cell = rules.board.cell(owner, start.tokens[owner][token])
     goal = rules.board.position(hunter, cast("int", cell))  # A token in danger is on a cell.
+    within = reach_under(rules).within
     # Short cuts, where the way to a capture can be foreseen. An extra rule may do anything.
     must_be_near = not rules.extra_rules
     must_walk_there = must_be_near and not rules.jump_squares and rules.dice == 1
 
     @cache
     def chance(state: State, rolls: int) -> float:
-        near = within_reach(rules, hunter, goal, rolls * rules.dice)
+        near = within(hunter, goal, rolls * rules.dice)
         if must_be_near and near.isdisjoint(state.tokens[hunter]):
             return 0.0
         total = 0.0

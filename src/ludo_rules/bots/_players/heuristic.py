@@ -1,30 +1,16 @@
 """A bot that weighs progress, danger and captures, one move ahead."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product
 from math import fsum  # Unlike sum, it rounds alike in every Python, and so ties alike.
 from random import Random
-from typing import Final, TypeAlias
+from typing import Final
 
-from ludo_rules import (
-    YARD,
-    Color,
-    Move,
-    Ruleset,
-    State,
-    apply,
-    legal_moves,
-    opponents,
-    skip_turn,
-)
-from ludo_rules._internal import FACES, FIRST_OPTIONS, options_beyond, position_fault
+from ludo_rules import YARD, Color, Move, Ruleset, State, apply, legal_moves, opponents, skip_turn
+from ludo_rules._internal import FACES, FIRST_OPTIONS, options_beyond
 
-from .._analysis.reach import forward_landings, landings, progress
+from .._analysis.reach import ByCell, reach_under
 from .bot import SomeMove
-
-ByCell: TypeAlias = dict[int | None, float]
 
 # Tuned together, by play against random bots and against itself. The unit is one step.
 # Every published win rate is measured against this bot, so its choices must stay as they are.
@@ -34,7 +20,6 @@ _HOME: Final = 26  # for being home,
 _SHELTERED: Final = 5  # and for standing where it cannot be captured.
 _EXPOSED: Final = 0.07  # The risk to any other token on the track,
 _HUNTED: Final = 0.2  # and the further risk from each opponent within one roll of it.
-_SECOND_ROLL: Final = 0.2  # What is left of a threat that needs a 6 first.
 _CHASE: Final = 0.13  # A capture gains its victim's worth, and being within one roll this share.
 _FIRST_CAPTURE: Final = 100  # What it gains besides, if it opens the way home.
 _FINISH: Final = 100_000  # More than all else together.
@@ -60,19 +45,14 @@ class _Guide:
     """What holds for every position under one ruleset."""
 
     def __init__(self, rules: Ruleset) -> None:
-        board, needed = rules.board, rules.tokens_to_win or rules.tokens_per_player
-        positions = [at for at in board.positions if not position_fault(at, rules)]
+        reach, needed = reach_under(rules), rules.tokens_to_win or rules.tokens_per_player
         self.rules = rules
+        self.progress, self.cells, self.threats = reach.progress, reach.cells, reach.threats
         self.tokens_only_walk = not options_beyond(rules, (*FIRST_OPTIONS, "board"))
         self.leading = slice(-needed, None)  # Under tokens_to_win, the others are spare.
-        self.progress = {at: progress(rules, at) for at in positions}
-        self.homes = {at for at in positions if board.is_home(at)}
+        self.homes = set(filter(rules.board.is_home, reach.progress))
         haste = (rules.tokens_per_player / needed) ** 2  # A short race needs speed.
-        self.worth = {at: self._worth(at, haste) for at in positions}
-        # The cell of each position on which tokens can meet.
-        meeting = board.cell if rules.home_kicks else board.square
-        self.cells = {color: {at: meeting(color, at) for at in positions} for color in board.colors}
-        self._reaches: dict[tuple[Color, int, bool], ByCell] = {}
+        self.worth = {position: self._worth(position, haste) for position in reach.progress}
 
     def _worth(self, position: int, haste: float) -> float:
         if position == YARD:
@@ -94,33 +74,6 @@ class _Guide:
             or (position == 0 and rules.own_start_safe)
         )
 
-    def reach(self, color: Color, position: int, laps: bool) -> ByCell:
-        """Return the cells that a token threatens, and how much: 1 for one roll in six."""
-        if (key := (color, position, laps)) not in self._reaches:
-            threats = self._one_die if self.rules.dice == 1 else self._two_dice
-            cells = {self.cells[color][at]: threat for at, threat in threats(*key).items()}
-            cells.pop(None, None)
-            self._reaches[key] = cells
-        return self._reaches[key]
-
-    def _one_die(self, color: Color, position: int, laps: bool) -> dict[int, float]:
-        def ends(source: int) -> list[int]:
-            return [at for die in FACES for at in landings(self.rules, color, source, die, laps)]
-
-        after_a_six = forward_landings(self.rules, color, position, 6, laps)[-1:]
-        later = {at: _SECOND_ROLL for source in after_a_six for at in ends(source)}
-        return later | dict.fromkeys(ends(position), 1)
-
-    def _two_dice(self, color: Color, position: int, laps: bool) -> dict[int, float]:
-        def ends(first: int, second: int) -> list[int]:
-            found = landings(self.rules, color, position, first, laps)
-            for between in forward_landings(self.rules, color, position, first, laps)[-1:]:
-                found += landings(self.rules, color, between, second, laps)
-            return found
-
-        hits = Counter(at for a, b in product(FACES, FACES) for at in {*ends(a, b), *ends(b, a)})
-        return {at: count / len(FACES) for at, count in hits.items()}
-
 
 _guide: Final = lru_cache(maxsize=64)(_Guide)
 
@@ -137,7 +90,7 @@ class _Outlook:
         self._values: dict[tuple[int, int], float] = {}
         for rival in self.rivals:
             row, laps = state.tokens[rival], self._laps(rival)
-            self.threats += [guide.reach(rival, position, laps) for position in set(row)]
+            self.threats += [guide.threats(rival, position, laps) for position in set(row)]
             for position in guide.needed(row):
                 at = guide.cells[rival][position]
                 if at is not None and not guide.is_sheltered(rival, position, row.count(position)):
@@ -185,7 +138,7 @@ class _Outlook:
         worth, at = guide.worth[position], guide.cells[self.me][position]
         if at is None:
             return worth
-        reach = guide.reach(self.me, position, self.laps)
+        reach = guide.threats(self.me, position, self.laps)
         prey = fsum([prizes[cell] * reach[cell] for cell in reach.keys() & prizes])
         chase = _CHASE * prey / stack  # A stack threatens no more than one token does.
         if guide.is_sheltered(self.me, position, stack):
