@@ -21,7 +21,6 @@ _SHELTERED: Final = 5  # and for standing where it cannot be captured.
 _EXPOSED: Final = 0.07  # The risk to any other token on the track,
 _HUNTED: Final = 0.2  # and the further risk from each opponent within one roll of it.
 _CHASE: Final = 0.13  # A capture gains its victim's worth, and being within one roll this share.
-_FIRST_CAPTURE: Final = 100  # What it gains besides, if it opens the way home.
 _FINISH: Final = 100_000  # More than all else together.
 
 
@@ -49,7 +48,7 @@ class _Guide:
         self.rules = rules
         self.progress, self.cells, self.threats = reach.progress, reach.cells, reach.threats
         self.tokens_only_walk = not options_beyond(rules, (*FIRST_OPTIONS, "board"))
-        self.leading = slice(-needed, None)  # Under tokens_to_win, the others are spare.
+        self.adds_moves = any(rule.moves for rule in rules.extra_rules)
         self.homes = set(filter(rules.board.is_home, reach.progress))
         haste = (rules.tokens_per_player / needed) ** 2  # A short race needs speed.
         self.worth = {position: self._worth(position, haste) for position in reach.progress}
@@ -61,9 +60,10 @@ class _Guide:
         steps = min(self.progress[position], self.rules.board.entry + 1)
         return _ENTERED + haste * (steps + _LATE * steps**2 + _HOME * (position in self.homes))
 
-    def needed(self, row: Sequence[int]) -> list[int]:
+    def needed(self, row: Sequence[int]) -> Sequence[int]:
         """Return the positions of those of a player's tokens that have to come home."""
-        return sorted(row, key=self.progress.__getitem__)[self.leading]
+        leading = self.rules.tokens_to_win  # The others are spare.
+        return sorted(row, key=self.progress.__getitem__)[-leading:] if leading else row
 
     def is_sheltered(self, color: Color, position: int, stack: int) -> bool:
         """Tell whether so many tokens of one colour are out of harm's way on a position."""
@@ -95,7 +95,7 @@ class _Outlook:
                 at = guide.cells[rival][position]
                 if at is not None and not guide.is_sheltered(rival, position, row.count(position)):
                     self.prizes[at] = self.prizes.get(at, 0) + guide.worth[position]
-        if any(rule.moves for rule in state.rules.extra_rules):
+        if guide.adds_moves:
             self.threats += self._added_threats()
 
     def after_walking(self, move: Move) -> float:
@@ -104,8 +104,9 @@ class _Outlook:
         for step in move.steps:
             row[step.token] = step.target
             gain += self.prizes.get(self.guide.cells[self.me][step.target], 0)
-        needed = self.guide.needed(row)
-        return self._own_value(row, needed) + gain + _FINISH * (needed[0] in self.guide.homes)
+        if self.guide.homes.issuperset(self.guide.needed(row)):
+            return _FINISH
+        return self._own_value(row) + gain
 
     def after_playing(self, move: Move) -> float:
         """Score any move, by the state that it leads to."""
@@ -114,24 +115,23 @@ class _Outlook:
             return _FINISH
         if then.is_over or me in then.resigned:  # An extra rule's doing.
             return -_FINISH
-        row = then.tokens[me]
         gain = fsum(
             self._worth(before.tokens[rival]) - self._worth(then.tokens[rival])
             for rival in self.rivals
             if then.tokens[rival] != before.tokens[rival] and rival not in then.finished
         )
-        gain += _FIRST_CAPTURE * (self.laps and me in then.has_captured)
-        return self._own_value(row, self.guide.needed(row)) + gain
+        return self._own_value(then.tokens[me]) + gain
 
     def _worth(self, row: Sequence[int]) -> float:
         return fsum(self.guide.worth[position] for position in self.guide.needed(row))
 
-    def _own_value(self, row: Sequence[int], needed: list[int]) -> float:
-        stacks = [(position, row.count(position)) for position in needed]
-        for stack in stacks:
-            if stack not in self._values:
+    def _own_value(self, row: Sequence[int]) -> float:
+        values = []
+        for position in self.guide.needed(row):
+            if (stack := (position, row.count(position))) not in self._values:
                 self._values[stack] = self._token_value(*stack)
-        return fsum([self._values[stack] for stack in stacks])
+            values.append(self._values[stack])
+        return fsum(values)
 
     def _token_value(self, position: int, stack: int) -> float:
         guide, prizes = self.guide, self.prizes
