@@ -11,7 +11,7 @@ import ludo_rules as ludo
 from ludo_rules.cli._main import parse_command
 from ludo_rules.formats import ruleset_from_json
 
-COMMANDS = ["demo", "play", "show", "moves", "verify", "rules", "tournament"]
+COMMANDS = ["demo", "play", "show", "moves", "verify", "rules", "review", "tournament"]
 
 
 @pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)])

@@ -3,7 +3,10 @@
 A bot is any callable ``(state, moves, rng)`` that returns one of *moves*.
 """
 
+from ._analysis.hints import rank_moves
 from ._analysis.position import capture_chance, is_safe, steps_to_go
+from ._analysis.review.findings import PlayerReview, Review, RollReview
+from ._analysis.review.reviewing import review
 from ._analysis.rolls import roll_chances
 from ._contests.comparison import Comparison, compare
 from ._contests.games import BotError, Game
@@ -27,8 +30,11 @@ __all__ = [
     "Game",
     "Interrupted",
     "League",
+    "PlayerReview",
     "Program",
     "Results",
+    "Review",
+    "RollReview",
     "Score",
     "Search",
     "Standing",
@@ -41,7 +47,9 @@ __all__ = [
     "learned",
     "load",
     "random",
+    "rank_moves",
     "replay",
+    "review",
     "roll_chances",
     "runner",
     "search",

@@ -9,13 +9,13 @@ from typing import Final
 
 from ludo_rules import LudoError
 
-from . import _inspect, _measure, _play, _watch
+from . import _inspect, _measure, _play, _review, _watch
 from ._arguments import parse
 from ._files import cause
 from ._parser import UsageError
 from ._screen import complain
 
-_MODULES: Final = (_play, _watch, _measure, _inspect)  # Each defines its own commands.
+_MODULES: Final = (_play, _watch, _measure, _review, _inspect)  # Each defines its own commands.
 
 
 def parse_command(argv: Sequence[str]) -> Namespace:

@@ -1,6 +1,6 @@
 """What the dice gave each player, measured in chances of winning."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from math import fsum
 
@@ -16,7 +16,13 @@ def network_knows(rules: Ruleset) -> bool:
     return not options_beyond(rules, KNOWN_OPTIONS)
 
 
-def roll_luck(state: State, roll: Roll, *, off_board_chance: float = 0.0) -> dict[Color, float]:
+def roll_luck(
+    state: State,
+    roll: Roll,
+    *,
+    off_board_chance: float = 0.0,
+    evaluate: Callable[[State], Mapping[Color, float]] = win_chances,
+) -> dict[Color, float]:
     """Return what *roll* adds to each player's chance of winning.
 
     That is the chance after the roll's best move, less the mean of that over all rolls. It
@@ -28,7 +34,7 @@ def roll_luck(state: State, roll: Roll, *, off_board_chance: float = 0.0) -> dic
     chances = roll_chances(state.rules, off_board_chance=off_board_chance)
     if roll is OFF_BOARD and roll not in chances:
         return dict.fromkeys(state.players, 0.0)
-    judged = cache(win_chances)  # Rolls that cannot be played all lead to one state.
+    judged = cache(evaluate)  # Rolls that cannot be played all lead to one state.
     best = {
         other: max(
             (judged(then) for _, then in successors(state, other)),

@@ -1,0 +1,120 @@
+"""The course of a game as an SVG chart, with a line for each player and a mark for each blunder."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
+from itertools import count, pairwise
+from typing import Final
+
+from ludo_rules import YARD, Color, State
+
+from ..hints import open_place
+from ..position import steps_to_go
+from .findings import Review
+from .report import blunder_title, plays_for_places, who
+
+# Dark enough to read as a thin line, with dashes for those who cannot tell the hues apart.
+LINES: Final = {
+    Color.RED: ("#d23b3b", "none"),
+    Color.GREEN: ("#1d8a54", "7 3"),
+    Color.YELLOW: ("#c08a00", "none"),
+    Color.BLUE: ("#2f6fd0", "2 3"),
+    Color.ORANGE: ("#e8671b", "10 3 2 3"),
+    Color.PURPLE: ("#8348c2", "4 2"),
+}
+
+_WIDTH: Final = 900
+_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 876, 52, 312  # The edges of the plot.
+_KEYS_IN_A_ROW: Final = 3
+_LONGEST_KEY: Final = 30
+_PLACES: Final = {2: "2nd", 3: "3rd", 4: "4th", 5: "5th"}
+
+
+def chart(review: Review) -> str:
+    """Return the chances of winning, or where there are none, how far each player has come."""
+    states = [*(roll.state for roll in review.rolls), review.final_state]
+    if review.chances is None:
+        title = "How much of the way home each player has come"
+        shares: Sequence[Mapping[Color, float]] = list(map(_progress, states))
+    else:
+        prize = "the place that is open" if plays_for_places(review) else "winning"
+        title, shares = f"Chance of {prize}", review.chances
+    last = max(len(review.rolls), 1)
+    height = _BOTTOM + 58 + 22 * -(-len(review.players) // _KEYS_IN_A_ROW)
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" '
+        f'role="img" aria-label="{title}" font-family="sans-serif" font-size="13" fill="#232a3b">',
+        f'<rect width="{_WIDTH}" height="{height}" rx="12" fill="#fff"/>',
+        f'<text x="{_LEFT}" y="30" font-size="16" font-weight="bold">{title}</text>',
+        *_axes(last),
+        *_later_places(states, last),
+    ]
+    for index, color in enumerate(review.players):
+        # Partners share one chance. Otherwise a line ends when its player leaves the game.
+        plays = [state.rules.teams or color in state.active for state in states]
+        length = plays.index(False) + 1 if False in plays else len(plays)
+        heights = [share[color] for share in shares[:length]]
+        if color in states[length - 1].finished and not review.final_state.rules.teams:
+            heights[-1] = 1
+        points = " ".join(f"{_x(n, last)},{_y(share)}" for n, share in enumerate(heights))
+        parts.append(f'<polyline data-color="{color}" points="{points}" {_stroke(color)}/>')
+        parts += _key(index, color, who(review, color))
+    for rank, roll in reversed(list(enumerate(review.blunders, 1))):  # The worst goes on top.
+        player, before = roll.move.player, roll.number - 1
+        parts.append(
+            f'<g transform="translate({_x(before, last)} {_y(shares[before][player])})">'
+            f"<title>{escape(blunder_title(review, roll))}</title>"
+            f'<circle r="10" fill="{LINES[player][0]}" stroke="#fff" stroke-width="2"/>'
+            f'<text y="4" text-anchor="middle" font-size="12" font-weight="bold" fill="#fff">'
+            f"{rank}</text></g>"
+        )
+    return "\n".join([*parts, "</svg>"])
+
+
+def _progress(state: State) -> dict[Color, float]:
+    rules = state.rules
+    way = rules.board.steps_to_go(YARD) * (rules.tokens_to_win or rules.tokens_per_player)
+    return {color: 1 - steps_to_go(state, color) / way for color in state.players}
+
+
+def _axes(last: int) -> Iterator[str]:
+    for percent in range(0, 101, 25):
+        y = _y(percent / 100)
+        yield f'<path d="M{_LEFT} {y}H{_RIGHT}" stroke="#e4e0d5"/>'
+        yield f'<text x="{_LEFT - 10}" y="{y + 4}" text-anchor="end">{percent}%</text>'
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if last <= 10 * step)
+    for number in range(0, last + 1, step):
+        x = _x(number, last)
+        yield f'<text x="{x}" y="{_BOTTOM + 22}" text-anchor="middle">{number}</text>'
+    yield f'<text x="{_RIGHT}" y="{_BOTTOM + 42}" text-anchor="end">rolls</text>'
+
+
+def _later_places(states: Sequence[State], last: int) -> Iterator[str]:
+    """Mark where the race for each further place begins, because the chances leap there."""
+    for number, (before, state) in enumerate(pairwise(states), 1):
+        if (place := open_place(state)) > open_place(before):
+            x = _x(number, last)
+            yield f'<path d="M{x} {_TOP - 14}V{_BOTTOM}" stroke="#9a968a"/>'
+            yield f'<text x="{x + 4}" y="{_TOP - 5}" font-size="11">{_PLACES[place]}</text>'
+
+
+def _key(index: int, color: Color, name: str) -> Iterator[str]:
+    row, column = divmod(index, _KEYS_IN_A_ROW)
+    x, y = _LEFT + column * (_RIGHT - _LEFT) // _KEYS_IN_A_ROW, _BOTTOM + 58 + 22 * row
+    short = name if len(name) <= _LONGEST_KEY else f"{name[: _LONGEST_KEY - 2]}…)"
+    yield f'<path d="M{x} {y}h30" {_stroke(color)}/>'
+    yield f'<text x="{x + 38}" y="{y + 4}">{escape(short)}</text>'
+
+
+def _stroke(color: Color) -> str:
+    hue, dashes = LINES[color]
+    line = f'stroke="{hue}" stroke-dasharray="{dashes}"'
+    return f'{line} stroke-width="2" stroke-linejoin="round" fill="none"'
+
+
+def _x(rolls: int, last: int) -> float:
+    return round(_LEFT + (_RIGHT - _LEFT) * rolls / last, 1)
+
+
+def _y(share: float) -> float:
+    return round(_BOTTOM - (_BOTTOM - _TOP) * share, 1)

@@ -1,0 +1,147 @@
+"""Judging each roll of a game, and adding up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from math import fsum
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Final
+
+from ludo_rules import Color, LudoError, captures, forced_move
+from ludo_rules._internal import (
+    ByColor,
+    checked_chance,
+    checked_count,
+    checked_player,
+    quote,
+    typed_by_color,
+)
+
+from ..hints import open_place, place_chances, rank_moves
+from ..luck import network_knows, roll_luck
+from .findings import PlayerReview, Review, RollReview
+from .records import Played, Record, record_of
+
+if TYPE_CHECKING:
+    from ludo_rules.referee import Match
+
+    from ..._contests.games import Game
+
+# What a choice must lose to be a blunder. Less is within the doubt of whoever judges it.
+_LEAST_CHANCE: Final = 0.01
+_LEAST_POINTS: Final = 10
+
+
+def review(
+    game: Match | Game | str | bytes | PathLike[str] | Mapping[str, Any],
+    *,
+    names: Mapping[Any, str] | None = None,
+    worst: int = 5,
+    off_board_chance: float | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Review:
+    """Go over a game: the cost of each choice, the luck of each roll, and each player's totals.
+
+    The network is the judge. Where it does not know the rules, `heuristic` names the better
+    moves, and no chance, luck or cost is given.
+
+    >>> from ludo_rules import bots
+    >>> found = bots.review(bots.replay(["learned", "random"], 1, seed=1))
+    >>> found.players["red"].skill > found.players["yellow"].skill
+    True
+
+    :param game: A `~ludo_rules.referee.Match`, a `Game`, or a saved game as a path or as JSON.
+        It need not be over. A saved game with your own filters or rules must be read first,
+        by `Match.from_json <ludo_rules.referee.Match.from_json>`.
+    :param names: Players' names by colour, in place of any that the game has.
+    :param worst: How many blunders to keep, at most.
+    :param off_board_chance: How often a die leaves the board, which makes such a throw bad luck
+        under ``off_board_loss``. The default is what a saved game says, or else 0.
+    :param progress: Is called after each roll, with the number done and the number in all.
+    """
+    worst = checked_count("worst", worst, 0)
+    if not (progress is None or callable(progress)):
+        raise LudoError(f"progress must be a function, not {quote(progress)}")
+    record = record_of(game)
+    named = {**record.names, **_checked_names(record, names)}
+    if off_board_chance is None:
+        off_board_chance = record.off_board_chance
+    off_board_chance = checked_chance(off_board_chance)
+
+    losses: list[tuple[RollReview, float]] = []
+    for number, played in enumerate(record.played, 1):
+        losses.append(_judged(number, played, off_board_chance))
+        if progress:
+            progress(number, len(record.played))
+    rolls = tuple(roll for roll, _ in losses)
+    has_chances = network_knows(record.final_state.rules)
+    least = _LEAST_CHANCE if has_chances else _LEAST_POINTS
+    losses.sort(key=lambda pair: -pair[1])
+    players = record.final_state.players
+    return Review(
+        rolls=rolls,
+        players=typed_by_color({c: _totals(c, named.get(c), rolls, has_chances) for c in players}),
+        blunders=tuple(roll for roll, loss in losses[:worst] if loss >= least),
+        chances=_chances(record) if has_chances else None,
+        final_state=record.final_state,
+    )
+
+
+def _judged(number: int, played: Played, off_board_chance: float) -> tuple[RollReview, float]:
+    """Return the review of one roll, and what its move lost in the values of `rank_moves`."""
+    state, move, version = played
+    values = dict(rank_moves(state, move.throw))
+    best = next(iter(values))
+    loss = values[best] - values[move]
+    cost = luck = None
+    if network_knows(state.rules):
+        evaluate = partial(place_chances, place=open_place(state))
+        lucks = roll_luck(state, move.throw, off_board_chance=off_board_chance, evaluate=evaluate)
+        cost, luck = loss, lucks[move.player]
+    roll = RollReview(
+        number=number,
+        version=version,
+        state=state,
+        move=move,
+        best=best if loss else move,
+        is_choice=forced_move(values) is None,
+        cost=cost,
+        luck=luck,
+    )
+    return roll, loss
+
+
+def _totals(
+    color: Color, name: str | None, rolls: Sequence[RollReview], has_chances: bool
+) -> PlayerReview:
+    own = [roll for roll in rolls if roll.move.player is color]
+    taken = [(r.move.player, owner) for r in rolls for owner, _ in captures(r.state, r.move)]
+    throws = [roll.move.throw for roll in own]
+    return PlayerReview(
+        name=name,
+        luck=fsum(roll.luck or 0 for roll in own) if has_chances else None,
+        skill=0 - fsum(roll.cost or 0 for roll in own) if has_chances else None,
+        rolls=len(own),
+        choices=sum(roll.is_choice for roll in own),
+        best_choices=sum(roll.is_choice and roll.best is roll.move for roll in own),
+        captures=sum(by is color for by, _ in taken),
+        losses=sum(owner is color for _, owner in taken),
+        sixes=sum(throw.count(6) if isinstance(throw, tuple) else throw == 6 for throw in throws),
+    )
+
+
+def _chances(record: Record) -> tuple[ByColor[float], ...]:
+    states = [*(played.state for played in record.played), record.final_state]
+    places = list(map(open_place, states))
+    if record.final_state.is_over and record.played:
+        places[-1] = places[-2]  # The end settles the place that was open.
+    return tuple(map(typed_by_color, map(place_chances, states, places)))
+
+
+def _checked_names(record: Record, names: Mapping[Any, str] | None) -> dict[Color, str]:
+    if names is None:
+        return {}
+    if not (isinstance(names, Mapping) and all(isinstance(name, str) for name in names.values())):
+        raise LudoError(f"names must map colours to text, not {quote(names)}")
+    return {checked_player(record.final_state, color): name for color, name in names.items()}
