@@ -1,8 +1,5 @@
 """The picture under a finger and a keyboard, at the width of a phone."""
 
-import os
-import shutil
-
 import pytest
 from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
@@ -11,9 +8,9 @@ import ludo_rules as ludo
 from ludo_rules import variants
 from ludo_rules.view import Choice, to_svg
 
+from ..examples.browsing import chromium
 from .helpers import GAMES, moments, position
 
-FLAGS = "headless disable-gpu no-first-run disable-background-networking disable-component-update"
 CELL = 375 * 40 / 624
 # For each element: what a click gives at an offset from its middle.
 HITS = """
@@ -28,15 +25,7 @@ return [...document.querySelectorAll(selector)].map((element) => {
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("no browser: install chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    for flag in [*FLAGS.split(), "window-size=800,800", *["no-sandbox"] * is_root]:
-        options.add_argument(f"--{flag}")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+    with chromium() as browser:
         browser.get("about:blank")
         yield browser
 

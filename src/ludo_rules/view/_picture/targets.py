@@ -44,7 +44,8 @@ def frames(scene: Scene) -> Iterator[Element]:
             **(_pressed(scene, target) if is_button else {"pointer_events": "none"}),
         )
         is_empty = scene.layout.point(player, target.step.target) not in occupied
-        if scene.state.rules.dice > 1 and is_empty and len(_rivals(scene, target)) <= 1:
+        has_one_die = len(_rivals(scene, target)) <= 1 and not scene.offer.dice
+        if scene.state.rules.dice > 1 and is_empty and has_one_die:
             die = (box(0, 50, rx=11, fill="#fff"), *pips(target.step.roll, fill=INK))
             yield at(cell.middle * UNIT, *die, scale=0.48, pointer_events="none")
 
@@ -68,12 +69,13 @@ def _free_corner(scene: Scene, target: Target, taken: list[complex]) -> complex:
     if scene.plan.has_round_cells and before != end:
         facing = (end - before) / abs(end - before)
 
-    own = [f.cell + f.offset for f in figures(scene) if f.piece[0] is scene.state.turn]
+    tokens = [(figure.piece[0], figure.cell + figure.offset) for figure in figures(scene)]
 
-    def merit(corner: complex) -> tuple[int, bool, int]:
+    def merit(corner: complex) -> tuple[int, ...]:
         room = min([2 * _REACH, *(abs(corner - other) for other in taken)])
-        hides_none = all(abs(corner - token) > _REACH for token in own)
-        return round(room), hides_none, -round(abs(corner - before))
+        hidden = [color for color, middle in tokens if abs(corner - middle) <= _REACH]
+        nearness = -round(abs(corner - before))
+        return round(room), -hidden.count(scene.state.turn), -len(hidden), nearness
 
     return max((end + _REACH * facing * corner for corner in CORNERS), key=merit)
 
