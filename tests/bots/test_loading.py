@@ -87,7 +87,8 @@ IMPORTS = {
     "namespace": ("kit/helper.py", f"import kit\n{ASK}import kit.helper; return kit.helper.NAME"),
     "own path": (
         "lib/helper.py",
-        f"import sys\nsys.path.insert(0, __file__[:-6] + 'lib')\n{ASK}import helper; return helper.NAME",
+        "import sys\nsys.path.insert(0, __file__[:-6] + 'lib')\n"
+        f"{ASK}import helper; return helper.NAME",
     ),
 }
 

@@ -55,6 +55,10 @@ if __name__ == "__main__":
             assert error.game == 1
         else:
             raise AssertionError("the failure was lost")
+        options = {"games": 2, "seed": 1, "time_limit": None}
+        league = bots.league(entrants, executor=client.get_executor(), **options)
+        assert league == bots.league(entrants, **options)
+        assert not any(standing.faults for standing in league.standings)
 """
 PIPED = """
 import os, subprocess, sys

@@ -1,0 +1,83 @@
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+from ludo_rules import bots, variants
+from ludo_rules.formats import to_json
+
+FIRST = "def bot(state, moves, rng):\n print('hm')\n return moves[0]"
+
+
+def test_compare_prints_the_librarys_result_in_each_form(run):
+    options = {"players": 3, "against": "random", "games": 4, "luck": False, "seed": 2}
+    found = bots.compare("runner", "heuristic", names=["old", "heuristic"], **options)
+    line = (
+        "compare old=runner heuristic --players 3 --against random --games 4 --keep-luck --seed 2"
+    )
+    assert run(*line.split()) == (0, f"{found}\n", "")
+    assert run(*line.split(), "--json").out == found.to_json() + "\n"
+
+
+def test_compare_stops_at_a_precision_and_shows_its_progress_on_a_terminal(run, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    _, out, err = run("compare", "runner", "runner", "--precision", 0.5, "--keep-luck", "--json")
+    assert json.loads(out)["games"] == 12  # Six pairs without a difference bring it to 3 / 6.
+    assert "] 4 of 12 games" in err
+
+
+def test_a_league_tells_files_apart_by_their_paths_and_names_the_broken(run):
+    for name, source in {"ada": FIRST, "ben": "import nothing_at_all"}.items():
+        Path(name).mkdir()
+        Path(name, "bot.py").write_text(source)
+    argv = ["ada/bot.py", "ben/bot.py:bot", "--games", 2, "--time-limit", 0, "--json"]
+    status, out, _ = run("league", *argv)
+    standings = [(s["name"], s["wins"], s["faults"]) for s in json.loads(out)["standings"]]
+    assert (status, standings) == (0, [("ada/bot.py", 2, {}), ("ben/bot.py:bot", 0, {"load": 2})])
+
+
+def test_an_entrant_may_be_named_or_be_a_program_and_a_path_may_hold_an_equals_sign(run):
+    Path("rate=0.1.py").write_text(FIRST)
+    Path("first.py").write_text(
+        "import json, sys\nprint('{\"protocol\": 1}')\n"
+        "for line in sys.stdin: print(json.dumps({'id': json.loads(line)['id'], 'move': 0}))"
+    )
+    program = f"run:{shlex.quote(sys.executable)} -u first.py --depth=2"
+    argv = ["rate=0.1.py:bot", "Ada L=rate=0.1.py:bot", program, f"bot={program}"]
+    scores = json.loads(run("tournament", *argv, "--games", 1, "--json").out)["scores"]
+    assert [score["name"] for score in scores] == ["bot", "Ada L", "first", "bot #2"]
+
+
+def test_a_tournament_may_start_from_a_position(run):
+    start = "red:55,home,home,home yellow:yard,yard,yard,yard turn:red"
+    argv = ["runner", "random", "--start", start, "--games", 2, "--seed", 1, "--json"]
+    results = json.loads(run("tournament", *argv).out)
+    assert [score["wins"] for score in results["scores"]] == [1, 1]
+    assert results["mean_rolls"] < 40
+
+
+@pytest.mark.parametrize("name", variants.ALL)
+def test_a_demo_fills_every_seat_of_every_game(run, name):
+    status, out, _ = run("demo", "--rules", "-", "--seed", 1, stdin=to_json(variants.ALL[name]))
+    assert (status, out.splitlines()[0].count(":")) == (0, variants.ALL[name].board.arms)
+    assert "won" in out.splitlines()[-1] or "wins" in out.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("tournament random random --jobs 100000", "at most 1024"),
+        (f"league random random --jobs {'9' * 400}", "at most 1024"),
+        ("league random", "2 entrants or more"),
+        ("league random runer", "did you mean 'runner'"),
+        ("league random class/*.py", "cannot read 'class/*.py'"),
+        ("league random random --on-fault skip", "choose forfeit or random"),
+        ("compare random", "required: OTHER"),
+        ("compare random run:", "the command is empty"),
+        ("compare random runner --precision 2", "a number from"),
+    ],
+)
+def test_a_mistake_gets_one_helpful_line(refused, line, advice):
+    assert advice in refused(*line.split())
