@@ -8,7 +8,8 @@ from jsonschema import Draft202012Validator
 import ludo_rules as ludo
 
 FORMAT_1 = Path(__file__).parents[1] / "data" / "format-1"
-SCHEMA = json.loads((files("ludo_rules.formats") / "schemas" / "format-1.json").read_text())
+FORMAT_2 = FORMAT_1.with_name("format-2")
+SCHEMA = json.loads((files("ludo_rules.formats") / "schemas" / "format-2.json").read_text())
 
 
 def validator(kind):

@@ -4,12 +4,15 @@ import attrs
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import ludo_rules as ludo
 from ludo_rules import testing
 from ludo_rules.formats import (
     event_from_json,
+    format_position,
     move_from_json,
+    parse_position,
     ruleset_from_json,
     state_from_json,
     to_dict,
@@ -25,9 +28,10 @@ POSITIONS = "is not a position: they run from -1 (yard) to 56 (home)"
 
 
 @settings(max_examples=40)
-@given(testing.states(over=None), testing.rolls())
-def test_every_value_comes_back_as_it_was_and_fits_the_schema(state, roll):
-    moves = ludo.legal_moves(state, roll)
+@given(testing.states(testing.rulesets(all_options=True), over=None), st.data())
+def test_every_value_comes_back_as_it_was_and_fits_the_schema(state, data):
+    moves = ludo.legal_moves(state, data.draw(testing.rolls(dice=state.rules.dice)))[-4:]
+    assert parse_position(format_position(state), state.rules) == state
     values = [
         ("ruleset", ruleset_from_json, state.rules),
         ("state", state_from_json, state),

@@ -52,7 +52,6 @@ CUT = " (a bracket is never closed: is the text cut off?)"
         ('{"teams": NaN}', "teams must be True or False, not nan"),
         ('{"format": -Infinity}', "format: expected a whole number from 1 up, not -inf"),
         ('{"teams": 1' + "0" * 19 + "}", "teams must be True or False, not 1" + "0" * 19),
-        ('{"teams": 1' + "0" * 20 + "}", "teams must be True or False, not 1e+20"),
         ('{"teams": 1' + "0" * 5000 + "}", "teams must be True or False, not inf"),
         ("[]", "expected a JSON object, not []"),
         ('"{}"', "expected a JSON object, not '{}'"),

@@ -15,6 +15,7 @@ Reader: TypeAlias = Callable[[Any], T]
 
 NEWEST_FORMAT: Final = 2
 MAX_ITEMS: Final = 256
+_TOO_LONG: Final = 10**4300  # Python writes no number of more digits.
 
 
 def within(place: str, read: Reader[T], value: object) -> T:
@@ -77,7 +78,8 @@ def _members(value: object) -> Mapping[Any, object]:
 def _known_format(value: object) -> int:
     if (version := number(1)(value)) > NEWEST_FORMAT:
         raise FormatError(
-            f"{version} is newer than this release reads ({NEWEST_FORMAT}): upgrade ludo-rules"
+            f"{quote(version)} is newer than this release reads ({NEWEST_FORMAT}): "
+            "upgrade ludo-rules"
         )
     return version
 
@@ -126,7 +128,7 @@ def number(low: int) -> Reader[int]:
     """Return a reader of a whole number, *low* or more."""
 
     def read(value: object) -> int:
-        if (checked := whole(value, low)) is None:
+        if (checked := whole(value, low, _TOO_LONG - 1)) is None:
             raise FormatError(f"expected a whole number from {low} up, not {quote(value)}")
         return checked
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from typing import Final
 
 from ludo_rules import FormatError
@@ -88,5 +89,5 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def _short_int(digits: str) -> int | float:
-    # Python is slow to convert thousands of digits, or refuses to. A float is refused by its field.
-    return int(digits) if len(digits) <= 20 else float(digits)
+    # Python refuses to convert thousands of digits, or to write them. A float is refused by name.
+    return int(digits) if len(digits) <= sys.int_info.default_max_str_digits else float(digits)

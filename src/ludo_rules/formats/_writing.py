@@ -7,8 +7,9 @@ import attrs
 
 from ludo_rules import FormatError, Ruleset, State
 from ludo_rules._internal import FIRST_OPTIONS, options_beyond, quote, whole
-from ludo_rules._json.fields import document, nested
+from ludo_rules._json.fields import document, list_of, nested, within
 from ludo_rules._json.records import ACTIONS, EVENTS, plain, write_record
+from ludo_rules._json.text import LARGEST_RECORD, MAX_SIZE, decode
 
 _KINDS: Final = {record: kind for kind, record in {**ACTIONS, **EVENTS}.items()}
 _WIDEST_INDENT: Final = 16
@@ -44,7 +45,9 @@ def to_json(value: object, *, indent: int | None = None) -> str:
     >>> to_json(TurnChanged("green"))
     '{"format": 1, "kind": "turn_changed", "player": "green"}'
     """
-    return json.dumps(to_dict(value), indent=_checked_indent(indent))
+    written = to_dict(value)
+    text = json.dumps(written, indent=_checked_indent(indent))
+    return decode(text, LARGEST_RECORD if written["kind"] == "match" else MAX_SIZE)  # Or refuse.
 
 
 def _checked_indent(indent: object) -> int | str | None:
@@ -63,7 +66,7 @@ def _ruleset(rules: Ruleset) -> dict[str, Any]:
 
 def _option(name: str, value: Any) -> object:
     if name in ("filters", "extra_rules"):
-        return [str(rule.name) for rule in value]
+        return list(within(name, list_of(lambda rule: str(rule.name)), value))
     return attrs.asdict(value) if name == "board" else plain(value)
 
 
