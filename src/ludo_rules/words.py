@@ -32,7 +32,7 @@ def tell(
     catalogue: Mapping[str, str] | None = None,
     with_roll: bool = False,
 ) -> str:
-    """Return an event, a log entry, a move or a refusal in a player's words.
+    """Return an event, a list of events, a log entry, a move or a refusal in a player's words.
 
     >>> from ludo_rules.words import tell
     >>> tell(Captured("green", 1, 20, by="red"), names={"red": "Ama", "green": "Kofi"})
@@ -59,6 +59,13 @@ def tell(
 def _clauses(what: Any, state: State | None, with_roll: bool) -> Iterator[telling.Clause]:
     if isinstance(what, get_args(Event)):
         yield telling.of_event(what, state)
+        return
+    if (
+        isinstance(what, tuple | list)
+        and what
+        and all(isinstance(e, get_args(Event)) for e in what)
+    ):
+        yield from telling.of_events(what, None, state) or [telling.of_event(what[-1], state)]
         return
     # An entry is known by its fields, because the referee builds on this module's layer.
     action, events = getattr(what, "action", what), getattr(what, "events", ())

@@ -93,13 +93,13 @@ CHANGES = [
     ),
     (
         {"board": ludo.SIX_ARMS},
-        ["The board has 6 arms and 78 squares, and a home column is 5 long."],
+        ["The board has 6 arms and 78 squares. Each home column has a length of 5."],
         0,
     ),
     (
         {"board": ludo.GERMAN_BOARD, "stacking": False},
         [
-            "The board has 4 arms and 40 squares, and a home column is 4 long.",
+            "The board has 4 arms and 40 squares. Each home column has a length of 4.",
             "A token walks every square of the track before it turns into its column.",
             "A token is home anywhere in its column. It may move deeper, but not past the end.",
             "A token cannot land on another of its own colour.",

@@ -4,7 +4,7 @@ from typing import Final
 
 RULES: Final = {
     "rule.board": (
-        "The board has {arms} arms and {squares} squares, and a home column is {cells} long."
+        "The board has {arms} arms and {squares} squares. Each home column has a length of {cells}."
     ),
     "rule.full_lap": "A token walks every square of the track before it turns into its column.",
     "rule.one_token": "Each player has 1 token, starting in the yard.",
