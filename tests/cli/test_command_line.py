@@ -1,3 +1,5 @@
+import argparse
+import io
 import json
 import shlex
 import subprocess
@@ -8,10 +10,13 @@ import attrs
 import pytest
 
 import ludo_rules as ludo
+from ludo_rules import variants
+from ludo_rules.cli import main
 from ludo_rules.cli._main import parse_command
-from ludo_rules.formats import ruleset_from_json
+from ludo_rules.formats import ruleset_from_json, to_dict
+from ludo_rules.referee import Match
 
-COMMANDS = ["demo", "play", "show", "moves", "verify", "rules", "review", "tournament"]
+COMMANDS = ["demo", "play", "show", "moves", "verify", "rules", "review", "tournament", "vectors"]
 
 
 @pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)])
@@ -103,9 +108,17 @@ def test_written_rules_read_back(run, form, options):
     ("name", "text", "cause"),
     [
         ("r.toml", "block = true", "did you mean 'blocks'"),
-        ("r.toml", 'blocks = "no"', "blocks must be"),
-        ("r.toml", "\nblocks = True", "line 2"),
-        ("r.toml", 'preset = "ghana"', "'online' or 'ludu'"),
+        ("r.toml", 'blocks = "maybe"', "blocks must be"),
+        ("r.toml", "\n\n\nblocks = ", "line 4"),
+        ("r.toml", 'preset = "ghana"', "did you mean 'ghanaian'"),
+        ("r.toml", "tokens = 2", "did you mean 'tokens_per_player'"),
+        ("r.toml", "Blocks = true\nblocks = false", "blocks is given twice"),
+        ("r.toml", "board = seven", "choose standard, five, six or german"),
+        ("r.toml", "filters = [1]\nmust_enter = 2", "must_enter must be true or false"),
+        ("r.toml", "[house]\nblocks = true", "unknown key 'house'"),
+        pytest.param("r.toml", "a" + ".a" * 20_000 + " = 1", "far longer", id="one long key"),
+        pytest.param("r.toml", "a = " + "[" * 4000, "not valid TOML", id="deep"),
+        pytest.param("r.toml", "#" * 2**20 + "\n", "limit is 1,048,576", id="large"),
         ("r.json", '{"blocks": true,}', "not valid JSON"),
         ("r.toml", "", "nothing to read"),
         ("r.json", "[]", "options by name"),
@@ -118,12 +131,91 @@ def test_a_bad_rules_file_is_named_with_its_fault(refused, name, text, cause):
     assert cause in complaint
 
 
-def test_without_rich_one_line_says_what_to_install():
+@pytest.mark.parametrize(
+    "line",
+    [
+        "show",
+        "rules",
+        "vectors --count 1",
+        "moves 'red:1,y,y,y blue:y,y,y,y turn:red' --roll 3",
+        "verify m.json",
+    ],
+)
+def test_the_commands_for_clients_work_without_rich(run, line):
+    Path("m.json").write_text(Match.start(ludo.new_game()).to_json())
     script = "import sys, runpy; sys.modules['rich'] = None; "
     script += "runpy.run_module('ludo_rules', run_name='__main__')"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.returncode == 1
-    assert done.stderr == "the ludo-rules command needs rich: pip install 'ludo-rules[cli]'\n"
+    argv = shlex.split(line)
+    done = subprocess.run([sys.executable, "-c", script, *argv], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == run(*argv)
+    assert done.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        *((f"blocks = {yes}", {"blocks": True}) for yes in ("True", '"true"', "yes", "ON", "1")),
+        ("Capture-Bonus = No", {"capture_bonus": False}),
+        ("one to start: yes;", {"one_to_start": True}),
+        ("[Rules]\nblocks = true  # Ours", {"blocks": True}),
+        ("preset = \u201cludu\u201d", to_dict(ludo.LUDU)),
+        ("rules = Capture-First", {"capture_first": True}),
+        ("must_capture = true\nmust-enter = false", {"filters": ["must_capture"]}),
+        ("preset = german\nmust_enter = no", to_dict(variants.GERMAN) | {"filters": []}),
+        ("filters = Must-Enter", {"filters": ["must_enter"]}),
+        ("filters = [\n \u2018must enter\u2019, # First\n]", {"filters": ["must_enter"]}),
+        ("safe_squares = 0, 08, 13\ntokens_to_win = all", {"safe_squares": [0, 8, 13]}),
+        ("safe_squares = none\ntokens_out = '2'", {"safe_squares": [], "tokens_out": 2}),
+        ("preset = five\nboard = SIX_ARMS", {"board": {"arms": 6}}),
+        ("[board]\nArms = 5\nfull-lap = yes", {"board": {"arms": 5, "full_lap": True}}),
+        ("board.arms = 0x5\n'dice' = 2", {"board": {"arms": 5}, "dice": 2}),
+        ('{"Rules": {"Blocks": "yes"}}', {"blocks": True}),
+    ],
+)
+def test_a_rules_file_is_read_as_it_was_meant(run, typed, meant):
+    assert rules_of(run, "--rules", "-", stdin=typed) == ruleset_from_json(meant)
+
+
+@pytest.mark.parametrize("name", variants.ALL)
+def test_every_game_has_a_name_and_a_rules_file(run, name):
+    assert rules_of(run, "--rules", name.upper().replace("_", "-")) == variants.ALL[name]
+    for form in "--toml", "--json":
+        written = run("rules", form, "--rules", name).out
+        assert rules_of(run, "--rules", "-", stdin=written) == variants.ALL[name]
+
+
+def test_a_file_is_not_hidden_by_a_newer_game_of_its_name(run):
+    Path("danish").write_text("blocks = true")
+    assert rules_of(run, "--rules", "danish") == ludo.Ruleset(blocks=True)
+
+
+def test_a_state_past_its_limit_is_refused_though_a_match_may_be_longer(refused):
+    Path("state.json").write_text(json.dumps(to_dict(ludo.new_game())).ljust(2**20 + 1))
+    assert "the limit is 1,048,576" in refused("show", "state.json")
+
+
+def test_a_closed_standard_output_is_one_line(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert main(["show"]) == 1
+    assert capsys.readouterr().err == "ludo-rules: standard output is closed\n"
+
+
+@pytest.mark.parametrize(
+    "wrap", [io.StringIO, lambda text: io.TextIOWrapper(io.BytesIO(text.encode()))]
+)
+def test_a_program_may_read_some_of_standard_input_first(monkeypatch, capsys, wrap):
+    monkeypatch.setattr(sys, "stdin", wrap("mine\nblocks = true\n"))
+    sys.stdin.readline()
+    assert main(["rules", "--toml", "--rules", "-"]) == 0
+    assert "blocks = true" in capsys.readouterr().out
+
+
+def test_suggestions_do_not_depend_on_the_language_of_argparse(refused, monkeypatch):
+    monkeypatch.setattr(
+        argparse, "_", lambda text: text and text.replace("invalid choice", "choix")
+    )
+    assert "did you mean 'demo'" in refused("--rules", "ludu", "dmeo")
+    assert "did you mean 'green'" in refused("show", "--viewer", "gren")
 
 
 @pytest.mark.parametrize("command", ["rules", "show"])

@@ -4,9 +4,14 @@ from pathlib import Path
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules.formats import move_from_json, parse_position, to_dict, to_json
+from ludo_rules import variants
+from ludo_rules.formats import move_from_json, parse_position, state_from_json, to_dict, to_json
 from ludo_rules.referee import DiceSecret, Match
-from ludo_rules.view import to_svg, to_text
+from ludo_rules.view import Layout, to_svg, to_text
+
+from ..core.model import Model
+from ..core.test_against_model import as_game
+from ..formats.helpers import validator
 
 POSITION = "red:3,20,yard,yard green:44,0,0,0 turn:red"
 STATE = parse_position(POSITION, ludo.ONLINE)
@@ -52,9 +57,9 @@ def test_a_saved_game_keeps_its_own_rules(run, refused):
 def test_moves_says_what_each_does(run):
     assert run("moves", "red:3,54,6,y green:44,0,0,0 turn:red", "--roll", 2).out.splitlines() == [
         "red to play a 2",
-        "  token 0 goes from 3 to 5, captures green's token 0, rolls again",
-        "  token 1 comes home from 54, rolls again",
-        "  token 2 goes from 6 to 8 (safe)",
+        "  red moves token 0 from 3 to 5, captures green's token 0 and rolls again.",
+        "  red moves token 1 from 54 to home and rolls again.",
+        "  red moves token 2 from 6 to 8.",
     ]
 
 
@@ -109,3 +114,50 @@ def test_verify_passes_nothing_that_is_not_a_record(refused):
 
 def test_a_preset_given_in_place_of_a_game_points_to_the_rules_option(refused):
     assert "goes after --rules" in refused("rules", "ludu")
+
+
+def test_verify_takes_the_secret_as_a_server_reveals_it(run, match):
+    served = json.dumps({"secret": SECRET.reveal()})
+    Path("secret.json").write_text(served)
+    for secret in served, "secret.json":
+        assert "all 6 rolls follow" in run("verify", "match.json", "--secret", secret).out
+
+
+@pytest.mark.parametrize("typed", ["3,5", "5 3", "53", "[5, 3]"])
+def test_moves_takes_two_dice(run, typed):
+    out = run("moves", POSITION, "--rules", "nigerian", "--roll", typed, "--json").out
+    expected = ludo.legal_moves(parse_position(POSITION, variants.NIGERIAN), (5, 3))
+    assert tuple(map(move_from_json, json.loads(out))) == expected
+
+
+def test_show_reads_any_boards_position_with_its_notes(run):
+    line = 'orange:70,home,yard,yard purple:0,1,2,3 turn:purple notes:{"a":"b:c"}'
+    Path("line.txt").write_text(line)
+    for source in line, "line.txt":
+        assert run("show", source, "--rules", "six", "--position").out == line + "\n"
+
+
+def test_show_writes_a_layout(run):
+    out = run("show", "--rules", "five", "--viewer", "orange", "--layout").out
+    assert json.loads(out) == Layout(ludo.FIVE_ARMS, "orange").to_dict()
+
+
+@pytest.mark.parametrize("name", ["online", "ghanaian", "nigerian", "danish"])
+def test_vectors_are_seeded_fit_the_schema_and_agree_with_the_model(run, name):
+    out = run("vectors", "--rules", name, "--count", 12).out
+    assert out == run("vectors", "--rules", name, "--count", 12, "--seed", 0).out
+    assert out != run("vectors", "--rules", name, "--count", 12, "--seed", 1).out
+    written = json.loads(out)
+    validator("vectors").validate(written)
+    model = Model(written["rules"])
+    assert len(written["cases"]) == 12
+    for case in written["cases"]:
+        state = parse_position(case["position"], variants.ALL[name])
+        roll = case["roll"]
+        roll = None if roll == "off_board" else tuple(roll) if isinstance(roll, list) else roll
+        game = as_game(state)
+        due = [model.played(game, roll, play) for play in model.plays(game, roll)]
+        reached = [as_game(state_from_json(move["state"])) for move in case["moves"]]
+        assert reached == (due or [model.passed(game, roll)])
+    reasons = {refusal["reason"] for case in written["cases"] for refusal in case["refusals"]}
+    assert reasons >= {"must_move", "needs_entry_roll", "no_such_token", "mismatch"}

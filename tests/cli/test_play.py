@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules import bots
+from ludo_rules import bots, variants
 from ludo_rules.formats import parse_position
 from ludo_rules.referee import DiceSecret, Match
 
@@ -54,7 +54,7 @@ def test_seats_may_name_their_colours(run):
 
 @pytest.mark.parametrize("typed", ["0", " R0 ", "token 0"])
 def test_a_token_is_moved_by_its_number(play, typed):
-    assert "red rolls 2: token 0 goes from 3 to 5, captures green's token 0" in play(typed).out
+    assert "red rolls a 2, moves token 0 from 3 to 5, captures green's token 0" in play(typed).out
     assert saved().since(1)[0].action == ludo.find_move(STATE, 2, 0)
 
 
@@ -86,13 +86,15 @@ def test_the_hint_ranks_the_moves_by_the_networks_estimate(play):
         (bots.win_chances(ludo.apply(STATE, move))["red"], move.token) for move in WAITING.moves
     ]
     expected = [(f"{chance:.1%}", str(token)) for chance, token in sorted(chances, reverse=True)]
-    assert re.findall(r"([\d.]+%)  token (\d)", play("hint").out) == expected
+    assert re.findall(r"([\d.]+%)  red moves token (\d)", play("hint").out) == expected
 
 
 def test_the_hint_still_advises_when_first_place_is_taken(play):
     line = "red:3,20,y,h green:44,0,0,0 blue:h,h,h,h finished:blue turn:red"
     match = Match.start(parse_position(line, ludo.Ruleset(play_for_places=True)))
-    assert "For the next: token" in play("hint", match=match.roll("red", 2, version=0)).out
+    assert (
+        "chance of taking the next place" in play("hint", match=match.roll("red", 2, version=0)).out
+    )
 
 
 def test_undo_takes_back_a_choice_with_the_replies_to_it_even_after_a_resume(play, run):
@@ -108,11 +110,11 @@ def test_resigning_ends_a_game_of_two(play):
 
 def test_a_ludu_player_with_a_block_may_throw_off_the_board_and_think_again(play):
     match = Match.start(parse_position("red:3,3,y,y green:9,y,y,y turn:red", ludo.LUDU))
-    assert "red rolls off the board" in play("off", match=match).out
+    assert "red throws off the board" in play("off", match=match).out
     assert saved().state.tokens["red"] == (3, 3, -1, -1)
     assert "Roll first" in play("off\nundo\n0", "--save", "undone.json", match=match).out
     assert saved("undone.json").version == 0
-    assert re.search(r"red rolls \d", play("\n0\n", match=match).out)
+    assert re.search(r"red rolls a \d", play("\n0\n", match=match).out)
 
 
 def test_a_resumed_game_goes_on_as_if_it_had_never_stopped(run):
@@ -196,3 +198,77 @@ def test_seats_must_fit_the_game(refused):
     Path("start.json").write_text(WAITING.to_json())
     complaint = refused("play", "red=human", "blue=human", "--resume", "start.json")
     assert "each of red and green" in complaint
+
+
+def at(line, rules, roll):
+    return Match.start(parse_position(line, rules)).roll("red", roll, version=0)
+
+
+def test_a_token_with_two_moves_is_asked_for_its_target(play):
+    match = at("red:10,20,y,y green:46,y,y,y turn:red", variants.GHANAIAN, 3)
+    out = play("0\n9\n7", match=match).out
+    assert "  7: red kicks back with token 0 from 10 to 7 and captures green's token 0." in out
+    assert "red: target, hint" in out
+    assert "choose 13 or 7" in out
+    assert saved().since(1)[0].action.rule == "back_kick"
+
+
+@pytest.mark.parametrize("typed", ["0\n5\n1", "0 5 1", "1\nundo\n0, 5\n1"])
+def test_two_dice_are_played_a_step_at_a_time_or_in_one_line(play, typed):
+    match = at("red:2,20,y,y green:44,y,y,y turn:red", variants.NIGERIAN, (5, 3))
+    play(typed, match=match)
+    move = saved().since(1)[0].action
+    assert [(step.token, step.target) for step in move.steps] == [(0, 5), (1, 25)]
+
+
+def test_the_hint_gives_no_chance_where_none_is_known(play):
+    match = at("red:2,20,y,y green:44,y,y,y turn:red", variants.NIGERIAN, (5, 3))
+    hints = play("hint", match=match).out.partition("heuristic bot sees them:\n")[2]
+    assert "goes straight home" in hints.splitlines()[0]
+    assert "%" not in hints
+
+
+@pytest.mark.parametrize("name", variants.ALL)
+def test_every_game_is_played_saved_and_checked_with_a_full_table(run, name):
+    typed = "".join(f"\n{number}\n" for number in range(14)) * 2
+    out = run("play", "--rules", name, "--seed", 1, "--save", "g.json", stdin=typed).out
+    assert out.count(": heuristic") == variants.ALL[name].board.arms - 1
+    assert saved("g.json").version > 0
+    for command in ["verify"], ["show"], ["show", "--svg"], ["rules"]:
+        assert run(*command, "g.json")[::2] == (0, "")
+
+
+def test_a_game_that_another_window_has_saved_is_not_overwritten(play, run, monkeypatch):
+    play("")
+    ask = input
+
+    def second_window(prompt):
+        monkeypatch.setattr("builtins.input", ask)
+        Path("ludo-game.json").write_text(later)
+        return "quit"
+
+    run("play", "--resume", "ludo-game.json", "--save", "later.json", stdin="1")
+    later = Path("later.json").read_text()
+    monkeypatch.setattr("builtins.input", second_window)
+    status, out, err = run("play", "--resume", "ludo-game.json")
+    assert (status, Path("ludo-game.json").read_text()) == (0, later)
+    assert "ludo-game.json has changed since it was read" in err
+    assert out.endswith("--resume ludo-game-2.json\n")
+    assert saved("ludo-game-2.json").version == 1
+
+
+def test_a_game_is_on_disk_at_every_prompt_so_a_window_may_close_without_warning(play, monkeypatch):
+    seen = []
+    monkeypatch.setattr("builtins.input", lambda prompt: seen.append(saved().version) or "quit")
+    play("")
+    assert seen == [1]
+
+
+def test_naming_a_file_leaves_no_other_behind(play):
+    play("save mine.json")
+    assert sorted(map(str, Path().iterdir())) == ["mine.json", "start.json"]
+
+
+def test_a_game_with_any_seed_is_resumed(run):
+    run("play", "--seed", "9" * 4000, "--save", "g.json")
+    assert run("play", "--resume", "g.json")[::2] == (0, "")

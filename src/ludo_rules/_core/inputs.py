@@ -1,7 +1,7 @@
 """Reading callers' values strictly, and quoting them safely in messages."""
 
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import islice
 from math import inf
 from numbers import Integral
@@ -71,9 +71,12 @@ def listed(words: Iterable[object], conjunction: str = "and") -> str:
     return f"{', '.join(most)} {conjunction} {last}" if most else last
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
+def did_you_mean(word: str, choices: Collection[str]) -> str:
     """Return a clause that suggests the choice nearest to *word*, or "" if none is near."""
     from difflib import get_close_matches  # Slow to import, and only mistakes need it.
 
-    close = get_close_matches(word.lower(), list(choices), n=1)
+    # These are spelt more like other options than like the one that people mean.
+    is_token_count = word.lower() in ("tokens", "pieces", "pawns", "counters")
+    meant = "tokens_per_player" if is_token_count and "tokens_per_player" in choices else word
+    close = get_close_matches(meant[:100].lower(), list(choices), n=1)
     return f" (did you mean {close[0]!r}?)" if close else ""

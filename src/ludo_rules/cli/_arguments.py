@@ -1,11 +1,12 @@
 """The command line, and the arguments that several commands share."""
 
+import re
 from argparse import SUPPRESS, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Iterable, Sequence
 from typing import Final, Protocol
 
-from ludo_rules import OFF_BOARD, Roll, __version__
-from ludo_rules._internal import FACES, listed, quote
+from ludo_rules import OFF_BOARD, Roll, __version__, variants
+from ludo_rules._internal import listed, quote
 from ludo_rules.bots import BOTS
 
 from ._parser import Parser, number
@@ -19,10 +20,6 @@ HEADLINE_OPTIONS: Final = {
 BOT: Final = listed([*BOTS, "file.py:function"], "or")
 GAME: Final = "a position in quotes, or a file with a position or a game; - is standard input"
 POSITION: Final = "'red:3,20,yard,yard green:44,0,0,0 turn:red'"
-_ROLLS: Final[dict[str, Roll]] = {
-    **{str(face): face for face in FACES},
-    **dict.fromkeys(["off", OFF_BOARD.value], OFF_BOARD),
-}
 
 
 class AddCommand(Protocol):
@@ -55,6 +52,7 @@ def parse(argv: Sequence[str], definers: Iterable[Callable[[AddCommand], None]])
 
     for define in definers:
         define(command)
+    top.commands = list(commands.choices)
     for parser in top, *commands.choices.values():
         _everywhere(parser)
     return top.parse_args(argv or ["--help"])
@@ -67,7 +65,7 @@ def _everywhere(parser: Parser) -> None:
     add(
         "--rules",
         metavar="RULES",
-        help="online (the default), ludu, or a TOML or JSON file of the options that differ",
+        help=f"{', '.join(variants.ALL)}, or a TOML or JSON file (default: online)",
     )
     for option, meaning in HEADLINE_OPTIONS.items():
         add(f"--{option.replace('_', '-')}", action=BooleanOptionalAction, help=meaning)
@@ -98,7 +96,11 @@ def add_pace(parser: Parser, delay: float) -> None:
 def add_moment(parser: Parser) -> None:
     """Add the options that pick a moment of a game."""
     add = parser.add_argument
-    add("--roll", type=_roll, help="1 to 6, or off (default: a saved game's pending roll)")
+    add(
+        "--roll",
+        type=_roll,
+        help="1 to 6, two dice as in 6,3, or off (default: a saved game's pending roll)",
+    )
     add("--at", type=number(int, 0), metavar="N", help="a saved game as it was after N entries")
 
 
@@ -110,6 +112,10 @@ def add_formats(parser: Parser, **formats: str) -> None:
 
 
 def _roll(text: str) -> Roll:
-    if text.lower() not in _ROLLS:
-        raise ArgumentTypeError(f"expected 1 to 6 or 'off', not {quote(text)}")
-    return _ROLLS[text.lower()]
+    if text.lower() in ("off", OFF_BOARD.value):
+        return OFF_BOARD
+    if not (found := re.fullmatch(r"[(\[]?([1-6])(?:\s*[,+ -]?\s*([1-6]))?[)\]]?", text.strip())):
+        raise ArgumentTypeError(
+            f"expected 1 to 6 or 'off', or two dice as in 6,3, not {quote(text)}"
+        )
+    return (int(found[1]), int(found[2])) if found[2] else int(found[1])

@@ -1,17 +1,19 @@
 """Reading a file or standard input, and writing a file whole or not at all."""
 
+import io
 import os
+import re
 import secrets
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 from ludo_rules import FormatError, LudoError
-from ludo_rules._json.text import LARGEST_RECORD
+from ludo_rules._json.text import MAX_SIZE, decode
 
 STDIN: Final = "-"
 
@@ -31,24 +33,50 @@ def exists(name: str | Path) -> bool:
     return os.path.lexists(path_of(str(name)))
 
 
+class ChangedError(LudoError):
+    """A file no longer holds what was about to be replaced."""
+
+
 @contextmanager
-def reading(name: str) -> Iterator[bytes]:
+def reading(name: str, limit: int = MAX_SIZE) -> Iterator[bytes]:
     """Lend a file's contents, and put its name before any complaint about them."""
     place = "standard input" if name == STDIN else name
     try:
         if name == STDIN:
-            data = sys.stdin.buffer.read(LARGEST_RECORD + 1) if sys.stdin else b""
+            data = _standard_input(limit + 1)
         else:
             with path_of(name).open("rb") as file:
-                data = file.read(LARGEST_RECORD + 1)
+                data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         raise LudoError(f"cannot read {place}: {cause(error)}") from None
     try:
+        if len(data) > limit:
+            raise FormatError(f"it is too long: the limit is {limit:,} bytes")
         if not data.strip():
             raise FormatError("there is nothing to read")
         yield data
     except LudoError as error:
         raise FormatError(f"{place}: {error}") from None
+
+
+def _standard_input(size: int) -> bytes:
+    stream: Any = sys.stdin
+    if stream is None:
+        return b""
+    try:
+        stream.reconfigure(errors=stream.errors)  # This fails if the program has read some of it.
+    except (AttributeError, io.UnsupportedOperation):
+        return bytes(stream.read(size), "utf-8", "surrogateescape")
+    return bytes(stream.buffer.read(size))
+
+
+def text_of(data: bytes, limit: int = MAX_SIZE) -> str:
+    """Decode a file. All that counts in one is ASCII, so a comment in a code page does no harm."""
+    try:
+        text = decode(data, limit)
+    except FormatError:
+        text = decode(data.decode("cp1252", "replace"), limit)
+    return re.sub(r"\r+\n?", "\n", text)
 
 
 def new_file(name: str) -> Path:
@@ -59,30 +87,52 @@ def new_file(name: str) -> Path:
     return path_of(name)
 
 
-def unused_file(folder: Path) -> Path:
-    """Return a name for a saved game that nothing in *folder* has."""
-    names = (folder / f"ludo-game{f'-{n}' if n > 1 else ''}.json" for n in count(1))
+def unused_file(like: Path) -> Path:
+    """Return *like* if nothing has that name, or else the first free name with a number in it."""
+    names = (like.with_stem(f"{like.stem}-{n}") if n > 1 else like for n in count(1))
     return next(name for name in names if not exists(name))
 
 
-def write_whole(path: Path, text: str) -> None:
-    """Replace a file in one step, so that a failure leaves the old one as it was."""
-    draft = None
+def write_whole(path: Path, text: str, replacing: bytes | None = None) -> None:
+    """Write a file in one step, so that a failure leaves the old one as it was.
+
+    If it exists and holds anything but *replacing*, that is a `ChangedError`.
+    """
+    draft, data = None, text.encode()
     try:
         target = path.resolve()  # A link stays a link.
         if target.exists() and not target.is_file():
             raise LudoError("it is not an ordinary file")
         draft = target.with_name(f".ludo-{secrets.token_hex(8)}.tmp")
-        with draft.open("x", encoding="utf-8") as file:
-            file.write(text)
+        with draft.open("xb") as file:
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        with _locked(target.parent):
+            if target.exists():
+                if target.read_bytes() != replacing:
+                    raise ChangedError(f"cannot save to {path}: another program has written it")
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except ChangedError:
+        raise
     except (OSError, RuntimeError, ValueError) as error:
         raise LudoError(f"cannot save to {path}: {cause(error)}") from None
     finally:
         if draft:
             with suppress(OSError):
                 draft.unlink()
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Keep other windows from saving between a look at a file and its replacement, where we can."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):  # Some file systems have no locks.
+                handle = os.open(folder, os.O_RDONLY)
+                stack.callback(os.close, handle)
+                fcntl.flock(handle, fcntl.LOCK_EX)
+        yield

@@ -2,24 +2,22 @@
 
 import json
 from argparse import Namespace
+from typing import Any
 
-import attrs
-
-from ludo_rules import Color, LudoError, Roll, Ruleset, legal_moves, new_game
+from ludo_rules import SIX_ARMS, Color, LudoError, Roll, Ruleset, legal_moves, new_game
 from ludo_rules._internal import check_game_is_on
-from ludo_rules._json.text import decode
+from ludo_rules._json.text import decode, parsed
 from ludo_rules.formats import format_position, to_dict, to_json
 from ludo_rules.referee import DiceSecret, Match, verify_dice
-from ludo_rules.view import to_svg
-from ludo_rules.view._words import headline
+from ludo_rules.view import Layout, to_svg
+from ludo_rules.words import tell
 
 from ._arguments import GAME, POSITION, AddCommand, add_formats, add_moment
 from ._files import STDIN, exists, reading
 from ._loading import chosen_rules, load
-from ._parser import UsageError
+from ._parser import UsageError, choice
 from ._screen import Screen
-from ._table import rewound
-from ._words import outcome
+from ._words import headline
 
 
 def show(args: Namespace) -> None:
@@ -27,6 +25,8 @@ def show(args: Namespace) -> None:
     match, roll = _moment(args)
     if args.position:
         print(format_position(match.state))
+    elif args.layout:
+        print(json.dumps(Layout(match.state.rules.board, args.viewer).to_dict()))
     elif args.svg:
         last = next((entry.events for entry in reversed(match.since(0)) if entry.events), ())
         legal = () if roll is None else legal_moves(match.state, roll)
@@ -50,18 +50,19 @@ def moves(args: Namespace) -> None:
     if args.json:
         print(json.dumps(list(map(to_dict, legal)), indent=2))
     else:
-        Screen().say(headline(state, roll), *(f"  {outcome(state, move)}" for move in legal))
+        Screen().say(headline(state, roll), *(f"  {tell(move, state=state)}" for move in legal))
 
 
 def _moment(args: Namespace) -> tuple[Match, Roll | None]:
     if args.game is None:
-        match = Match.start(new_game(4, chosen_rules(args)))
+        rules = chosen_rules(args)
+        match = Match.start(new_game(rules.board.arms, rules))
     else:
         match = load(args.game, args).match
     if args.at is not None:
         if args.at > match.version:
             raise LudoError(f"--at {args.at} is past the end: the log has {match.version} entries")
-        match = rewound(match, args.at)
+        match = match.at(args.at)
     return match, args.roll or match.pending_roll
 
 
@@ -89,11 +90,19 @@ def verify(args: Namespace) -> None:
 def _secret(given: str) -> DiceSecret:
     if given != STDIN and not exists(given):
         try:
-            return DiceSecret(given)
+            return _secret_in(given)
         except LudoError as error:
             raise LudoError(f"--secret names no file, and {error}") from None
     with reading(given) as data:
-        return DiceSecret(decode(data))
+        return _secret_in(decode(data))
+
+
+def _secret_in(text: str) -> DiceSecret:
+    """Read the digits themselves, or the JSON with which a server reveals them."""
+    if text.lstrip().startswith(("{", '"')):
+        served: Any = parsed(text)
+        return DiceSecret(served.get("secret", "") if isinstance(served, dict) else served)
+    return DiceSecret(text)
 
 
 def rules(args: Namespace) -> None:
@@ -102,13 +111,17 @@ def rules(args: Namespace) -> None:
     if args.json:
         print(to_json(ruleset, indent=2))
     elif args.toml:
-        document = to_dict(ruleset)
-        for option in attrs.fields_dict(Ruleset):
-            # TOML writes these values as JSON does, but has no null.
-            if document.get(option) is not None:
-                print(f"{option} = {json.dumps(document[option])}")
+        for option, value in to_dict(ruleset).items():
+            if option not in ("format", "kind") and value is not None:  # TOML has no null.
+                print(f"{option} = {_as_toml(value)}")
     else:
         Screen().say(*ruleset.describe())
+
+
+def _as_toml(value: object) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {_as_toml(item)}' for key, item in value.items())} }}"
+    return json.dumps(value)
 
 
 def _rules_of(name: str, args: Namespace) -> Ruleset:
@@ -139,13 +152,18 @@ def _define_show(command: AddCommand) -> None:
     add_moment(parser)
     add(
         "--viewer",
-        type=str.lower,
-        choices=[color.value for color in Color],
+        type=choice(SIX_ARMS.colors),
+        metavar="COLOUR",
         default=Color.BLUE.value,
         help="the colour at the bottom left",
     )
     add("--caption", default="", metavar="TEXT", help="text to go under the board")
-    add_formats(parser, svg="write a picture", position="write the position as one line")
+    add_formats(
+        parser,
+        svg="write a picture",
+        position="write the position as one line",
+        layout="write where each cell of the board lies, as JSON",
+    )
 
 
 def _define_moves(command: AddCommand) -> None:
@@ -165,7 +183,7 @@ def _define_verify(command: AddCommand) -> None:
         "match.json --secret secret.txt",
     ).add_argument
     add("game", metavar="FILE", help="a saved game or match; - is standard input")
-    add("--secret", help="the revealed dice secret, or a file that holds it")
+    add("--secret", help="the revealed dice secret, or a file that holds it, bare or as JSON")
     add("--allow-off-board", action="store_true", help="accept throws off the board on purpose")
 
 

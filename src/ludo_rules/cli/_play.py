@@ -6,20 +6,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Final
 
-from ludo_rules import Color, LudoError, bots, new_game
+from ludo_rules import Board, Color, LudoError, bots, new_game
 from ludo_rules._internal import did_you_mean, listed
 from ludo_rules.referee import Match
 
 from ._arguments import BOT, GAME, AddCommand, add_dice, add_pace
 from ._files import STDIN, new_file, path_of
+from ._keeper import Keeper
 from ._loading import chosen_rules, load
 from ._parser import UsageError
 from ._screen import Screen
 from ._session import Session
-from ._table import HUMAN, Table, rewound
+from ._table import HUMAN, Table, by_hand
 
 _OPPONENT: Final = "heuristic"
-_STOP_SIGNALS: Final = ("SIGINT", "SIGHUP", "SIGTERM")
+_STOP_SIGNALS: Final = ("SIGINT", "SIGHUP", "SIGTERM", "SIGBREAK")
 
 
 def play(args: Namespace) -> None:
@@ -30,11 +31,10 @@ def play(args: Namespace) -> None:
     _seat(table, args.seats)
     players = {color: _bot(who) for color, who in table.seats.items() if who != HUMAN}
     viewer = table.humans[0] if len(table.humans) == 1 else Color.BLUE
-    session = Session(table, players, Screen(delay=args.delay, viewer=viewer))
-    if in_place:
-        session.path = path_of(args.resume)
-    elif args.save is not None:
-        session.save(new_file(args.save))  # Now, while a bad name costs nothing.
+    keeper = Keeper(table, path_of(args.resume), table.as_read) if in_place else Keeper(table)
+    if args.save is not None and not in_place:
+        keeper.save_as(new_file(args.save))  # Now, while a bad name costs nothing.
+    session = Session(table, players, Screen(delay=args.delay, viewer=viewer), keeper)
     with _on_stop_signals(signal.SIG_IGN):  # A second Ctrl-C must not cut the saving short.
         try:
             with _on_stop_signals(signal.default_int_handler):
@@ -52,9 +52,10 @@ def _game(args: Namespace) -> Table:
     elif args.game is not None:
         table = Table(Match.start(load(args.game, args).match.state))
     else:
-        names, colors = _split(args.seats)
-        table = Table(Match.start(new_game(colors or len(names) or 4, chosen_rules(args))))
-    table.match = rewound(table.match, table.match.version)
+        rules = chosen_rules(args)
+        names, colors = _split(args.seats, rules.board)
+        table = Table(Match.start(new_game(colors or len(names) or rules.board.arms, rules)))
+    table.match = by_hand(table.match)
     if args.seed is not None:
         table.seed = args.seed
     if args.off_board_chance is not None:
@@ -64,7 +65,7 @@ def _game(args: Namespace) -> Table:
 
 def _seat(table: Table, seats: Sequence[str]) -> None:
     """Put somebody in every seat: those named, or those saved, or a person against bots."""
-    names, colors = _split(seats)
+    names, colors = _split(seats, table.match.state.rules.board)
     players = table.match.state.players
     if names:
         if len(names) != len(players) or not set(colors) <= set(players):
@@ -79,10 +80,10 @@ def _seat(table: Table, seats: Sequence[str]) -> None:
         raise LudoError(f"a saved game runs no bot from a file unless you name its seats: {seats}")
 
 
-def _split(seats: Sequence[str]) -> tuple[list[str], list[Color]]:
+def _split(seats: Sequence[str], board: Board) -> tuple[list[str], list[Color]]:
     """Return who plays, and their colours if they were given."""
-    if seats and not 2 <= len(seats) <= len(Color):
-        raise UsageError(f"a game needs 2, 3 or 4 seats, not {len(seats)}")
+    if seats and len(seats) not in (counts := range(2, board.arms + 1)):
+        raise UsageError(f"this game needs {listed(counts, 'or')} seats, not {len(seats)}")
     pairs = [seat.split("=", 1) for seat in seats]
     colors = [Color(pair[0].lower()) for pair in pairs if len(pair) == 2]
     if colors and len(set(colors)) != len(seats):
@@ -130,7 +131,7 @@ def _define_play(command: AddCommand) -> None:
         "seats",
         nargs="*",
         metavar="SEAT",
-        help=f"two to four of human, {BOT}; clockwise from red, or each as COLOUR=WHO",
+        help=f"one for each player, of human, {BOT}; clockwise from red, or each as COLOUR=WHO",
     )
     start = parser.add_mutually_exclusive_group().add_argument
     start("--resume", metavar="FILE", help="go on with a saved game")

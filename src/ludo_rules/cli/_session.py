@@ -1,38 +1,29 @@
 """A game at the terminal: rolls, prompts, and what people may type at them."""
 
-import re
 import shlex
 import sys
-import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
+from functools import reduce
 from typing import Final
 
 from attrs import define
 
-from ludo_rules import (
-    OFF_BOARD,
-    Color,
-    LudoError,
-    Move,
-    Roll,
-    bots,
-    find_move,
-    forced_move,
-    successors,
-)
-from ludo_rules._internal import did_you_mean, quote
-from ludo_rules.bots._contests.loading import summary
+from ludo_rules import OFF_BOARD, Color, LudoError, Move, Roll, bots, find_move
+from ludo_rules._internal import did_you_mean, distinct, quote
+from ludo_rules.view import Choice
+from ludo_rules.words import tell
 
-from ._files import exists, path_of, unused_file, write_whole
+from . import _menu
+from ._files import cause, exists, path_of
+from ._keeper import Keeper
 from ._screen import Screen, complain, printable
 from ._table import Table, may_throw_away
-from ._words import outcome, report, result
+from ._words import report, result
 
 _COMMANDS: Final = {
-    "hint": "estimate your chance of winning after each move",
-    "undo": "take back the last choice that a person made",
+    "hint": "rank the moves, with your chance of winning if that is known",
+    "undo": "take back the last choice that a person made, or part of one",
     "save": "save the game; 'save FILE' names the file",
     "board": "draw the board again",
     "rules": "list the rules in force",
@@ -40,6 +31,7 @@ _COMMANDS: Final = {
     "quit": "save the game and stop",
     "help": "list these",
 }
+_HINTS: Final = 6
 _SHORT: Final = {"h": "hint", "u": "undo", "s": "save", "b": "board", "q": "quit", "?": "help"}
 
 
@@ -50,7 +42,8 @@ class Session:
     table: Table
     players: Mapping[Color, bots.Bot]
     screen: Screen
-    path: Path | None = None
+    keeper: Keeper
+    _choice: Choice | None = None  # The one that the person to move is making.
 
     def run(self) -> None:
         """Play until the game ends or somebody stops it."""
@@ -64,31 +57,18 @@ class Session:
             self.screen.draw(self.table.match.state)
             self.screen.say(*result(self.table.match.state, self.table.seats))
 
-    def save(self, path: Path) -> None:
-        """Write the game to *path*, and keep it there from now on."""
-        write_whole(path, self.table.to_json())
-        self.path = path
-
     def close(self) -> None:
-        """Save a game that is unfinished or has a file, somewhere else if need be."""
-        is_over = self.table.match.state.is_over
-        if is_over and self.path is None:
+        """Save a game that is unfinished or has a file of its own, somewhere else if need be."""
+        is_over, keeper = self.table.match.state.is_over, self.keeper
+        if is_over and not (keeper.path and keeper.is_named):
+            keeper.discard()
             return
         try:
-            self.save(self.path or unused_file(Path()))
+            path = keeper.save()
         except LudoError as error:
-            self._rescue(error)
-        else:
-            resume = f"To go on: ludo-rules play --resume {shlex.quote(str(self.path))}"
-            self.screen.say(f"Saved to {self.path}" if is_over else f"Saved. {resume}")
-
-    def _rescue(self, failure: LudoError) -> None:
-        try:
-            self.save(unused_file(Path(tempfile.mkdtemp(prefix="ludo-"))))
-        except (LudoError, OSError):
-            print(self.table.to_json(), end="")
-            raise LudoError(f"{failure}; the game is the line above: copy it to a file") from None
-        raise LudoError(f"{failure}; the game is in {self.path} instead")
+            raise keeper.rescue(error) from None
+        resume = f"To go on: ludo-rules play --resume {shlex.quote(str(path))}"
+        self.screen.say(f"Saved to {path}" if is_over else f"Saved. {resume}")
 
     def _step(self) -> None:
         match = self.table.match
@@ -103,9 +83,10 @@ class Session:
             try:
                 move = bots.choose(bot, state, roll, self.table.rng())
             except (Exception, SystemExit) as error:
-                raise LudoError(f"{state.turn}'s bot failed: {summary(error)}") from error
+                fault = f"{type(error).__name__}: {error}".removesuffix(": ")
+                raise LudoError(f"{state.turn}'s bot failed: {fault}") from error
             self._move(move)
-        elif forced := forced_move(match.moves):
+        elif forced := Choice(state, match.moves).move:
             self._move(forced)
         else:
             self._consult()
@@ -116,33 +97,33 @@ class Session:
 
     def _move(self, move: Move) -> None:
         before = self.table.match
-        self.table.match = before.move(move.player, move.token, version=None)
+        self.table.match = before.play(move, version=None)
         self.screen.say(report(before.state, move))
         self.screen.pause()
 
     def _consult(self) -> None:
         """Take commands from the person to move, until one of them changes the game."""
-        if self.path:
-            try:
-                self.save(self.path)
-            except LudoError as error:
-                complain(str(error))
+        try:  # At every choice, because on some systems a closed window gives no warning.
+            self.keeper.save()
+        except LudoError as error:
+            complain(str(error))
         match = self.table.match
-        self._offer()
-        wanted = "token" if match.moves else "Enter to roll, off"
+        self._offer(Choice(match.state, match.moves) if match.moves else None)
         while self.table.match is match:
+            wanted = self._choice.question if self._choice else "Enter to roll, off"
             answer = _ask(f"{match.state.turn}: {wanted}, hint, undo, quit or help> ")
             try:
                 self._obey(answer)
             except LudoError as refusal:
                 self.screen.say(str(refusal))
 
-    def _offer(self) -> None:
-        match = self.table.match
+    def _offer(self, choice: Choice | None) -> None:
+        match, self._choice = self.table.match, choice
         self.screen.say("")
-        self.screen.draw(match.state, match.pending_roll)
-        self.screen.say(*(f"  {outcome(match.state, move)}" for move in match.moves))
-        if not match.moves:
+        self.screen.draw(match.state, match.pending_roll, choice)
+        if choice:
+            self.screen.say(*_menu.offers(choice))
+        else:
             self.screen.say("  'off' throws the die off the board, which keeps your block whole")
 
     def _obey(self, answer: str) -> None:
@@ -157,61 +138,77 @@ class Session:
                 pass
             case "hint":
                 self._hint()
+            case "undo" if self._choice and self._choice.picks:
+                self._offer(self._choice.back())
             case "undo":
                 self.screen.say("Taken back." if self.table.undo() else "There is nothing to undo.")
             case "save":
                 self._save_as(rest.strip().strip("'\""))
             case "board":
-                self._offer()
+                self._offer(self._choice)
             case "rules":
                 self.screen.say(*state.rules.describe())
             case "resign":
                 if _agrees(f"Resign as {state.turn}?"):
                     self.table.match = self.table.match.resign(state.turn, version=None)
-                    self.screen.say(f"{state.turn} resigns")
+                    self.screen.say(tell(self.table.match.since(self.table.match.version - 1)[0]))
             case "quit" | "exit":
                 raise EOFError
             case "help":
-                self.screen.say("Type a token's number to move it, or:")
+                self.screen.say("Type one of the numbers on offer, several in a row, or:")
                 self.screen.say(*(f"  {name:8}{does}" for name, does in _COMMANDS.items()))
+            case "pass":
+                self._move(find_move(state, self._choosing().moves[0].throw, None))
             case _:
-                token = _token(answer, state.turn)
-                if roll is None:
-                    raise LudoError("Roll first: press Enter.")
-                self._move(find_move(state, roll, token))
+                self._pick(answer)
+
+    def _choosing(self) -> Choice:
+        if self._choice is None:
+            raise LudoError("Roll first: press Enter.")
+        return self._choice
+
+    def _pick(self, answer: str) -> None:
+        numbers = _menu.numbers_in(answer, self.table.match.state.turn)
+        if numbers is None:
+            hint = did_you_mean(answer.partition(" ")[0], _COMMANDS)
+            raise LudoError(f"{quote(answer)} is not a token or a command{hint}. Try 'help'.")
+        choice = reduce(_menu.picked, numbers, self._choosing())
+        if choice.move:
+            self._move(choice.move)
+        else:
+            self._offer(choice)
 
     def _hint(self) -> None:
-        match = self.table.match
-        state = match.state
-        if match.pending_roll is None:
-            raise LudoError("Roll first: press Enter.")
-        if state.finished and state.rules.play_for_places:
-            move = bots.choose(bots.BOTS["learned"], state, match.pending_roll, self.table.rng())
-            self.screen.say(f"First place is taken. For the next: {outcome(state, move)}")
-            return
-        chances = {
-            move: bots.win_chances(then)[state.turn]
-            for move, then in successors(state, match.pending_roll)
-        }
-        self.screen.say(f"{state.turn}'s estimated chance of winning:")
-        for move in sorted(chances, key=chances.__getitem__, reverse=True):
-            self.screen.say(f"  {chances[move]:6.1%}  {outcome(state, move)}")
+        choice = self._choosing()
+        state, values = choice.state, dict(bots.rank_moves(choice.state, choice.moves[0].throw))
+        best = distinct(values)[:_HINTS]
+        try:
+            bots.win_chances(state)
+        except LudoError:  # The values are no chances under these rules.
+            self.screen.say("The best moves, as the heuristic bot sees them:")
+            self.screen.say(*(f"  {tell(move, state=state)}" for move in best))
+        else:
+            is_later = state.finished and state.rules.play_for_places
+            prize = "taking the next place" if is_later else "winning"
+            self.screen.say(f"{state.turn}'s estimated chance of {prize}:")
+            self.screen.say(*(f"  {values[move]:6.1%}  {tell(move, state=state)}" for move in best))
 
     def _save_as(self, name: str) -> None:
-        path = path_of(name) if name else self.path or unused_file(Path())
-        if path == self.path or not exists(path) or _agrees("That file exists. Replace it?"):
-            self.save(path)
-            self.screen.say(f"Saved to {path}")
-
-
-def _token(answer: str, player: Color) -> int | None:
-    """Read "2", "token 2" or "R2", which is how the board shows it. None is the pass."""
-    if answer.lower() == "pass":
-        return None
-    if found := re.fullmatch(rf"(?:token|{player[0]})? *(-?\d{{1,9}})", answer.lower()):
-        return int(found[1])
-    hint = did_you_mean(answer.partition(" ")[0], _COMMANDS)
-    raise LudoError(f"{quote(answer)} is not a token or a command{hint}. Try 'help'.")
+        keeper, path = self.keeper, path_of(name)
+        if not name or path == keeper.path:
+            keeper.save()
+            keeper.is_named = True
+        elif not exists(path):
+            keeper.save_as(path)
+        else:
+            try:
+                theirs = path.read_bytes() if path.is_file() else None
+            except OSError as error:
+                raise LudoError(f"cannot save to {path}: {cause(error)}") from None
+            if not _agrees("That file exists. Replace it?"):
+                return
+            keeper.save_as(path, replacing=theirs)
+        self.screen.say(f"Saved to {keeper.path}")
 
 
 def _ask(prompt: str) -> str:

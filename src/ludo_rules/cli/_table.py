@@ -17,13 +17,12 @@ from ludo_rules import (
     State,
     TokenMove,
     block_positions,
-    forced_move,
-    legal_moves,
 )
-from ludo_rules._internal import checked_chance, perform, quote
+from ludo_rules._internal import checked_chance, quote
 from ludo_rules._json.fields import by_color, document, nullable, number, read_fields
 from ludo_rules.formats import to_dict
-from ludo_rules.referee import DieRoll, End, Match
+from ludo_rules.referee import DieRoll, Match
+from ludo_rules.view import Choice
 
 HUMAN: Final = "human"
 
@@ -36,6 +35,7 @@ class Table:
     seats: Mapping[Color, str] = Factory(dict)
     seed: int | None = None
     off_board_chance: float = 0.0
+    as_read: bytes | None = None  # The file that it came from.
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
@@ -64,8 +64,9 @@ class Table:
         return [color for color, who in self.seats.items() if who == HUMAN]
 
     def throw(self) -> Roll:
-        """Throw the die."""
-        return Dice(self._stream("dice"), off_board_chance=self.off_board_chance).roll()
+        """Throw the dice."""
+        dice = Dice(self._stream("dice"), off_board_chance=self.off_board_chance)
+        return dice.throw(self.match.state.rules)
 
     def rng(self) -> Random:
         """Return a bot's randomness for the move at hand."""
@@ -77,21 +78,18 @@ class Table:
 
     def undo(self) -> bool:
         """Go back to the last choice that a person made, and tell whether there was one."""
-        state, last = self.match.initial_state, None
-        for entry in self.match.since(0):
-            action = entry.action
-            if action.player in self.humans and _was_chosen(state, action):
-                last = entry.number - 1
-            if not isinstance(action, DieRoll | End):
-                state = perform(state, action)[0]
-        if last is not None:
-            self.match = rewound(self.match, last)
-        return last is not None
+        for entry in reversed(self.match.since(0)):
+            if entry.action.player in self.humans:
+                before = self.match.at(entry.number - 1)
+                if _was_chosen(before, entry.action):
+                    self.match = before
+                    return True
+        return False
 
 
-def rewound(match: Match, version: int) -> Match:
-    """Return *match* as it was at *version*, from where it plays nothing by itself."""
-    return Match.replay(match.initial_state, match.since(0)[:version], auto_play=False)
+def by_hand(match: Match) -> Match:
+    """Return *match* so that from now on it plays nothing by itself."""
+    return Match.resume(match.header() | {"auto_play": False}, match.since(0))
 
 
 def may_throw_away(state: State) -> bool:
@@ -100,11 +98,11 @@ def may_throw_away(state: State) -> bool:
     return state.rules.off_board_loss and state.turn in owners
 
 
-def _was_chosen(state: State, action: object) -> bool:
+def _was_chosen(before: Match, action: object) -> bool:
     if isinstance(action, TokenMove):
-        return forced_move(legal_moves(state, action.roll)) is None
+        return Choice(before.state, before.moves).move is None
     if isinstance(action, DieRoll):
-        return action.roll is OFF_BOARD and may_throw_away(state)
+        return action.roll is OFF_BOARD and may_throw_away(before.state)
     return isinstance(action, Resign)
 
 

@@ -1,62 +1,20 @@
-"""Moves and results as sentences."""
+"""The few lines that several commands print. The sentences come from the library."""
 
 from collections.abc import Iterator, Mapping
-from typing import Final
 
-from ludo_rules import (
-    HOME,
-    YARD,
-    Captured,
-    Color,
-    ExtraRoll,
-    Finished,
-    Move,
-    Moved,
-    Passed,
-    State,
-    events_for,
-    square,
-)
-from ludo_rules._internal import listed
-
-_PASSES: Final = {
-    "no_move": "no move",
-    "third_six": "a third 6 in a row is not played",
-    "off_board": "no move",
-}
+from ludo_rules import Color, GameOver, Move, Roll, State
+from ludo_rules.view import to_text
+from ludo_rules.words import tell
 
 
-def outcome(state: State, move: Move) -> str:
-    """Say what a move does."""
-    return ", ".join(_clauses(state, move))
-
-
-def _clauses(state: State, move: Move) -> Iterator[str]:
-    for event in events_for(state, move):
-        match event:
-            case Moved(player, token, source, (*_, target)):
-                yield f"token {token} {_journey(source, target)}" + (
-                    " (safe)" if square(player, target) in state.rules.safe_squares else ""
-                )
-            case Captured(player, token):
-                yield f"captures {player}'s token {token}"
-            case Passed(_, reason):
-                yield _PASSES[reason]
-            case ExtraRoll():
-                yield "rolls again"
-            case Finished():
-                yield "finishes"
-
-
-def _journey(source: int, target: int) -> str:
-    if source == YARD:
-        return "enters"
-    return f"comes home from {source}" if target == HOME else f"goes from {source} to {target}"
+def headline(state: State, roll: Roll | None) -> str:
+    """Say whose turn it is, or who won."""
+    return to_text(state, roll=roll).splitlines()[-1]
 
 
 def report(state: State, move: Move) -> str:
     """Say who rolled what, and what came of it."""
-    return f"{move.player} rolls {move.roll}: {outcome(state, move)}"
+    return tell(move, state=state, with_roll=True)
 
 
 def result(state: State, seats: Mapping[Color, str]) -> Iterator[str]:
@@ -64,4 +22,4 @@ def result(state: State, seats: Mapping[Color, str]) -> Iterator[str]:
     names = {color: f"{color} ({seats[color]})" if seats else color for color in state.players}
     if state.rules.play_for_places:
         yield ", ".join(f"{n}. {names[color]}" for n, color in enumerate(state.ranking, 1))
-    yield f"{listed(names[color] for color in state.winners)} won"
+    yield tell(GameOver(state.winners, state.ranking), names=names).removesuffix(".")
