@@ -6,21 +6,15 @@ from itertools import count, pairwise
 from typing import Final
 
 from ludo_rules import YARD, Color, State
+from ludo_rules.view import HUES
 
 from ..hints import open_place
 from ..position import steps_to_go
 from .findings import Review
 from .report import blunder_title, plays_for_places, who
 
-# Dark enough to read as a thin line, with dashes for those who cannot tell the hues apart.
-LINES: Final = {
-    Color.RED: ("#d23b3b", "none"),
-    Color.GREEN: ("#1d8a54", "7 3"),
-    Color.YELLOW: ("#c08a00", "none"),
-    Color.BLUE: ("#2f6fd0", "2 3"),
-    Color.ORANGE: ("#e8671b", "10 3 2 3"),
-    Color.PURPLE: ("#8348c2", "4 2"),
-}
+# For those who cannot tell the hues apart.
+_DASHES: Final = dict(zip(HUES, ["none", "2 3", "7 3", "12 3", "9 3 2 3", "4 2"], strict=True))
 
 _WIDTH: Final = 900
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 876, 52, 312  # The edges of the plot.
@@ -63,11 +57,16 @@ def chart(review: Review) -> str:
         parts.append(
             f'<g transform="translate({_x(before, last)} {_y(shares[before][player])})">'
             f"<title>{escape(blunder_title(review, roll))}</title>"
-            f'<circle r="10" fill="{LINES[player][0]}" stroke="#fff" stroke-width="2"/>'
+            f'<circle r="10" fill="{ink(player)}" stroke="#fff" stroke-width="2"/>'
             f'<text y="4" text-anchor="middle" font-size="12" font-weight="bold" fill="#fff">'
             f"{rank}</text></g>"
         )
     return "\n".join([*parts, "</svg>"])
+
+
+def ink(color: Color) -> str:
+    """Return a player's hue, dark enough to read as a thin line."""
+    return "#" + bytes(round(0.85 * channel) for channel in bytes.fromhex(HUES[color][1:])).hex()
 
 
 def _progress(state: State) -> dict[Color, float]:
@@ -107,8 +106,7 @@ def _key(index: int, color: Color, name: str) -> Iterator[str]:
 
 
 def _stroke(color: Color) -> str:
-    hue, dashes = LINES[color]
-    line = f'stroke="{hue}" stroke-dasharray="{dashes}"'
+    line = f'stroke="{ink(color)}" stroke-dasharray="{_DASHES[color]}"'
     return f'{line} stroke-width="2" stroke-linejoin="round" fill="none"'
 
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from ludo_rules.view import to_svg
 
-from .chart import LINES, chart
+from .chart import chart, ink
 from .findings import Review, RollReview
 from .report import alternatives, blunder_title, blunders_title, notes, result, totals
 
@@ -21,10 +21,9 @@ body { max-width: 900px; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anyw
        font: 16px/1.5 system-ui, sans-serif; color: #232a3b; background: #f6f3ea }
 svg { display: block; width: 100%; height: auto }
 .wide { overflow-x: auto; margin: 1rem 0; border-radius: 12px; background: #fff }
-.wide > * { min-width: 600px }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .5rem 1rem; text-align: right; white-space: nowrap }
-th:first-child { text-align: left; white-space: normal }
+th, td { padding: .5rem min(1rem, 1.5vw); text-align: right; white-space: nowrap }
+th:first-child { text-align: left; white-space: normal; min-width: 6em }
 tbody tr { border-top: 1px solid #e4e0d5 }
 section { margin: 1rem 0; padding: 1rem; border-radius: 12px; background: #fff }
 h3 { margin: 0 0 1rem }
@@ -62,11 +61,11 @@ def _cells(tag: str, texts: Iterable[str]) -> str:
 
 
 def _blunder(review: Review, rank: int, roll: RollReview) -> Iterator[str]:
-    hue, _ = LINES[roll.move.player]
+    hue = ink(roll.move.player)
     title = escape(blunder_title(review, roll))
     yield f'<section id="roll-{roll.number}">'
     yield f'<h3><span style="background: {hue}">{rank}</span> {title}</h3><div class="pair">'
     for label, move, words in alternatives(review, roll):
-        board = to_svg(roll.state, moves=[move])
+        board = f"<div inert>{to_svg(roll.state, moves=[move])}</div>"  # Its buttons do nothing.
         yield f"<figure>{board}<figcaption><b>{label}:</b> {escape(words)}</figcaption></figure>"
     yield "</div></section>"

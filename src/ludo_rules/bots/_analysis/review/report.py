@@ -10,6 +10,7 @@ from ludo_rules._internal import listed, options_beyond
 from ludo_rules.formats import format_position, to_dict
 from ludo_rules.words import tell
 
+from ..._contests.tables import as_table, counted, printable
 from ..._players.learned import KNOWN_OPTIONS
 from .findings import Review, RollReview
 
@@ -18,17 +19,12 @@ _COLUMNS: Final = ("player", "luck", "skill", "best choices", "captures", "losse
 
 def to_text(review: Review) -> str:
     """Return the result, the totals and the blunders."""
-    rows = totals(review)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = [
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
-        for name, *cells in rows
-    ]
-    lines = [result(review), "", *table, "", *notes(review), "", f"{blunders_title(review)}:"]
+    title = f"{blunders_title(review)}:{'' if review.blunders else ' none.'}"
+    lines = [result(review), "", as_table(totals(review)), "", *notes(review), "", title]
     for roll in review.blunders:
         lines.append(blunder_title(review, roll))
         lines += (f"  {verdict}: {words}" for verdict, _, words in alternatives(review, roll))
-    return "\n".join(lines if review.blunders else [*lines[:-1], f"{lines[-1]} none."])
+    return "\n".join(lines)
 
 
 def to_json(review: Review) -> str:
@@ -56,15 +52,9 @@ def who(review: Review, color: Color) -> str:
     return f"{color} ({printable(name)})" if name else str(color)
 
 
-def printable(text: str) -> str:
-    """Spell out the characters that have no look of their own."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
-
-
 def result(review: Review) -> str:
     """Say how the game ended."""
-    state, count = review.final_state, len(review.rolls)
-    rolls = f"{count:,} roll{'' if count == 1 else 's'}"
+    state, rolls = review.final_state, counted(len(review.rolls), "roll")
     if not state.is_over:
         return f"The game is not over after {rolls}."
     return f"After {rolls}, {listed(who(review, color) for color in state.winners)} won."
