@@ -4,7 +4,6 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 from random import Random
-from statistics import fmean
 
 import attrs
 import pytest
@@ -140,18 +139,15 @@ def test_where_the_network_does_not_know_the_rules_the_heuristic_plays():
     assert games[0].moves == games[1].moves == games[2].moves
 
 
-def test_a_search_weighs_all_36_throws_of_two_dice():
-    def worth(state, move):
-        then = ludo.apply(state, move)
-        return fmean(
-            min(lead(ludo.apply(then, m))["red"] for m in ludo.legal_moves(then, throw))
-            for throw in product(FACES, FACES)
-        )
+@pytest.mark.parametrize(("sure", "bets"), [(0.16, True), (0.17, False)])
+def test_a_search_knows_that_two_dice_make_7_one_time_in_six(sure, bets):
+    def value(state):
+        is_bet = state.tokens["red"][0] == 4
+        return {"red": float(8 in state.tokens["yellow"]) if is_bet else sure, "yellow": 0}
 
-    for first, second in product([28, 30, 33], [31, 35, 38]):
-        state = board(JAMAICAN, red=[first, second, HOME, HOME], yellow=[1, *DONE])
-        best = max(worth(state, move) for move in ludo.legal_moves(state, (2, 1)))
-        assert worth(state, choice(bots.Search(lead), state, (2, 1))) == pytest.approx(best)
+    state = board(NIGERIAN, red=[1, 9, HOME, HOME], yellow=[1, *DONE])
+    then = ludo.apply(state, choice(bots.Search(value), state, (2, 1)))
+    assert (then.tokens["red"][0] == 4) is bets
 
 
 def test_a_search_keeps_the_tokens_in_order_for_a_rule_that_may_name_one():
