@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import fsum
-from os import PathLike
 from typing import TYPE_CHECKING, Any, Final
 
 from ludo_rules import Color, LudoError, captures, forced_move
@@ -34,7 +34,7 @@ _LEAST_POINTS: Final = 10
 
 
 def review(
-    game: Match | Game | str | bytes | PathLike[str] | Mapping[str, Any],
+    game: Match | Game | str | bytes | os.PathLike[str] | Mapping[str, Any],
     *,
     names: Mapping[Any, str] | None = None,
     worst: int = 5,
