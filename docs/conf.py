@@ -36,6 +36,7 @@ _FOREIGN = (
 nitpick_ignore_regex = [("py:.*", rf"'?({_FOREIGN})\..*")]
 _EXPLAINED_BY = {
     "ByColor": "ludo_rules.Color",
+    "Notes": "ludo_rules.State.notes",
     "OffBoard": "ludo_rules.OFF_BOARD",
     "SomeMove": "ludo_rules.Move",
     "Tokens": "ludo_rules.State.tokens",
