@@ -40,7 +40,7 @@ class Store:
         self._matches: OrderedDict[str, Match] = OrderedDict()  # Only to save replaying.
         self._keeping = threading.Lock()
         # Writers queue here. Left to SQLite they would poll, and an unlucky one would time out.
-        self._writing = threading.Lock()
+        self._queue = threading.Lock()
         # One connection stays open, because the last to close has the whole journal to copy.
         self._anchor = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         self._anchor.executescript(SCHEMA)
@@ -51,7 +51,7 @@ class Store:
         self._anchor.close()
 
     def add(self, game: Game) -> None:
-        with self._writing, self._transaction("IMMEDIATE") as db:
+        with self._writing() as db:
             row = game.id, to_json(game.opening), game.secret.reveal()
             db.execute("INSERT INTO games VALUES (?, ?, ?)", row)
             _wind_clock(db, game)
@@ -62,14 +62,13 @@ class Store:
 
     def change(self, game_id: str, edit: Callable[[Game], Game]) -> Game:
         """Read, edit and write a game with nothing in between. Return once it is on disk."""
-        with self._writing:
-            with self._transaction("IMMEDIATE") as db:
-                before = self._load(db, game_id)
-                game = edit(before)
-                if game is not before:
-                    _append(db, before, game)
-                    game = _wind_clock(db, game)
-            return self._keep(game)
+        with self._writing() as db:
+            before = self._load(db, game_id)
+            game = edit(before)
+            if game is not before:
+                _append(db, before, game)
+                game = _wind_clock(db, game)
+        return self._keep(game)
 
     def overdue(self) -> list[str]:
         with self._transaction("DEFERRED") as db:
@@ -77,7 +76,7 @@ class Store:
             return [game_id for (game_id,) in found]
 
     def stop_clock(self, game_id: str) -> None:
-        with self._writing, self._transaction("IMMEDIATE") as db:
+        with self._writing() as db:
             db.execute("UPDATE clocks SET due = NULL WHERE game = ?", [game_id])
 
     @contextmanager
@@ -86,6 +85,16 @@ class Store:
             db.execute("PRAGMA synchronous = FULL")  # A commit outlasts a power cut.
             db.execute(f"BEGIN {kind}")
             yield db
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        if not self._queue.acquire(timeout=30):
+            raise sqlite3.OperationalError("too many requests are waiting for it")
+        try:
+            with self._transaction("IMMEDIATE") as db:
+                yield db
+        finally:
+            self._queue.release()
 
     def _load(self, db: sqlite3.Connection, game_id: str) -> Game:
         if not (found := db.execute(GAME, [game_id]).fetchone()):

@@ -283,12 +283,14 @@ def test_on_a_phone_a_finger_hits_the_die_and_a_token_in_a_stack_with_no_scrolli
     table = Table(server, rules=rules, at=f"red:3,3,3,30 {other}:y,y,y,y turn:red")
     tab = visit(table, "red", phone=True)
     tab.click(".die", by="touch", off=20)
-    assert tab.text("#status") == "Pick a token."
+    until(lambda: tab.text("#status") == "Pick a token.")
+    tab.settle()
     for part in "#board", "#status", "#roll", "#log li":
         assert tab.box(part)["bottom"] <= 600
     assert tab.run("return [document.documentElement.scrollWidth, scrollY]") == [375, 0]
     roll = table.match().pending_roll
-    tab.click(token("red", 0), by="touch", off=-20)  # So the token is 40 pixels wide to a finger.
+    tab.click(token("red", 0), by="touch", off=-20)  # The token is under 20 pixels wide.
+    tab.reach(2)
     assert sorted(table.match().state.tokens["red"]) == [3, 3, 3 + roll, 30]
 
 

@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from attrs import evolve
 
-from ludo_rules import new_game
+from ludo_rules import new_game, variants
 from ludo_rules.referee import DiceSecret, Match, verify_dice
 
 from .serving import EXAMPLE, SECRET, Server, Table, refused, until
@@ -74,6 +75,20 @@ def test_commits_go_to_a_journal_and_are_synced_in_full(store):
     with store._transaction("DEFERRED") as db:
         assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
         assert db.execute("PRAGMA synchronous").fetchone() == (2,)
+
+
+@pytest.mark.parametrize("rules", variants.ALL.values(), ids=variants.ALL)
+def test_the_server_plays_every_game_for_its_bots_and_for_a_player_who_has_gone(store, rules):
+    game, clock = map(importlib.import_module, ["game", "clock"])
+    store.add(game.Game("id", new_game(rules.board.arms, rules), DiceSecret(SECRET), seconds=60))
+    table = store.change("id", lambda table: table.with_player("Ama", "seed", "token").with_bots())
+    assert clock.step_if_due(table) is table
+    for _ in range(100):
+        table = clock.step_if_due(evolve(table, due=0))
+    notes = {(e.action.player == "red", e.note) for e in table.match.since(0) if e.note}
+    assert notes == {(True, "timeout"), (False, "bot")}
+    assert any(entry.note and entry.events for entry in table.match.since(0))  # A real choice.
+    assert verify_dice(table.match, SECRET) >= 50
 
 
 def test_a_full_cache_forgets_only_the_match_that_is_longest_unused(store, monkeypatch):

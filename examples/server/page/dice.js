@@ -30,7 +30,8 @@ async function faultInDice(record, secret, seen) {
   for (const [index, { roll }] of seen.rolls.entries()) {
     const due = [];
     while (due.length < count) due.push(await die(key, record.seeds, index * count + due.length + 1));
-    if (`${due.sort((a, b) => b - a)}` !== `${roll}`) return `roll ${index + 1} should be ${due.join(" and ")}`;
+    due.sort((a, b) => b - a);
+    if (`${due}` !== `${roll}`) return `roll ${index + 1} should be ${due.join(" and ")}`;
   }
   return null;
 }

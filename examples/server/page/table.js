@@ -38,7 +38,8 @@ function draw() {
   $("#rules ul").replaceChildren(...rules.sentences.map((text) => element("li", text)));
   $("#you").textContent = you ? `You are ${names[you]} (${you})` : "You are watching";
   $("#status").textContent = view.status;
-  $("#seats").replaceChildren(...seats.map(({ color, name }) => playerLine(color, name ?? `${color} is free`)));
+  const places = seats.map(({ color, name }) => playerLine(color, name ?? `${color} is free`));
+  $("#seats").replaceChildren(...places);
   $("#commitment").textContent = view.commitment;
   $("#seed").textContent = (you && seat.seed) || "none";
   $("#private").href = `#${game}/${sessionStorage[game]}`;
@@ -94,10 +95,12 @@ async function checkDice() {
   const [record, { secret }] = await Promise.all([ask(`${path}/record`), ask(`${path}/secret`)]);
   const mine = view.you ? { color: view.you, seed: seat.seed } : {};
   const commitment = seat.commitment ?? firstCommitment;
-  const fault = await faultInDice(record, secret, { ...mine, commitment, rolls }).catch(() => "the record cannot be read");
+  const seen = { ...mine, commitment, rolls };
+  const fault = await faultInDice(record, secret, seen).catch(() => "the record cannot be read");
   const sources = mine.seed ? "the committed secret and your seed" : "the committed secret";
   $("#verdict").dataset.fair = fault ? "no" : "yes";
-  $("#verdict").textContent = `Were the dice fair? ${fault ? `No: ${fault}.` : `Yes: every roll follows from ${sources}.`}`;
+  const answer = fault ? `No: ${fault}.` : `Yes: every roll follows from ${sources}.`;
+  $("#verdict").textContent = `Were the dice fair? ${answer}`;
 }
 
 async function watch() {
