@@ -38,6 +38,7 @@ _EXPLAINED_BY = {
     "ByColor": "ludo_rules.Color",
     "Notes": "ludo_rules.State.notes",
     "OffBoard": "ludo_rules.OFF_BOARD",
+    "Pair": "ludo_rules.Roll",
     "SomeMove": "ludo_rules.Move",
     "Tokens": "ludo_rules.State.tokens",
 }
