@@ -10,7 +10,7 @@ from ..values.actions import Move, Pass, TokenMove
 from ..values.dice import Roll
 from ..values.state import State
 from .refusals import not_a_move
-from .transitions import after
+from .transitions import after, apply
 
 SomeMove = TypeVar("SomeMove", bound=Move)
 
@@ -26,7 +26,7 @@ def successors(state: State, roll: Roll) -> tuple[tuple[Move, State], ...]:
     """
     moves = legal_moves(state, roll)
     if state.rules.dice == 1:
-        return tuple([(move, after(state, move)) for move in distinct(moves)])
+        return tuple([(move, apply(state, move)) for move in distinct(moves)])
     firsts: dict[State, tuple[Move, State]] = {}
     for move in moves:
         then = after(state, move)

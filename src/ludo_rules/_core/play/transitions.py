@@ -12,6 +12,7 @@ from ..rules.turns import (
 )
 from ..rules.two_dice import play_effect
 from ..speed.listing import last
+from ..speed.shortcut import after_walking
 from ..values.actions import Move, TokenMove
 from ..values.colors import Color
 from ..values.events import Captured, Event
@@ -31,11 +32,11 @@ def apply(state: State, move: Move) -> State:
     >>> apply(state, find_move(state, 6, 0))
     State(tokens={'red': (0, -1, -1, -1), 'yellow': (-1, -1, -1, -1)}, turn='red', sixes=1)
     """
-    listed_for, moves = last[0]
+    listed_for, moves = last[0]  # As in `was_just_listed`, to spare every roll a call.
     if listed_for is state:
         for listed in moves:
             if listed is move:
-                return after(state, move)
+                return after_walking(state, move) or after(state, move)
     return after(state, checked_move(state, move))
 
 
@@ -72,15 +73,6 @@ def skip_turn(state: State) -> State:
 
 def after(state: State, move: Move) -> State:
     """Return the state after one of the moves that `legal_moves` gave for it."""
-    if move._meetings is not None:  # Four moves in five only walk, and have no effect to work out.
-        tokens = state.tokens
-        for seat, theirs in move._meetings:
-            if theirs in tokens._rows[seat]:
-                break
-        else:
-            tokens = tokens._put(move.player, move.token, move.target)
-            return same_turn(state, tokens, 6, 0) if move.roll == 6 else next_turn(state, tokens)
-
     if move.is_pass:
         then = after_pass(state, move)
     else:

@@ -43,7 +43,9 @@ def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
         moves = plays(state, roll)  # type: ignore[arg-type]
     if rules.filters and moves:
         for rule in rules.filters:
-            moves = kept_by(rule, state, moves)
+            # Our own filter reads only the moves, so it needs no plain state and no checking.
+            is_ours = rule.name == "must_enter"
+            moves = rule.keep(state, moves) if is_ours else kept_by(rule, state, moves)  # type: ignore[assignment]
 
     legal = moves or rules._tables.seats[state.turn.seat].passes[roll]
     last[0] = state, legal
@@ -52,11 +54,7 @@ def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
 
 def kept_by(rule: MoveFilter, state: State, moves: Moves) -> Moves:
     """Return those of *moves* that a filter keeps, in their own order."""
-    if not moves:
-        return moves
-    if rule.name == "must_enter":  # Our own, and it reads only the moves: no guard is needed.
-        return rule.keep(state, moves)  # type: ignore[return-value]
-    return _checked_answer(rule, moves, rule.keep(plain(state), moves))
+    return moves and _checked_answer(rule, moves, rule.keep(plain(state), moves))
 
 
 def _checked_answer(rule: MoveFilter, moves: Moves, answer: object) -> Moves:

@@ -1,6 +1,6 @@
 """The moves of one die."""
 
-from operator import attrgetter, getitem
+from operator import attrgetter
 
 from ..speed.listing import added_move
 from ..values.actions import Moves, TokenMove
@@ -17,14 +17,7 @@ def moves_of_die(state: State, die: int) -> Moves:
     rules, seat = state.rules, state.turn.seat
     tables = rules._tables.seats[seat]
     laps = rules.capture_first and must_lap(state, state.turn)
-    by_token = (tables.lapping if laps else tables.forward)[die]
-    row = state.tokens._rows[seat]
-    if len(row) == 4:  # Spelt out, which is twice as quick as the sum below.
-        moves = (
-            by_token[0][row[0]] + by_token[1][row[1]] + by_token[2][row[2]] + by_token[3][row[3]]
-        )
-    else:
-        moves = sum(map(getitem, by_token, row), ())
+    moves = (tables.lapping if laps else tables.forward)[die](state.tokens._rows[seat])
     added = rules._adds_moves and _added_moves(state, die)
     if added:
         moves += added

@@ -38,7 +38,7 @@ def was_just_listed(state: State, move: object) -> bool:
 
 @lru_cache(maxsize=4096)
 def shared(kind: Callable[..., Event], *fields: object) -> Event:
-    """Return an event. Finding an equal one again is ten times as quick as building it."""
+    """Return an event. Finding an equal one again is quicker than building it."""
     return kind(*fields)
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from operator import getitem
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeVar, cast
 
 from ..rules.blocks import blockable_steps
@@ -18,7 +19,7 @@ from ..values.actions import Moves, Pass
 from ..values.board import YARD, Board, Path
 from ..values.colors import Color
 from ..values.dice import FACES, Roll, lucky_rolls
-from ..values.tokens import MAX_TOKENS, Place
+from ..values.tokens import MAX_TOKENS, Place, Row
 from .listing import listed_move
 
 if TYPE_CHECKING:
@@ -88,7 +89,7 @@ class Seat:
         self.cells = Table(partial(tables._rules.board.cell, color))
         #: By position: where each opponent's token would have to stand to be on the same cell.
         self.meetings = Table(self._meetings)
-        #: By die, token and source: the forward move, or none.
+        #: By die: a function that gives the forward moves of a row of tokens.
         self.forward = Table(partial(self._forward, False))
         #: The same, for as long as the colour must lap.
         self.lapping = Table(partial(self._forward, True))
@@ -111,21 +112,31 @@ class Seat:
         places = [(other.seat, rules.board.position(other, cell or 0)) for other in others]
         return tuple((seat, at) for seat, at in places if at in self._tables.positions)
 
-    def _forward(self, laps: bool, die: int) -> tuple[tuple[Moves, ...], ...]:
-        # The yard comes last, so that -1 finds it.
-        sources = (*range(max(self._tables.positions) + 1), YARD)
-        return tuple(zip(*(self._moves_from(at, die, laps) for at in sources), strict=True))
+    def _forward(self, laps: bool, die: int) -> Callable[[Row], Moves]:
+        sources = (*range(max(self._tables.positions) + 1), YARD)  # So that -1 finds the yard.
+        by_token = tuple(zip(*(self._moves_from(at, die, laps) for at in sources), strict=True))
+        first, second, third, fourth = by_token
+
+        def of_four(row: Row) -> Moves:  # Spelt out, because a loop takes twice as long.
+            a, b, c, d = row
+            return first[a] + second[b] + third[c] + fourth[d]  # type: ignore[no-any-return]
+
+        def of_fewer(row: Row) -> Moves:
+            return sum(map(getitem, by_token, row), ())
+
+        return of_four if self._tables._rules.tokens_per_player == MAX_TOKENS else of_fewer
 
     def _moves_from(self, source: int, die: int, laps: bool) -> list[Moves]:
         if not (path := forward_path(self._tables._rules, source, die, laps=laps)):
             return [()] * MAX_TOKENS
-        known = path, self.obstacles(path), self._quiet_unless_met(path[-1])
+        known = path, self.obstacles(path), self._quiet_unless_met(source, path[-1])
         return [(listed_move(self._color, die, n, source, *known),) for n in range(MAX_TOKENS)]
 
-    def _quiet_unless_met(self, target: int) -> tuple[Place, ...] | None:
+    def _quiet_unless_met(self, source: int, target: int) -> tuple[Place, ...] | None:
         """Return where an opponent makes a move more than a walk, or None if it is anyway."""
         rules, cell = self._tables._rules, self.cells[target]
-        if rules.extra_rules or target in self._tables.homes or cell in rules.jump_squares:
+        reaches_home = target in self._tables.homes and source not in self._tables.homes
+        if reaches_home or cell in rules.jump_squares or rules.extra_rules:
             return None
         return () if cell in rules.safe_squares and not rules.repel else self.meetings[target]
 
@@ -144,6 +155,7 @@ class _Shape(NamedTuple):
     blocks: bool
     one_to_start: bool
     bounce_back: bool
+    tokens_per_player: int
     teams: bool
     safe_squares: frozenset[int]
     repel: bool
