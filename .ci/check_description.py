@@ -11,7 +11,7 @@ WRONG = {
     "words for a clone": r"(?i)\bnot\s+(yet\s+)?on\s+PyPI|\bclone\b",
     "a marker": r"<!--",
 }
-NEEDED = ["pip install ludo-rules\n", "import ludo_rules"]
+NEEDED = ["pip install ludo-rules", "import ludo_rules"]
 
 (wheel,) = distributions(path=[sys.argv[1]])
 description = wheel.metadata["Description"]
