@@ -3,7 +3,15 @@
 from collections.abc import Collection
 from typing import Final
 
-from ._core.inputs import LARGEST_NUMBER, checked_count, did_you_mean, listed, quote, whole
+from ._core.inputs import (
+    LARGEST_NUMBER,
+    checked_count,
+    did_you_mean,
+    items_of,
+    listed,
+    quote,
+    whole,
+)
 from ._core.play.choices import distinct
 from ._core.play.finding import checked_move
 from ._core.play.narration import perform
@@ -42,6 +50,7 @@ __all__ = [
     "checked_token",
     "did_you_mean",
     "distinct",
+    "items_of",
     "listed",
     "options_beyond",
     "partner",

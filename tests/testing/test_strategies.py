@@ -119,3 +119,13 @@ def test_two_dice_are_a_pair_in_either_order():
     assert set(sample(rolls(dice=2, off_board=False), 200)) == {
         (one, other) for one in range(1, 7) for other in range(1, 7)
     }
+
+
+def test_text_is_no_switch():
+    with pytest.raises(ludo.LudoError, match="off_board must be True or False, not 'false'"):
+        rolls(off_board="false")
+
+
+def test_an_iterator_that_may_be_endless_is_refused():
+    with pytest.raises(ludo.InvalidRulesetError, match="must be a short list"):
+        rulesets(safe_squares=iter(range(10**30)))

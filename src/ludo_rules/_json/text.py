@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from itertools import islice
 from typing import Final
 
 from ludo_rules import FormatError
@@ -11,11 +12,16 @@ from ludo_rules._internal import quote
 MAX_SIZE: Final = 2**20
 LARGEST_RECORD: Final = 2**25  # A saved match. The longest log takes about two thirds of this.
 MAX_DEPTH: Final = 16
-MAX_VALUES: Final = 3_200_000  # Each costs far more memory than the few characters that it takes.
+# Each of these costs far more memory than the few characters that it takes. The longest log has
+# fewer, even with its events.
+MAX_VALUES: Final = 3_200_000
+MAX_CONTAINERS: Final = 800_000
+MAX_KEYS: Final = 50_000
 
 # Up to the next bracket that is not in a string. The closing quote is optional, so that no
 # attempt fails and a scan is always linear.
 _TO_BRACKET: Final = re.compile(r'(?:[^][{}"]++|"(?:[^"\\]++|\\.)*+"?)*+([][{}]?)', re.DOTALL)
+_STRING: Final = re.compile(r'"(?:[^"\\]++|\\.)*+"?(\s*+:)?', re.DOTALL)  # With a key's colon.
 _NESTING: Final = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
@@ -49,8 +55,8 @@ def parsed(data: object, limit: int = MAX_SIZE) -> object:
     text = decode(data, limit)
     if not text.strip():
         raise FormatError("expected JSON, but the text is empty")
-    if len(text) > MAX_VALUES and sum(map(text.count, ",[{")) > MAX_VALUES:
-        raise FormatError(f"the text holds too many values: the limit is {MAX_VALUES:,}")
+    if len(text) > MAX_SIZE:
+        _check_counts(text)
     unclosed = _final_depth(text)
     try:
         return json.loads(text, object_pairs_hook=_without_repeats, parse_int=_short_int)
@@ -61,15 +67,33 @@ def parsed(data: object, limit: int = MAX_SIZE) -> object:
 
 
 def _final_depth(text: str) -> int:
-    """Return how many brackets stay open. Refuse deep nesting, before the parser recurses."""
+    """Return how many brackets stay open. Refuse too many or too deep, before the parser runs."""
     depth = 0
-    for found in _TO_BRACKET.finditer(text):
+    for before, found in enumerate(_TO_BRACKET.finditer(text)):
         depth += _NESTING.get(found[1], 0)
         if depth > MAX_DEPTH:
             raise FormatError(f"{_place(text, found.start(1))}: nested more than {MAX_DEPTH} deep")
+        if before > 2 * MAX_CONTAINERS and found[1]:
+            raise _too_many("lists and objects", MAX_CONTAINERS)
         if depth < 0:
             break
     return depth
+
+
+def _check_counts(text: str) -> None:
+    """Refuse a long text that would take far more memory than any match."""
+    if sum(map(text.count, ",[{")) > MAX_VALUES:
+        raise _too_many("values", MAX_VALUES)
+    keys = set()
+    for found in islice(_STRING.finditer(text), 2 * MAX_VALUES):  # Valid JSON has no more.
+        if found[1]:
+            keys.add(found[0])
+            if len(keys) > MAX_KEYS:
+                raise _too_many("different keys", MAX_KEYS)
+
+
+def _too_many(what: str, limit: int) -> FormatError:
+    return FormatError(f"the text holds too many {what}: the limit is {limit:,}")
 
 
 def _place(text: str, index: int) -> str:

@@ -44,9 +44,14 @@ def rules_named(name: str) -> Ruleset:
             f"choose {listed([*variants.ALL, 'a file'], 'or')}"
         )
     with reading(name) as data:
-        text = text_of(data)
-        is_json = text.lstrip().startswith("{") or name.lower().endswith(".json")
-        return _ruleset(_options(parsed(text) if is_json else read_toml(text)))
+        return rules_in(data, is_json=name.lower().endswith(".json"))
+
+
+def rules_in(data: bytes, *, is_json: bool = False) -> Ruleset:
+    """Return the rules in a file's contents, which are TOML unless they look like JSON."""
+    text = text_of(data)
+    is_json = is_json or text.lstrip().startswith("{")
+    return _ruleset(_options(parsed(text) if is_json else read_toml(text)))
 
 
 def _ruleset(options: dict[str, Any]) -> Ruleset:

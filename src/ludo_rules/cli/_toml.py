@@ -11,14 +11,15 @@ from ludo_rules import FormatError
 # Tomllib's time and memory grow with the square of a key's length. Real rules need few of either.
 _MAX_TOKENS: Final = 5000
 _MAX_DOTS: Final = 100
+_LONGEST_WORD: Final = 1000  # Python will not print a number that is a few times longer.
 
 _TOKEN: Final = re.compile(
     r"""
       (?P<space>[^\S\n]++ | \#.*+ | //.*+ | ^;.*+)
     | (?P<newline>\n(?:\s*\n)?)
     | (?P<string>\"{3}(?s:.*?)(?:\"{3,5}|\Z) | '{3}(?s:.*?)(?:'{3,5}|\Z)
-        | "(?:[^"\\\n\u201d]|\\.)*+" | '[^'\n\u2019]*+')
-    | ["'\u201c\u201d\u201e\u2018\u2019](?P<curly>[^"'\u201c\u201d\u2018\u2019\n]*+)
+        | "(?:[^"\\\n\u201d]|\\.){0,1000}+" | '[^'\n\u2019]*+')
+    | ["'\u201c\u201d\u201e\u2018\u2019](?P<curly>[^"'\u201c\u201d\u201e\u2018\u2019\n]*+)
         ["'\u201c\u201d\u2018\u2019]
     | (?P<words>[\w+-]++(?:\ ++[\w+-]++)*+)
     | (?P<mark>.)
@@ -47,7 +48,7 @@ def _statements(text: str) -> Iterator[list[tuple[str, str]]]:
         if kind == "space":
             continue
         tokens, dots = tokens + (kind != "newline"), dots + (found[0] == ".")
-        if tokens > _MAX_TOKENS or dots > _MAX_DOTS:
+        if tokens > _MAX_TOKENS or dots > _MAX_DOTS or len(found[0].strip()) > _LONGEST_WORD:
             raise FormatError("it is far longer than any list of rules")
         depth += (found[0] in ("[", "{")) - (found[0] in ("]", "}"))
         statement.append((kind, "\n" * found[0].count("\n") if kind == "newline" else found[kind]))
@@ -64,7 +65,7 @@ def _mended(statement: list[tuple[str, str]]) -> str:
     for place, (kind, text) in enumerate(statement):
         is_key = place < equals or texts[place + 1 : place + 2] in (["="], ["."])
         if kind == "curly" or (kind == "words" and not _LITERAL.fullmatch(text)):
-            texts[place] = json.dumps(text)
+            texts[place] = json.dumps(text, ensure_ascii=False)
         elif kind == "words" and not is_key and text.isdigit():
             texts[place] = text.lstrip("0") or "0"
     *value, end = texts[equals + 1 :] or [""]

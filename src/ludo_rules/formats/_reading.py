@@ -18,7 +18,7 @@ from ludo_rules import (
     Ruleset,
     State,
 )
-from ludo_rules._internal import did_you_mean, position_fault, quote
+from ludo_rules._internal import did_you_mean, items_of, position_fault, quote
 from ludo_rules._json.fields import (
     by_color,
     color,
@@ -122,10 +122,10 @@ def _read_ruleset(
 def _names_of(option: str, given: Iterable[Any], *built_in: MoveFilter) -> Callable[[Any], Any]:
     """Return a reader of a list of names, which are those of the filters or rules *given*."""
     kind, noun = _PLUGINS[option]
-    if isinstance(given, str) or not isinstance(given, Iterable):
+    if (rules := items_of(given)) is None:
         raise FormatError(f"{option}= takes a list of {kind.__name__}s, not {quote(given)}")
     known: dict[str, Any] = {rule.name: rule for rule in built_in}
-    for rule in given:
+    for rule in rules:
         if not isinstance(rule, kind):
             raise FormatError(f"{option}= holds {quote(rule)}, which is not a {kind.__name__}")
         if known.setdefault(name := cast("Rule", rule).name, rule) != rule:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Final, Self
 from attrs import field, frozen
 
 from ludo_rules import Color, Event, FormatError, Pass, Resign, Roll, Skip, TokenMove, formats
-from ludo_rules._internal import as_player, as_roll, quote
+from ludo_rules._internal import as_player, as_roll, items_of, quote
 from ludo_rules._json.fields import (
     Reader,
     document,
@@ -27,7 +27,9 @@ MAX_NOTE: Final = 200
 
 
 def _as_players(players: Iterable[Color | str]) -> tuple[Color, ...]:
-    return tuple(map(as_player, players))
+    if (items := items_of(players)) is None:
+        raise FormatError(f"ranking must be a list of colours, not {quote(players)}")
+    return tuple(map(as_player, items))
 
 
 @frozen(kw_only=True)

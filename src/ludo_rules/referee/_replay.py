@@ -1,6 +1,6 @@
 """Playing a log again, trusting none of it."""
 
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
 import attrs
@@ -36,7 +36,7 @@ def replayed(state: State, entries: Iterable[object]) -> Progress:
     """Return where *entries* lead from *state*, or a `FormatError` that names the first bad one."""
     if isinstance(entries, str | bytes | Mapping) or not isinstance(entries, Iterable):
         raise FormatError(f"expected a list of entries, not {quote(entries)}")
-    if isinstance(entries, Sized) and len(entries) > MAX_ENTRIES:
+    if isinstance(entries, list | tuple) and len(entries) > MAX_ENTRIES:
         raise FormatError(
             f"the log is too long: {len(entries):,} entries, and the limit is {MAX_ENTRIES:,}"
         )

@@ -2,7 +2,9 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import count
+from numbers import Integral, Real
 from typing import Final
 
 from attrs import frozen
@@ -74,21 +76,25 @@ def _meta(meta: object) -> str:
     if not isinstance(meta, Mapping):
         raise FormatError(f"expected a JSON object, not {quote(meta)}")
     try:
-        text = json.dumps(_json_ready(meta, _META_DEPTH), allow_nan=False, sort_keys=True)
-    except ValueError as error:
+        text = json.dumps(_json_ready(meta, _META_DEPTH, count()), allow_nan=False, sort_keys=True)
+    except (ValueError, OverflowError) as error:
         raise FormatError(str(error)) from None
     if json.dumps(parsed(text, MAX_META), sort_keys=True) != text:
         raise FormatError("it holds a number too long to read again: give that as text")
     return text
 
 
-def _json_ready(value: object, depth: int) -> object:
+def _json_ready(value: object, depth: int, seen: Iterator[int]) -> object:
+    if next(seen) > MAX_META:  # One list can stand in another many times, at no cost in memory.
+        raise FormatError(f"it is too long: the limit is {MAX_META:,} characters of JSON")
     if value is None or isinstance(value, str | int | float):
         return value
+    if isinstance(value, Real):  # NumPy's numbers.
+        return int(value) if isinstance(value, Integral) else float(value)
     if not depth:
         raise FormatError(f"nested more than {_META_DEPTH} deep")
     if isinstance(value, list | tuple):
-        return [_json_ready(item, depth - 1) for item in value]
+        return [_json_ready(item, depth - 1, seen) for item in value]
     if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
-        return {key: _json_ready(item, depth - 1) for key, item in value.items()}
+        return {key: _json_ready(item, depth - 1, seen) for key, item in value.items()}
     raise FormatError(f"{quote(value)} has no JSON form")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import ludo_rules as ludo
 from ludo_rules import Board, InvalidRulesetError, LudoError, Ruleset
-from ludo_rules._internal import FIRST_OPTIONS, MAX_TOKENS, quote
+from ludo_rules._internal import FIRST_OPTIONS, MAX_TOKENS, items_of, quote
 
 _SWITCHES: Final = [
     name for name, value in attrs.asdict(ludo.ONLINE).items() if type(value) is bool
@@ -40,10 +40,18 @@ def rulesets(*, all_options: bool = False, **fixed: Any) -> st.SearchStrategy[Ru
     """
     if not isinstance(all_options, bool):
         raise LudoError(f"all_options must be True or False, not {quote(all_options)}")
-    # An iterator can be read only once.
-    fixed = {name: list(v) if hasattr(v, "__next__") else v for name, v in fixed.items()}
+    fixed = {name: _kept(value) for name, value in fixed.items()}
     # A mistake is reported here, and not from inside a test run.
     return _rulesets(Ruleset(**_needed_by(fixed) | fixed), fixed, all_options)
+
+
+def _kept(value: object) -> object:
+    """Return an iterator's items, since it can be read only once. `Ruleset` judges the rest."""
+    if not hasattr(value, "__next__"):
+        return value
+    if (items := items_of(value)) is None:
+        raise InvalidRulesetError(f"an option must be a short list, not {quote(value)}")
+    return items
 
 
 def _needed_by(fixed: dict[str, Any]) -> dict[str, Any]:

@@ -23,6 +23,8 @@ def rolls(*, off_board: bool = True, dice: int = 1) -> st.SearchStrategy[Roll]:
 
     With ``dice=2`` they are pairs, in either order.
     """
+    if off_board not in (True, False):
+        raise LudoError(f"off_board must be True or False, not {quote(off_board)}")
     shown = _rolls_of(checked_count("dice", dice, 1, 2))
     return st.sampled_from([*shown, ludo.OFF_BOARD] if off_board else shown)
 
