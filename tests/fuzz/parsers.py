@@ -1,39 +1,56 @@
 """Fuzz a parser: it returns a value that survives a round trip, or raises `FormatError`.
 
 Install ``atheris``, then run ``python -m tests.fuzz.parsers TARGET -max_total_time=180``, where
-TARGET is position, json or request. Other flags go to libFuzzer. Make a test of each finding.
+TARGET is position, json, request, protocol or rules. Other flags go to libFuzzer. Make a test of
+each finding.
 """
 
 import json
 import random
 import sys
 import tempfile
+import tomllib
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import atheris
 
 with atheris.instrument_imports(include=["ludo_rules"]):
     import ludo_rules as ludo
-    from ludo_rules import formats
+    from ludo_rules import bots, formats, variants
+    from ludo_rules.cli._loading import _document
+    from ludo_rules.cli._rules_file import rules_in
+    from ludo_rules.cli._table import Table
+    from ludo_rules.cli._toml import read_toml
     from ludo_rules.referee import Entry, Match, parse_request
 
-FORMAT_1 = Path(__file__).parents[1] / "data" / "format-1"
+DATA = Path(__file__).parents[1] / "data"
 RULESETS = [
     ludo.Ruleset(play_for_places=True, three_tries=True),
     ludo.Ruleset(teams=True, blocks=True),
     ludo.Ruleset(tokens_per_player=1),
+    ludo.Ruleset(board=ludo.SIX_ARMS, capture_first=True),
+    variants.GERMAN,
 ]
+PLUGINS = {"extra_rules": [ludo.Rule("count", after=lambda before, move, after: after)]}
 READERS = [
-    formats.ruleset_from_json,
-    formats.state_from_json,
+    partial(formats.ruleset_from_json, **PLUGINS),
+    partial(formats.state_from_json, **PLUGINS),
     formats.move_from_json,
     formats.event_from_json,
     Entry.from_json,
-    Match.from_json,
+    partial(Match.from_json, **PLUGINS),
 ]
 FRESH = Match.start(ludo.new_game(3, ludo.Ruleset(tokens_out=1)))
-MATCHES = [FRESH, FRESH.roll("red", 6, version=0)]
+TWO_DICE = Match.start(
+    formats.parse_position(
+        "red:3,20,y,50 green:45,48,y,y turn:red", ludo.Ruleset(dice=2, back_kicks=True)
+    )
+)
+MATCHES = [FRESH, FRESH.roll("red", 6, version=0), TWO_DICE]
+MATCHES += [TWO_DICE.roll("red", roll, version=0) for roll in [(6, 3), (2, 2)]]
 
 
 def read_or_none(read, *args):
@@ -51,6 +68,10 @@ def document(data):
     for read in READERS:
         if value := read_or_none(read, data):
             assert read(formats.to_json(value)) == value
+    if match := read_or_none(partial(Match.resume, **PLUGINS), data, []):
+        assert Match.resume(json.dumps(match.header()), [], **PLUGINS) == match
+    if table := read_or_none(_document, data.decode(errors="replace"), True):
+        assert Table.from_dict(json.loads(table.to_json())) == table
 
 
 def request(data):
@@ -58,15 +79,37 @@ def request(data):
         for match in MATCHES:
             with suppress(ludo.IllegalMoveError):
                 then = match.handle(wish, player="red", dice=ludo.Dice(seed=0))
-                assert wish.version == match.version
+                assert wish.kind == "resign" or wish.version == match.version
                 assert {entry.action.player for entry in then.since(match.version)} == {"red"}
+                assert wish.kind != "move" or then.since(match.version)[0].action in match.moves
+
+
+def protocol(data):
+    """Give *data* as a program's answer. Only the right id and a move's index may pass."""
+    match = MATCHES[-2]
+    program = bots.Program("unused")
+    program._started = lambda: SimpleNamespace(ask=lambda *question: data, end=lambda: None)
+    with suppress(ludo.LudoError):
+        move = program(match.state, match.moves, random.Random(0))
+        answer = json.loads(data.decode(json.detect_encoding(data)).lstrip("\ufeff"))
+        assert repr(sorted(answer.items())) == repr([("id", 1), ("move", match.moves.index(move))])
+
+
+def rules_file(data):
+    if rules := read_or_none(rules_in, data):
+        assert rules_in(formats.to_json(rules).encode()) == rules
+        try:
+            strict = tomllib.loads(text := data.decode().replace("\r", "\n"))
+        except ValueError:
+            return
+        assert repr(read_toml(text)) == repr(strict)
 
 
 def lines(*patterns):
     return [
         line
         for pattern in patterns
-        for path in FORMAT_1.glob(pattern)
+        for path in DATA.glob(f"format-*/{pattern}")
         for line in path.read_bytes().splitlines()
     ]
 
@@ -75,12 +118,23 @@ REQUESTS = [
     b'{"kind": "roll", "version": 0}',
     b'{"kind": "move", "version": 1, "token": 0, "target": 6}',
     b'{"format": 1, "kind": "resign", "version": 1}',
+    b'{"kind": "move", "version": 1, "token": 2, "die": 6, "then_token": 0, "then_target": 6}',
+    b'{"kind": "move", "version": 1, "token": 0, "target": 5, "then_token": 1}',
 ]
-DOCUMENTS = [*map(Path.read_bytes, FORMAT_1.glob("*.json")), *lines("*.jsonl")]
+RULES_FILES = [
+    b'preset = "ludu"\nsafe_squares = [0,\n 0x8]  # Stars.\ntokens_to_win = 2\n',
+    b"[Rules]\nMust-Capture: yes\nboard = six\nfilters = must_enter;\njump_squares = 4, 9\n",
+    "dice = \u201c2\u201d\nrules = '''german'''\n[board]\narms = 05\n".encode(),
+    b"board = { arms = 5, full_lap = true }\noptions.blocks = True\n",
+    b'{"preset": "danish", "blocks": "true", "board": {"arm_length": 13}}',
+]
+DOCUMENTS = [*map(Path.read_bytes, DATA.glob("format-*/*.json")), *lines("*.jsonl")]
 TARGETS = {
     "position": (position, [*lines("*.txt"), b"red:y blue:5 turn:red tries:0"]),
     "json": (document, DOCUMENTS),
     "request": (request, REQUESTS),
+    "protocol": (protocol, [b'{"id": 1, "move": 0}\n', b'{"protocol": 1}\n']),
+    "rules": (rules_file, RULES_FILES),
 }
 ODDITIES = [None, True, -1, 0, 1, 2, 6, 56, 57, 2**70, 1.0, float("nan"), "", "\ud800", [], {}]
 
