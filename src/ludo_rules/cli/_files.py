@@ -66,7 +66,8 @@ def _standard_input(size: int) -> bytes:
     try:
         stream.reconfigure(errors=stream.errors)  # This fails if the program has read some of it.
     except (AttributeError, io.UnsupportedOperation):
-        return bytes(stream.read(size), "utf-8", "surrogateescape")
+        data = stream.read(size)
+        return data.encode(errors="surrogateescape") if isinstance(data, str) else bytes(data)
     return bytes(stream.buffer.read(size))
 
 

@@ -4,11 +4,12 @@ import io
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Final
 
 from ludo_rules import LudoError
+from ludo_rules._internal import items_of, quote
 
 from . import _inspect, _measure, _play, _review, _vectors, _watch
 from ._arguments import parse
@@ -28,16 +29,33 @@ _MODULES: Final = (
 
 def parse_command(argv: Sequence[str]) -> Namespace:
     """Return the arguments of whichever command *argv* names."""
-    return parse(argv, [module.define for module in _MODULES])
+    if (words := items_of(argv)) is None:
+        raise UsageError(f"expected a list of arguments, not {quote(argv)}")
+    return parse(list(map(str, words)), [module.define for module in _MODULES])
 
 
+@contextmanager
+def _closed_streams_hidden() -> Iterator[None]:
+    """Make a stream that the program has closed None, as Python does if the shell closed it."""
+    streams = {name: getattr(sys, name) for name in ("stdin", "stdout", "stderr")}
+    closed = [name for name, stream in streams.items() if getattr(stream, "closed", None) is True]
+    for name in closed:
+        setattr(sys, name, None)
+    try:
+        yield
+    finally:
+        for name in closed:
+            setattr(sys, name, streams[name])
+
+
+@_closed_streams_hidden()
 def run(argv: Sequence[str]) -> int:
     """Return 0, or 1 for bad input and 2 for a bad command line."""
     for stream in sys.stdin, sys.stdout:
         if isinstance(stream, io.TextIOWrapper):
-            with suppress(ValueError):  # It is closed, or the program has read from it.
+            with suppress(ValueError):  # The program has read from it.
                 stream.reconfigure(errors="backslashreplace")
-    if sys.stdout is None or sys.stdout.closed:
+    if sys.stdout is None:
         complain("standard output is closed")
         return 1
     try:
@@ -51,7 +69,7 @@ def run(argv: Sequence[str]) -> int:
         return 2 if isinstance(error, UsageError) else 1
     except OSError as error:
         # Python would try again to write what is left as it exits, and print that it failed.
-        with suppress(OSError):
+        with suppress(OSError, AttributeError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):  # A reader such as `head` has seen enough.
             complain(cause(error))
