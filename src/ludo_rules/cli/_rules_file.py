@@ -1,5 +1,7 @@
 """Rules by name, or from a file that a person has typed."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any, Final
 
@@ -14,6 +16,7 @@ from ludo_rules.formats import ruleset_from_json, to_dict
 from ._files import STDIN, exists, reading, text_of
 from ._toml import read_toml
 
+_FENCE: Final = re.compile(r"^```\w*$", re.MULTILINE)  # Copied with the rules from a chat.
 _HEADERS: Final = ("rules", "ruleset", "options")
 _FILTERS: Final = (ludo.MUST_CAPTURE.name, ludo.MUST_ENTER.name)
 _SWITCH_WORDS: Final = {
@@ -49,7 +52,7 @@ def rules_named(name: str) -> Ruleset:
 
 def rules_in(data: bytes, *, is_json: bool = False) -> Ruleset:
     """Return the rules in a file's contents, which are TOML unless they look like JSON."""
-    text = text_of(data)
+    text = _FENCE.sub("", text_of(data))
     is_json = is_json or text.lstrip().startswith("{")
     return _ruleset(_options(parsed(text) if is_json else read_toml(text)))
 
@@ -113,6 +116,8 @@ def _value(name: str, value: object) -> object:
 def _item(name: str, value: object) -> object:
     if isinstance(value, str) and value.strip().isdecimal() and len(value) < 10:
         return int(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
     return _name(value) if name == "filters" and isinstance(value, str) else value
 
 
@@ -127,4 +132,5 @@ def _one_of(option: str, choices: Mapping[str, Any], value: object) -> Any:
 
 
 def _name(text: str) -> str:
-    return "_".join(text.lower().replace("-", " ").split()) if text != STDIN else text
+    plain = unicodedata.normalize("NFKC", text).lower()  # Some keyboards type wide letters.
+    return "_".join(plain.replace("-", " ").split()) if text != STDIN else text

@@ -21,12 +21,12 @@ _TOKEN: Final = re.compile(
         | "(?:[^"\\\n\u201d]|\\.){0,1000}+" | '[^'\n\u2019]*+')
     | ["'\u201c\u201d\u201e\u2018\u2019](?P<curly>[^"'\u201c\u201d\u201e\u2018\u2019\n]*+)
         ["'\u201c\u201d\u2018\u2019]
-    | (?P<words>[\w+-]++(?:\ ++[\w+-]++)*+)
+    | (?P<words>[0-9]++\.[0-9]++ | [\w+-]++(?:\ ++[\w+-]++)*+)
     | (?P<mark>.)
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_LITERAL: Final = re.compile(r"true|false|[+-]?\d\w*")
+_LITERAL: Final = re.compile(r"true|false|[+-]?\d[\w.]*")
 
 
 def read_toml(text: str) -> dict[str, Any]:
