@@ -77,6 +77,7 @@ def test_a_fault_loses_the_game_and_its_time_is_counted(marked):
     assert {standing.name for standing in marked.standings[:2]} == {"good", "chatty"}
     assert all(s.wins + sum(s.faults.values()) == s.games for s in marked.standings[2:])
     assert marked.cross_table["loops"]["good"] == 0 < marked.cross_table["good"]["loops"]
+    assert standings["good"].rating == pytest.approx(-standings["chatty"].rating, abs=0.02)
     assert standings["slow"].seconds_per_move >= 1
     assert standings["unfinished"].seconds_per_move is None
     assert sum(standing.wins for standing in marked.standings) == marked.games

@@ -162,3 +162,8 @@ def test_a_program_is_named_after_its_script(command, name):
 def test_a_mistake_is_named(command, options, message):
     with pytest.raises(ludo.LudoError, match=message):
         bots.Program(command, **options)
+
+
+def test_a_program_that_is_handed_a_pass_returns_it():
+    moves = ludo.legal_moves(STATE, ludo.OFF_BOARD)
+    assert bots.Program("never-started")(STATE, moves, Random()) is moves[0]

@@ -19,6 +19,7 @@ Kind: TypeAlias = Literal["error", "nonsense", "slow", "exit", "load"]
 
 GLANCE: Final = 0.1  # Seconds. On Windows, Ctrl-C does not end a wait, so every wait is short.
 LONGEST_LINE: Final = 4096
+_SECONDS_TO_END: Final = 1
 
 _running: Final[set["Child"]] = set()
 
@@ -37,9 +38,9 @@ class FaultError(LudoError):
 class Child:
     """A process that is asked on its standard input, and answers on its standard output."""
 
-    # Each leads a group, so that all that it starts ends with it. An entrant's process turns
-    # this off, so that nothing leaves its own group.
-    leads_a_group: ClassVar[bool] = True
+    # Each child leads a group, so that all that it starts ends with it. The children of a
+    # league's entrant stay in the entrant's group, for the same reason.
+    of_an_entrant: ClassVar[bool] = False
 
     def __init__(
         self, command: Sequence[str], *, cwd: str | None = None, env: dict[str, str] | None = None
@@ -52,7 +53,7 @@ class Child:
                 stdout=subprocess.PIPE,
                 cwd=cwd,
                 env=env,
-                start_new_session=self.leads_a_group,
+                start_new_session=not self.of_an_entrant,
             )
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
@@ -89,7 +90,7 @@ class Child:
             try:
                 self._questions.put(None)
                 with suppress(subprocess.TimeoutExpired):
-                    self._process.wait(10 * GLANCE)
+                    self._process.wait(_SECONDS_TO_END)
             finally:
                 self.end()
 
@@ -120,7 +121,7 @@ class Child:
 
     def _last_words(self) -> str:
         try:
-            status = self._process.wait(10 * GLANCE)
+            status = self._process.wait(_SECONDS_TO_END)
         except subprocess.TimeoutExpired:
             return "it closed its output"
         return f"it exited with status {status}" if status >= 0 else f"signal {-status} ended it"
@@ -128,7 +129,8 @@ class Child:
     def _converse(self) -> None:
         """Read one line for each question, so that a flood of output costs no memory."""
         source, sink = self._process.stdout, self._process.stdin
-        assert source and sink  # noqa: PT018
+        assert source is not None
+        assert sink is not None
         with source:
             with suppress(OSError), sink:
                 while (question := self._questions.get()) is not None:

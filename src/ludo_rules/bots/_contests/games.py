@@ -194,8 +194,12 @@ class Conditions:
             roll = dice[state.turn].throw(state.rules)
             try:
                 moves = legal_moves(state, roll)
-                actions.append(forced_move(moves) or choose(state, moves))
-                state = _after(state, actions[-1])
+                action = forced_move(moves) or choose(state, moves)
+                actions.append(action)
+                if isinstance(action, Resign):
+                    state = resign(state, action.player)
+                else:
+                    state = apply(state, action)
             except BotError:
                 raise
             except Exception as error:  # The fault of a filter or a rule.
@@ -206,10 +210,6 @@ class Conditions:
     def _stream(self, number: int, user: str) -> int:
         # Hashed, so that no generator's state gives away another's.
         return int.from_bytes(sha256(f"{self.seed}/{number}/{user}".encode()).digest())
-
-
-def _after(state: State, action: Move | Resign) -> State:
-    return resign(state, action.player) if isinstance(action, Resign) else apply(state, action)
 
 
 def check_rules_hold(state: State, moves: tuple[Move, ...]) -> None:

@@ -58,6 +58,8 @@ class Program:
 
     def __call__(self, state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
         """Ask for a move. Whatever else comes of that is a `~ludo_rules.LudoError`."""
+        if len(moves) == 1:  # A pass too.
+            return moves[0]
         question = {
             "state": formats.to_dict(state),
             "roll": moves[0].throw,

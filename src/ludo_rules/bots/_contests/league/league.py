@@ -52,7 +52,7 @@ def league(
     :param time_limit: The seconds for a move, by the clock, or None for no limit.
     :param start_limit: The seconds for an entrant to load.
     """
-    if not Child.leads_a_group:
+    if Child.of_an_entrant:  # Its process is importing the caller's script.
         raise LudoError("in a script, start the league under `if __name__ == '__main__':`")
     games, workers = checked_count("games", games, 1), Workers(jobs, executor)
     if on_fault not in ("forfeit", "random"):

@@ -3,7 +3,8 @@
 For two entrants that is the model of Bradley and Terry, on which Elo's ratings rest.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from math import exp, fsum, log, sqrt
 from operator import mul
 from statistics import fmean
@@ -19,8 +20,13 @@ _MOST_STEPS: Final = 100
 _SETTLED: Final = 1e-9
 
 
-def ratings(names: Sequence[str], wins: Wins) -> dict[str, tuple[float, float]]:
-    """Return each entrant's likeliest rating, about a mean of 0, and half of its 95% interval."""
+def ratings(
+    names: Sequence[str], wins: Wins, anchors: Collection[str]
+) -> dict[str, tuple[float, float]]:
+    """Return each entrant's likeliest rating, and half of its 95% interval.
+
+    Wins tell only differences, so the mean of the *anchors* is taken as 0.
+    """
     logs = dict.fromkeys(names, 0.0)  # Of the strengths.
     for _ in range(_MOST_STEPS):  # Newton's method.
         slopes, information = _derivatives(logs, wins)
@@ -31,10 +37,11 @@ def ratings(names: Sequence[str], wins: Wins) -> dict[str, tuple[float, float]]:
             logs[name] += step / max(longest, 1)  # A long step may overshoot.
         if longest < _SETTLED:
             break
-    mean, whole = fmean(logs.values()), fmean(map(fmean, covariance))
-    variances = (row[n] - 2 * fmean(row) + whole for n, row in enumerate(covariance))
+    mean = partial(fmean, weights=[name in anchors for name in names])
+    zero, shared = mean(logs.values()), mean(map(mean, covariance))
+    variances = (row[n] - 2 * mean(row) + shared for n, row in enumerate(covariance))
     return {
-        name: (_POINTS * (logs[name] - mean), _POINTS * Z * sqrt(variance))
+        name: (_POINTS * (logs[name] - zero), _POINTS * Z * sqrt(variance))
         for name, variance in zip(names, variances, strict=True)
     }
 

@@ -23,7 +23,7 @@ _SECONDS_TO_END: Final = 2
 
 def serve() -> None:
     """Answer the league's questions."""
-    Child.leads_a_group = False
+    Child.of_an_entrant = True
     source, sink = _private_pipes()
     messages = _messages(source)
 

@@ -23,7 +23,7 @@ class Standing:
     """The entrant's name. A name that repeats is numbered."""
     rating: float
     """Its strength on Elo's scale, on which 100 points more win 64% of two-player games. The
-    league's mean is 0."""
+    mean is 0 among the entrants that had no fault, or among all if fewer than two had none."""
     low: float
     """The lower end of the 95% interval for the rating."""
     high: float
@@ -98,7 +98,7 @@ def _row(standing: Standing) -> list[str]:
         f"{round(standing.rating):+}",
         f"{round(standing.low):+} to {round(standing.high):+}",
         *(f"{n:,}" for n in (standing.games, standing.wins, sum(standing.faults.values()))),
-        "-" if seconds is None else f"{1000 * seconds:,.1f}",
+        "-" if seconds is None else f"{1000 * seconds:,.2f}",
     ]
 
 
@@ -109,7 +109,9 @@ def _fault_line(standing: Standing) -> str:
 
 def outcome(names: Sequence[str], totals: Totals, seed: int) -> League:
     """Return what a league's totals come to."""
-    rated = ratings(names, totals.wins)
+    # An entrant that forfeits every game has no sure rating, and would blur a mean that held it.
+    sound = [name for name in names if name not in totals.first_faults]
+    rated = ratings(names, totals.wins, anchors=sound if len(sound) > 1 else names)
 
     def standing(name: str) -> Standing:
         rating, margin = rated[name]
