@@ -38,12 +38,13 @@ def review(args: Namespace) -> None:
 
 def _save(page: str, name: str) -> None:
     """Write the page to a new file, or over an earlier review. Any other file is left alone."""
-    path, is_a_review = path_of(name), False
+    path, earlier = path_of(name), None
     with suppress(OSError, ValueError):
         if path.is_file():
-            with path.open(encoding="utf-8") as old:
-                is_a_review = old.read(_HEAD_LENGTH) == page[:_HEAD_LENGTH]
-    write_whole(path if is_a_review else new_file(name), page)
+            with path.open("rb") as file:
+                head = file.read(_HEAD_LENGTH)
+                earlier = head + file.read() if head == page.encode()[:_HEAD_LENGTH] else None
+    write_whole(path if earlier else new_file(name), page, replacing=earlier)
 
 
 @contextmanager
