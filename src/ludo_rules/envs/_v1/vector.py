@@ -36,7 +36,7 @@ def make_vector_env(
         return LudoVectorEnv(num_envs, plain)
     gymnasium.logger.warn(
         "%s, so these games are not compiled, and are far slower. "
-        "Ask for that with vectorization_mode='sync'.",
+        "If that is fine, give vectorization_mode='sync'.",
         why,
     )
     one = partial(gymnasium.make, "Ludo-v1", max_episode_steps=max_episode_steps, **arguments)
