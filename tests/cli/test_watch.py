@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 import time
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def test_a_piped_demo_repeats_names_the_winner_and_neither_pauses_nor_colours(ru
     assert "\x1b" not in out
     match = Match.from_json(Path("demo.json").read_text())
     assert match.state.rules == ludo.LUDU
-    assert len(re.findall(r"rolls \d:", out)) == match.version // 2
+    assert len(re.findall(r"rolls a \d", out)) == match.version // 2
     assert out.splitlines()[-1].startswith(f"{match.state.winner} (")
     assert out.endswith(") won\n")
 
@@ -101,3 +102,12 @@ def test_ctrl_c_prints_the_result_so_far(run):
     games = json.loads(out)["games"]
     assert (status, err) == (130, f"ludo-rules: stopped after {games} of 1,000 games\n")
     assert games > 0
+
+
+@pytest.mark.parametrize("line", ["demo", "tournament --replay 1", "tournament --games 1"])
+def test_bots_play_in_plain_text_without_rich(run, monkeypatch, line):
+    argv = [*line.split(), *PAIR, "--seed", 1]
+    expected = run(*argv)
+    for name in "rich", "rich.live", "rich.console":
+        monkeypatch.setitem(sys.modules, name, None)
+    assert run(*argv) == expected

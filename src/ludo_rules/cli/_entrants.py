@@ -19,6 +19,7 @@ from ._arguments import GAME, add_dice
 from ._files import exists
 from ._loading import chosen_rules, load
 from ._parser import Parser, UsageError, number
+from ._screen import complain
 
 ENTRANT: Final = (
     f"{listed([*bots.BOTS, 'file.py:function', 'run:COMMAND'], 'or')}; NAME= before it names it"
@@ -79,8 +80,6 @@ def print_results(
     play: Callable[[], Any], args: Namespace, *, planned: int | None, advice: str
 ) -> None:
     """Print the results of *play* in the form asked for, and after Ctrl-C those so far."""
-    from ._screen import complain
-
     try:
         with running_bots(advice):
             results = play()

@@ -9,7 +9,7 @@ from ludo_rules.bots._contests.program import START_LIMIT
 
 from ._arguments import AddCommand, add_formats
 from ._entrants import COUNT, ENTRANT, add_conditions, conditions, entrants, print_results
-from ._parser import number
+from ._parser import choice, number
 
 
 def compare(args: Namespace) -> None:
@@ -98,9 +98,10 @@ def _define_league(command: AddCommand) -> None:
     add("--players", type=number(int, 2), metavar="N", help="the seats at a table (default: 2)")
     add(
         "--on-fault",
-        choices=["forfeit", "random"],
+        type=choice(["forfeit", "random"]),
+        metavar="HOW",
         default="forfeit",
-        help="a bot that gives no move loses the game (the default), or a random move is played",
+        help="if a bot gives no move: forfeit (the default) loses the game, random plays on",
     )
     add("--time-limit", **seconds, default=1, help="for a move, or 0 for none (default: 1)")
     add(

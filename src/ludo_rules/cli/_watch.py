@@ -24,6 +24,7 @@ from ._entrants import (
 from ._files import new_file, write_whole
 from ._loading import chosen_rules
 from ._parser import UsageError
+from ._screen import Screen
 from ._words import report, result
 
 _DEMO_BOTS: Final = ("learned", "heuristic", "runner", "random")
@@ -81,13 +82,11 @@ def _steps(game: bots.Game) -> Iterator[tuple[str, State]]:
 
 
 def _narrate(game: bots.Game, title: str, delay: float = 0) -> None:
-    from rich.live import Live
-
-    from ._screen import Screen
-
     screen = Screen(delay=delay)
     screen.say(", ".join(f"{color}: {name}" for color, name in game.seats.items()) + f"; {title}")
     if screen.delay and not screen.console.is_dumb_terminal:
+        from rich.live import Live
+
         recent: deque[str] = deque(maxlen=_RECENT_LINES)
         with Live(console=screen.console, auto_refresh=False) as live:
             for words, state in _steps(game):
