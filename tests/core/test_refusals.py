@@ -176,7 +176,7 @@ def test_a_bad_roll_is_refused_before_anything_else(state, roll):
 
 @pytest.mark.parametrize("roll", [True, 1.0, 7, np.int64(1)])
 def test_a_forged_roll_is_never_entered_in_the_shared_tables(roll):
-    rules = Ruleset(safe_squares=[1, 2, 3, 5, 8])  # Its tables are its own.
+    rules = Ruleset(jump_squares=[1, 2, 3, 5, 8])  # Its tables are its own.
     with contextlib.suppress(ludo.InvalidRollError):
         ludo.apply(board(rules, red=[10]), attrs.evolve(MOVE, roll=roll))
     assert {type(die) for die in rules._tables.seats[0].forward} <= {int}

@@ -138,7 +138,7 @@ class Seat:
         reaches_home = target in self._tables.homes and source not in self._tables.homes
         if reaches_home or cell in rules.jump_squares or rules.extra_rules:
             return None
-        return () if cell in rules.safe_squares and not rules.repel else self.meetings[target]
+        return self.meetings[target]
 
     def _kicks(self, laps: bool, die: int) -> dict[int, list[tuple[str, Path, tuple[Place, ...]]]]:
         paths_from = partial(kick_paths, self._tables._rules, die=die, laps=laps)
@@ -157,8 +157,6 @@ class _Shape(NamedTuple):
     bounce_back: bool
     tokens_per_player: int
     teams: bool
-    safe_squares: frozenset[int]
-    repel: bool
     jump_squares: frozenset[int]
     capture_first: bool
     back_kicks: bool
