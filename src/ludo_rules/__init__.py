@@ -66,7 +66,7 @@ from ._core.values.plugins import MoveFilter, Rule
 from ._core.values.ruleset import LUDU, ONLINE, PRESETS, Ruleset
 from ._core.values.state import State, new_game
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "FIVE_ARMS",

@@ -178,3 +178,12 @@ def test_actions_of_the_wrong_shape_are_refused():
 def test_a_batch_is_made_of_states_under_one_ruleset_without_filters(states, error, message):
     with pytest.raises(error, match=message):
         Batch(states)
+
+
+@pytest.mark.parametrize(
+    ("action", "details"), [(PASS, {"player": "red", "roll": 6}), (9, {"token": 9})]
+)
+def test_a_refusal_has_the_cores_details_and_the_number_of_the_game(action, details):
+    with pytest.raises(ludo.IllegalMoveError) as caught:
+        Batch([ludo.new_game()] * 2).step([6, 6], [0, action])
+    assert caught.value.details == {"game": 1, **details}

@@ -21,7 +21,7 @@ from ludo_rules import (
     State,
     find_move,
 )
-from ludo_rules._internal import check_state, quote, whole
+from ludo_rules._internal import check_state, quote, shown, whole
 
 from . import _kernels
 from ._inputs import Codes, checked_rolls, one_each, to_codes
@@ -169,7 +169,7 @@ class Batch:
         game = _kernels.step(after, rules_record(self.rules), checked, to_codes(given, 0, PASS))
         if game < len(self):
             why = _refusal(self[game], checked.item(game), given.item(game))
-            raise IllegalMoveError(f"game {game}: {why}", why.reason)
+            raise IllegalMoveError(f"game {game}: {why}", why.reason, {"game": game, **why.details})
         return self._with(after)
 
     def reset(self, start: State | Batch) -> Batch:
@@ -239,7 +239,7 @@ def _refusal(state: State, roll: int, action: object) -> IllegalMoveError:
     token = whole(action, 0, PASS)
     if token is None:
         message = f"{quote(action)} is not an action: give a token's index, or {PASS} to pass"
-        return IllegalMoveError(message, Reason.NO_SUCH_TOKEN)
+        return IllegalMoveError(message, Reason.NO_SUCH_TOKEN, {"token": shown(action)})
     try:
         find_move(state, OFF_BOARD if roll == NO_FACE else roll, None if token == PASS else token)
     except IllegalMoveError as error:
