@@ -93,3 +93,25 @@ def test_states_of_boards_with_more_seats_have_equal_tokens():
     )
     assert (four.tokens, hash(four.tokens)) == (six.tokens, hash(six.tokens))
     assert four != six
+
+
+@pytest.mark.parametrize(
+    ("options", "is_safe"),
+    [
+        ({"blocks": True}, True),
+        ({"safe_pairs": True, "repel": True}, True),
+        ({"safe_pairs": True}, False),
+    ],
+)
+def test_a_partners_pair_protects_a_token_beside_it_if_it_keeps_the_attacker_off(options, is_safe):
+    rules = Ruleset(teams=True, **options)
+    state = board(rules, red=[2], green=[on(5, "green")], blue=[on(5, "blue")] * 2)
+    assert ludo.is_protected(state, "green", 0, by="red") is is_safe
+    assert ludo.captures(state, ludo.legal_moves(state, 3)[0]) == (
+        () if is_safe else (("green", 0),)
+    )
+
+
+def test_a_path_is_barred_by_a_token_of_ones_own_only_at_its_end():
+    assert ludo.barred_paths(board(GERMAN, red=[1, 4]), 3) == {0: (2, 3, 4)}
+    assert ludo.barred_paths(board(GERMAN, red=[1, 3]), 3) == {}

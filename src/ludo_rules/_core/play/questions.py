@@ -6,7 +6,7 @@ from ..rules.own_tokens import is_taken_by_own
 from ..values.board import START, Path
 from ..values.colors import COLORS, Color
 from ..values.dice import checked_die
-from ..values.state import State, check_state, checked_player, checked_token
+from ..values.state import State, check_state, checked_player, checked_token, derive
 from ..values.state_faults import position_fault
 
 
@@ -82,6 +82,7 @@ def is_protected(state: State, color: Color | str, token: int, by: Color | str) 
     """Tell whether a token cannot be captured where it stands by any token of *by*.
 
     That is so on a safe square, in a block or a safe pair, and on a cell that *by* never visits.
+    It is also so beside tokens that keep *by* off the cell, such as a partner's block.
 
     >>> state = State(tokens={"red": [8, 9, 25, 52], "yellow": [YARD] * 4}, turn="red")
     >>> [is_protected(state, "red", token, by="yellow") for token in range(4)]
@@ -90,9 +91,13 @@ def is_protected(state: State, color: Color | str, token: int, by: Color | str) 
     (owner, token), hunter = checked_token(state, color, token), checked_player(state, by)
     position = state.tokens[owner][token]
     goal = dict(state.rules._tables.seats[owner.seat].meetings[position]).get(hunter.seat)
-    if goal is None or (owner, position) in block_positions(state):
+    if goal is None:
         return True
-    return captures.is_protected(state, owner, position, on_movers_start=goal == START)
+    hunting = derive(state, state.tokens, hunter)
+    guards = captures.opponents_on(hunting, goal) if state.rules.repel else [(owner, position)]
+    return bool(blocks.blockers(hunting, (goal,))) or any(
+        captures.is_protected(state, *guard, on_movers_start=goal == START) for guard in guards
+    )
 
 
 def _walker(state: State, color: Color | str, position: int) -> tuple[bool, int]:
