@@ -1,6 +1,7 @@
 import re
 from typing import get_args
 
+import attrs
 import pytest
 from french import FRENCH
 from hypothesis import given, settings
@@ -200,3 +201,104 @@ def test_no_word_comes_from_outside_the_catalogue(state, data):
         )
         == []
     )
+
+
+RAIDING = board(variants.GHANAIAN)
+
+
+@pytest.mark.parametrize(
+    ("event", "state", "sentence"),
+    [
+        (
+            ludo.Moved("yellow", 0, 59, [58]),
+            RAIDING,
+            "yellow moves token 0 from cell 2 of blue's column to cell 1 of blue's column.",
+        ),
+        (
+            Placed("yellow", 0, 5, 63, "x"),
+            RAIDING,
+            "The rule 'x' puts yellow's token 0 on cell 1 of red's column.",
+        ),
+        (Placed("red", 0, 5, HOME, "x"), RAIDING, "The rule 'x' puts red's token 0 home."),
+        (
+            ludo.Moved("red", 0, 42, [43]),
+            board(variants.GERMAN),
+            "red moves token 0 from 42 to 43.",
+        ),
+    ],
+)
+def test_with_a_state_a_position_has_its_name_on_that_board(event, state, sentence):
+    assert tell(event, state=state) == tell([event], state=state) == sentence
+
+
+@pytest.mark.parametrize(
+    ("event", "state", "told"),
+    [
+        (Placed("red", 0, 5, HOME, "x"), board(), "The rule 'x' puts red's token 0 home."),
+        (
+            Placed("red", 0, 5, HOME, "capturer_goes_home"),
+            None,
+            "red goes straight home with token 0.",
+        ),
+        (
+            ludo.Moved("red", 0, 39, [40]),
+            board(variants.GERMAN),
+            "red moves token 0 from 39 to 40 and brings token 0 home.",
+        ),
+    ],
+)
+def test_reaching_home_is_said_exactly_once(event, state, told):
+    assert tell([event, ludo.ReachedHome("red", 0)], state=state) == told
+
+
+def test_a_change_of_turn_is_told_if_there_is_nothing_else():
+    assert tell([ludo.TurnChanged("red")]) == "It is red's turn."
+
+
+def test_a_catalogue_may_tell_one_winner_from_two():
+    catalogue = {"sentence.winner": "{winners} wins.", "sentence.winners": "{winners} win."}
+    told = [tell(ludo.GameOver(won, []), catalogue=catalogue) for won in (["red"], ["red", "blue"])]
+    assert told == ["red wins.", "red and blue win."]
+
+
+def test_a_forfeited_six_needs_no_further_cause():
+    state = board(sixes=2)
+    assert tell(ludo.legal_moves(state, 6)[0], state=state) == (
+        "red loses the turn for a third 6 in a row."
+    )
+
+
+def test_the_cause_of_a_pass_is_sought_with_both_dice():
+    state = board(attrs.evolve(variants.GERMAN, dice=2), red=[41, 42])
+    assert tell(ludo.legal_moves(state, (5, 3))[0], state=state) == (
+        "red cannot move (the roll is too high to get home)."
+    )
+    state = board(attrs.evolve(variants.GERMAN, dice=2), red=[41, 43])
+    assert tell(ludo.legal_moves(state, (5, 2))[0], state=state) == (
+        "red cannot move (a token of the same colour is in the way)."
+    )
+
+
+def test_a_refusal_by_a_filter_is_told_with_the_catalogues_description():
+    error = refused(board(variants.GERMAN, red=[1]), 6, 0)
+    assert tell(error, catalogue={"house.must_enter": "Come out."}).endswith(": Come out.")
+
+
+def test_a_catalogue_may_name_the_throw_off_the_board():
+    catalogue = {"refusal.off_board": "{roll}", "off_board": "dehors"}
+    assert tell(refused(board(), OFF_BOARD, 0), catalogue=catalogue) == "dehors"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"catalogue": "fr"}, "a catalogue maps keys to templates, not 'fr'"),
+        ({"names": {"red": 3}}, "names must map colours to text, not {'red': 3}"),
+        (
+            {"catalogue": {"color.red": "{x}"}},
+            "the template for 'color.red' cannot be filled in from []: '{x}'",
+        ),
+    ],
+)
+def test_a_wrong_argument_is_quoted(arguments, message):
+    assert complaint(ludo.LudoError, tell, ludo.Finished("red"), **arguments) == message

@@ -185,3 +185,9 @@ def test_an_option_changes_its_own_sentences(options, added, dropped):
 
 def test_no_option_goes_undescribed():
     assert {name for options, *_ in CHANGES for name in options} == set(attrs.fields_dict(Ruleset))
+
+
+def test_a_single_token_that_begins_on_the_board_is_described():
+    assert Ruleset(tokens_per_player=1, tokens_out=1).describe()[0] == (
+        "Each player has 1 token, starting on the start square."
+    )

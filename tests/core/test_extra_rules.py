@@ -332,3 +332,55 @@ def test_a_game_does_not_end_twice():
     assert complaint(ludo.InvalidStateError, board, **ranked) == (
         "a game that ended by its rules takes no final ranking"
     )
+
+
+def test_a_rule_that_raises_without_a_message_is_reported_with_the_error_alone():
+    state = board(with_rule(moves=lambda state, die: next(iter([]))))
+    assert complaint(ludo.InvalidRulesetError, ludo.legal_moves, state, 1) == (
+        "rule 'mine' raised StopIteration"
+    )
+
+
+def test_a_wrong_next_state_is_quoted():
+    state = board(with_rule(after=lambda before, move, after: "on"))
+    assert complaint(ludo.InvalidRulesetError, play, state, 1) == (
+        "rule 'mine' must return the next state, not 'on'"
+    )
+
+
+def test_the_events_are_those_of_the_move_that_the_rule_is_given():
+    def by_roll(before, move, after):
+        return ludo.place(after, "yellow", 0, move.roll)
+
+    assert events(board(with_rule(after=by_roll)), 3)[1] == Placed("yellow", 0, YARD, 3, "mine")
+
+
+def test_a_rule_that_keeps_the_turn_after_a_pass_is_the_reason_for_the_extra_roll():
+    state = board(with_rule(after=lambda before, move, after: attrs.evolve(after, turn="red")))
+    assert events(state, 3)[-1] == ludo.ExtraRoll("red", ["rule"])
+
+
+def test_the_tries_do_not_pass_on_with_the_turn():
+    def no_second_try(before, move, after):
+        return attrs.evolve(after, turn="yellow")
+
+    assert play(board(with_rule(after=no_second_try, three_tries=True)), 3).tries == 0
+
+
+def test_a_rule_may_leave_the_next_state_as_it_is():
+    state = board(with_rule(after=lambda before, move, after: after), red=[1])
+    assert events(state, 3, 0) == [ludo.Moved("red", 0, 1, (2, 3, 4)), TurnChanged("yellow")]
+
+
+def test_a_rule_is_shown_by_its_name():
+    assert repr(Rule("leap", moves=leap)) == "Rule('leap')"
+
+
+def test_end_game_ends_the_tries_and_quotes_what_is_no_ranking():
+    assert ludo.end_game(board(Ruleset(three_tries=True), tries=1)).tries == 0
+    assert complaint(ludo.InvalidStateError, ludo.end_game, board(), "red") == (
+        "a ranking lists the players, best first, not 'red'"
+    )
+    assert complaint(ludo.InvalidStateError, ludo.end_game, board(), ["red"]) == (
+        "the final ranking must name each of red and yellow once"
+    )

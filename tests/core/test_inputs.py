@@ -23,3 +23,20 @@ def test_any_other_count_is_refused_by_name(value, limits, expected):
     assert complaint(ludo.LudoError, checked_count, "games", value, *limits) == (
         f"games must be a whole number from {expected}"
     )
+
+
+def test_a_list_may_have_ten_thousand_items_and_no_more():
+    assert ludo.Ruleset(safe_squares=[1] * 10_000).safe_squares == {1}
+    assert complaint(ludo.InvalidRulesetError, ludo.Ruleset, safe_squares=[1] * 10_001).startswith(
+        "safe_squares must be a short list, not [1, 1,"
+    )
+
+
+@pytest.mark.parametrize("word", ["tokens", "Pieces", "pawns", "counters"])
+def test_each_usual_word_for_the_number_of_tokens_leads_to_that_option(word):
+    assert complaint(ludo.InvalidRulesetError, ludo.Ruleset, **{word: 2}) == (
+        f"{word!r} is not an option (did you mean 'tokens_per_player'?)"
+    )
+    assert complaint(ludo.InvalidRulesetError, ludo.Board, **{word: 2}) == (
+        f"{word!r} is not an option"
+    )

@@ -200,3 +200,15 @@ def test_a_filter_is_stored_by_name_and_handed_back_in():
 )
 def test_a_filter_that_was_not_handed_in_is_refused(name, filters, message):
     assert complaint(ruleset_from_json, {"filters": [name]}, filters=filters) == message
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": 1}, "'placed' is new in format 2, so its format must be 2"),
+        ({"reason": ""}, "reason: expected the name of a rule, not ''"),
+    ],
+)
+def test_a_placing_needs_format_2_and_a_reason(change, message):
+    document = to_dict(ludo.Placed("red", 0, 4, 11, "jump")) | change
+    assert complaint(event_from_json, document) == message
