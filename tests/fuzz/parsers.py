@@ -19,7 +19,9 @@ import atheris
 
 with atheris.instrument_imports(include=["ludo_rules"]):
     import ludo_rules as ludo
-    from ludo_rules import bots, formats, variants
+    from ludo_rules import formats, variants
+    from ludo_rules.bots._contests.children import FaultError
+    from ludo_rules.bots._contests.program import _numbers
     from ludo_rules.cli._loading import _document
     from ludo_rules.cli._rules_file import rules_in
     from ludo_rules.cli._table import Table
@@ -85,14 +87,14 @@ def request(data):
 
 
 def protocol(data):
-    """Give *data* as a program's answer. Only the right id and a move's index may pass."""
-    match = MATCHES[-2]
-    program = bots.Program("unused")
-    program._started = lambda: SimpleNamespace(ask=lambda *question: data, end=lambda: None)
-    with suppress(ludo.LudoError):
-        move = program(match.state, match.moves, random.Random(0))
-        answer = json.loads(data.decode(json.detect_encoding(data)).lstrip("\ufeff"))
-        assert repr(sorted(answer.items())) == repr([("id", 1), ("move", match.moves.index(move))])
+    """Give *data* as a program's answer. Only the numbers that are due may pass."""
+    child = SimpleNamespace(ask=lambda *question: data, end=lambda: None)
+    for due in {"protocol": [1]}, {"id": [1], "move": range(3)}:
+        with suppress(FaultError):
+            numbers = _numbers(child, b"", None, due)
+            assert numbers == json.loads(data.decode(json.detect_encoding(data)).lstrip("\ufeff"))
+            assert numbers.keys() == due.keys()
+            assert all(type(numbers[key]) is int and numbers[key] in due[key] for key in due)
 
 
 def rules_file(data):
