@@ -1,106 +1,161 @@
-"""Games that the network plays against itself, and the lessons that they give."""
+"""Games that the network plays against itself, and the lessons that they give.
 
-import random
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+Luck would drown the little that one move matters. So a position is judged by all six rolls, and
+not only by the one that is thrown.
+"""
 
-import attrs
-import numba
+from typing import NamedTuple
+
 import numpy as np
 
-import ludo_rules as ludo
-from ludo_rules import Color, Ruleset
-from ludo_rules.batch import Batch
-from ludo_rules.formats import to_dict
+from ludo_rules.batch._kernels import Array, Game
+from ludo_rules.batch._network.evaluation import Judge, evaluate
+from ludo_rules.batch._network.playing import choices, try_out
+from ludo_rules.batch._records import ACTIONS, GAME, PASS, SEATS
 
-from .encoding import Array, Rows
-from .network import Floats, Network
+from .compiling import compiled
 
 STEPS = 32  # Rolls that each game goes on by in a round.
-VARIANTS = 60  # Sets of house rules.
-EXPLORATION = 0.05  # The share of moves made at random.
+EXPLORATION = 0.05  # The share of choices at which a move that seems worse is played.
+SIX = 6
+NO_CHOICE = -1
+
+LESSON = np.dtype(
+    [
+        # The position that was played to and, if there was a choice, one that was passed over.
+        ("games", GAME, (2,)),
+        ("paired", "?"),
+        ("room", "u2"),
+        # By position and seat: the chances that play from there suggests.
+        ("targets", "f4", (2, SEATS)),
+    ],
+    align=True,
+)
 
 
-class Lessons(NamedTuple):
-    """Positions, and the chances that play from them suggests."""
+class Notes(NamedTuple):
+    """Room for what is worked out along the way."""
 
-    lists: Rows
-    teams: Array
-    targets: Floats
-
-    @classmethod
-    def join(cls, parts: Iterable["Lessons"]) -> "Lessons":
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
-
-    def sample(self, size: int, rng: np.random.Generator) -> "Lessons":
-        chosen = rng.integers(len(self.targets), size=size)
-        return Lessons(self.lists[chosen], self.teams[chosen], self.targets[chosen])
+    spare: Array  # One game.
+    worth: Array  # By roll, action and seat: the chance after it.
+    errors: Array  # By step and seat: how much a look ahead adds to the network's estimate.
+    goes_on: Array  # By step: whether the next step is of the same game.
 
 
-class Room:
-    """Games under one ruleset that go on from round to round, and begin again when they end."""
+def play(
+    games: Array, openings: Array, judge: Judge, decay: float, rng: np.random.Generator
+) -> Array:
+    """Play on in each of *games*, and return a lesson for each roll, by game and step.
 
-    def __init__(self, rules: Ruleset, games: int, rng: random.Random) -> None:
-        counts = rng.choices([4] if rules.teams else [2, 2, 3, 4, 4, 4], k=games)
-        seatings = [n if rng.random() < 0.6 else rng.sample(list(Color), n) for n in counts]
-        self.games = self.openings = Batch(ludo.new_game(seats, rules) for seats in seatings)
-
-    def play(self, network: Network, decay: float, rng: np.random.Generator) -> Lessons:
-        """Play on, and return the positions met with their returns. *decay* is TD's lambda."""
-        count = len(self.games)
-        teams = np.full(count, self.games.rules.teams)
-        history = []
-        for _ in range(STEPS):
-            lists = network.encoder(self.games)
-            estimates, _ = network.forward(lists, teams)
-            copies = self.games[np.repeat(np.arange(count), 6)]  # One for each roll.
-            copy, _, after = copies.successors(np.tile(np.arange(1, 7), count))
-            chances = network.win_chances(after)
-            best = best_of_each(copy, chances[np.arange(len(after)), copies.turn[copy]])
-            errors = chances[best].reshape(count, 6, 4).mean(axis=1) - estimates
-
-            at_random = best_of_each(copy, rng.random(len(copy), np.float32))
-            thrown = 6 * np.arange(count) + rng.integers(6, size=count)
-            explores = rng.random(count) < EXPLORATION
-            played = after[np.where(explores, at_random[thrown], best[thrown])]
-            history.append((lists, estimates, errors, played.is_over[:, None]))
-            self.games = played.reset(self.openings)
-
-        lessons, to_come = [], np.zeros((count, 4), np.float32)
-        for lists, estimates, errors, ended in reversed(history):
-            to_come = errors + decay * to_come * ~ended
-            lessons.append(Lessons(lists, teams, estimates + to_come))
-        return Lessons.join(lessons)
+    A game that ends begins again from its opening. *decay* is the lambda of TD(lambda).
+    """
+    lessons = np.zeros((len(games), STEPS), LESSON)
+    notes = Notes(
+        np.zeros(1, GAME),
+        np.zeros((SIX + 1, ACTIONS, SEATS), np.float32),
+        np.zeros((STEPS, SEATS), np.float32),
+        np.zeros(STEPS, np.bool_),
+    )
+    play_all(games, openings, judge, decay, rng.random((len(games), STEPS, 3)), lessons, notes)
+    return lessons
 
 
-@numba.njit()
-def best_of_each(groups: Array, values: Floats) -> Array:
-    """Return the index of the highest of *values* in each of the sorted *groups*."""
-    best = np.empty(groups[-1] + 1, np.int64)
-    for index, group in enumerate(groups):
-        if index == 0 or group != groups[index - 1] or values[index] > values[best[group]]:
-            best[group] = index
-    return best
+@compiled
+def play_all(
+    games: Array,
+    openings: Array,
+    judge: Judge,
+    decay: float,
+    lots: Array,
+    lessons: Array,
+    notes: Notes,
+) -> None:
+    for index in range(len(games)):
+        game = games[index]
+        for step in range(STEPS):
+            study(game, judge, lessons[index, step], notes.errors[step], notes)
+            roll = 1 + int(SIX * lots[index, step, 0])
+            played, other = best_and_other(notes.worth[roll], game.turn, lots[index, step, 1])
+            if other != NO_CHOICE and lots[index, step, 2] < EXPLORATION:
+                played, other = other, played
+
+            paired = other != NO_CHOICE and step + 1 < STEPS
+            if paired:
+                passed_over = try_out(notes.spare, judge.rules, game, roll, other)
+                lessons[index, step + 1].games[1] = passed_over
+                paired = not passed_over.winners
+            games[index] = try_out(notes.spare, judge.rules, game, roll, played)
+            notes.goes_on[step] = not game.winners
+            if game.winners:
+                games[index] = openings[index]
+            elif paired:
+                lessons[index, step + 1].paired = True
+        add_later_errors(lessons[index], decay, notes)
 
 
-def house_rules(rng: random.Random) -> Ruleset:
-    """Return a preset with some of its options changed."""
-    preset = rng.choice([ludo.ONLINE, ludo.LUDU])
-    options: dict[str, Any] = {
-        name: not value
-        for name, value in to_dict(preset).items()
-        # The race for each later place is a game of fewer players, which is taught anyway.
-        if isinstance(value, bool) and name != "play_for_places" and rng.random() < 0.25
-    }
-    if rng.random() < 0.3:
-        options["safe_squares"] = rng.choice([ludo.START_SQUARES, rng.sample(range(52), 6)])
-    each = options["tokens_per_player"] = rng.choice([1, 2, 3, *[4] * 7])
-    if rng.random() < 0.25:
-        options["tokens_to_win"] = rng.randint(1, each)
-    return attrs.evolve(preset, **options)
+@compiled
+def study(game: Game, judge: Judge, lesson: Array, errors: Array, notes: Notes) -> None:
+    """Fill in a lesson by looking one roll ahead, and note how far out the network was."""
+    lesson.games[0] = game
+    if lesson.paired:
+        look_ahead(lesson.games[1], judge, lesson.targets[1], notes)
+    look_ahead(game, judge, lesson.targets[0], notes)
+    evaluate(game, judge)
+    for seat in range(SEATS):
+        errors[seat] = lesson.targets[0, seat] - judge.work.chances[seat]
 
 
-def rooms(games: int, rng: random.Random) -> tuple[list[Room], list[Room]]:
-    """Return the rooms that play in every round, and those that take turns."""
-    presets = [Room(ludo.ONLINE, 8 * games, rng), Room(ludo.LUDU, 2 * games, rng)]
-    return presets, [Room(house_rules(rng), games, rng) for _ in range(VARIANTS)]
+@compiled
+def look_ahead(game: Game, judge: Judge, mean: Array, notes: Notes) -> None:
+    """Fill in ``notes.worth``, and add up the *mean* of the chances after each roll's best move."""
+    worth, mover, last_pass = notes.worth, game.turn, 0
+    for roll in range(1, SIX + 1):
+        actions, best = choices(game, judge.rules, roll), 0
+        for action in range(ACTIONS):
+            if not actions >> action & 1:
+                worth[roll, action, mover] = NO_CHOICE
+            elif action == PASS and last_pass and roll != SIX:  # Such passes all end alike.
+                for seat in range(SEATS):
+                    worth[roll, PASS, seat] = worth[last_pass, PASS, seat]
+            else:
+                evaluate(try_out(notes.spare, judge.rules, game, roll, action), judge)
+                for seat in range(SEATS):
+                    worth[roll, action, seat] = judge.work.chances[seat]
+            if worth[roll, action, mover] > worth[roll, best, mover]:
+                best = action
+        if best == PASS:
+            last_pass = roll
+        for seat in range(SEATS):
+            mean[seat] += worth[roll, best, seat] / SIX
+
+
+@compiled
+def best_and_other(worth: Array, mover: int, lot: float) -> tuple[int, int]:
+    """Return the best action, and another that the *lot* draws, if there is a choice."""
+    best = count = 0
+    for action in range(ACTIONS):
+        count += worth[action, mover] != NO_CHOICE
+        if worth[action, mover] > worth[best, mover]:
+            best = action
+    to_skip = int(lot * (count - 1))
+    for action in range(ACTIONS):
+        if action != best and worth[action, mover] != NO_CHOICE:
+            if to_skip == 0:
+                return best, action
+            to_skip -= 1
+    return best, NO_CHOICE
+
+
+@compiled
+def add_later_errors(lessons: Array, decay: float, notes: Notes) -> None:
+    """Correct the targets by the errors that came to light later in the game, ever more faintly.
+
+    The position that was passed over gets the same correction, since it is nearly the same.
+    """
+    for seat in range(SEATS):
+        later = 0.0
+        for step in range(STEPS - 1, -1, -1):
+            later *= decay * notes.goes_on[step]
+            lessons[step].targets[0, seat] += later
+            lessons[step].targets[1, seat] += later
+            later += notes.errors[step, seat]

@@ -8,11 +8,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import accumulate
 
 import numpy as np
 
 import ludo_rules as ludo
-from ludo_rules.batch import Batch, playouts
+from ludo_rules import bots
+from ludo_rules.batch import Batch, playouts, win_chances
 
 from .playouts import open_spiel
 from .timing import machine, print_rates, race, ratio
@@ -75,6 +77,29 @@ def from_successors(batch, rolls, rng):
     return scores.argmax(axis=1)
 
 
+def network():
+    """Print the speed of the compiled network beside that of the plain one."""
+    opening = ludo.new_game(4)
+    game = bots.replay(["learned"] * 4, 1, seed=1)
+    states = list(accumulate(game.moves[:-1], ludo.apply, initial=opening))
+    batch = Batch(states * 10)
+    positions = {
+        "batch.win_chances": lambda: len(win_chances(batch)),
+        "bots.win_chances": lambda: len([bots.win_chances(state) for state in states]),
+    }
+    games = {
+        "playouts of four learned": lambda: (
+            playouts(opening, 64, policy="learned", threads=1).games
+        ),
+        "a tournament of the same": lambda: (
+            bots.tournament(["learned"] * 4, 1, progress=False).games
+        ),
+    }
+    print("\nThe network, on one thread, by CPU time:")
+    print_rates(race(positions, rounds=5), "positions")
+    print_rates(race(games, rounds=5), "games")
+
+
 def in_new_process(code, cache):
     environment = os.environ | {"NUMBA_CACHE_DIR": cache}
     return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
@@ -100,6 +125,8 @@ def main():
     print_rates(rates, "rolls")
     for name in ours:
         print(f"{name} against OpenSpiel: {ratio(rates, name, peer)}")
+
+    network()
 
     threaded = {
         "one thread": whole_games(ludo.ONLINE, 1),

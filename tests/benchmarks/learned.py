@@ -1,45 +1,49 @@
 """How strong the learned bot and the search are, how true `win_chances` is, and what they cost.
 
 Name the parts to run, or none for all: ``python -m tests.benchmarks.learned time rates --jobs 2``.
-The games come from tournaments, whose dice share nothing with the trainer's.
+The dice share nothing with the trainer's. `perfect_play` has the loss against a perfect player.
 """
 
 import argparse
-import json
 import statistics
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
-from importlib import resources
+from functools import partial
 from itertools import accumulate, cycle
 from random import Random
+from time import process_time
 
 import numpy as np
 
 import ludo_rules as ludo
-from examples.training.encoding import Encoder
-from examples.training.network import Network
-from examples.training.self_play import best_of_each
 from ludo_rules import LUDU, ONLINE, Ruleset, bots
-from ludo_rules.batch import Batch
-from ludo_rules.bots._network.evaluation import SCALE
+from ludo_rules.batch import PASS, Batch, win_chances
+from ludo_rules.bots._analysis.races import _races, race_chances
 
+from .compiled_games import win_rate
 from .timing import machine, race
 
 SEED = 2026
 Z = statistics.NormalDist().inv_cdf(0.975)
 
 MATCHES = [
-    (ONLINE, ["learned", *["random"] * 3], 20_000),
-    (ONLINE, ["learned", *["heuristic"] * 3], 20_000),
-    (ONLINE, ["learned", "heuristic"], 5000),
-    (LUDU, ["learned", *["heuristic"] * 3], 2000),
-    (LUDU, ["learned", "heuristic"], 2000),
-    (Ruleset(teams=True), ["learned", "heuristic"] * 2, 1000),
+    (ONLINE, 4, "random", 100_000),
+    (ONLINE, 4, "heuristic", 100_000),
+    (ONLINE, 2, "heuristic", 20_000),
+    (LUDU, 4, "heuristic", 40_000),
+    (LUDU, 2, "heuristic", 20_000),
+    (Ruleset(teams=True), 4, "heuristic", 10_000),
+    (Ruleset(tokens_to_win=1), 2, "heuristic", 40_000),
+    (Ruleset(tokens_to_win=1), 4, "heuristic", 20_000),
 ]
-SEARCH_GAMES = 3000
-CALIBRATIONS = [(ONLINE, 4, 2000), (LUDU, 2, 2000)]
+SEARCH_GAMES = 200
+LARGEST_RACES = [
+    (Ruleset(tokens_per_player=2), [(44, 44), (53, 53)]),
+    (Ruleset(tokens_per_player=2), [(-1, 56), (52, 52)]),
+    (Ruleset(tokens_per_player=1, teams=True), [(51,), (51,), (52,), (52,)]),
+]
+CALIBRATIONS = [(ONLINE, 4, 4000), (LUDU, 2, 4000)]
 
 
 def name(rules):
@@ -52,78 +56,48 @@ def states_of(game):
 
 
 def rates(pool, share):
-    for rules, entrants, games in MATCHES:
-        results = bots.tournament(entrants, share(games), seed=SEED, rules=rules, executor=pool)
-        score = results.scores[0]
+    for rules, players, opponent, games in MATCHES:
+        rate = win_rate("learned", opponent, ludo.new_game(players, rules), share(games), SEED)
+        margin = Z * (rate * (1 - rate) / share(games)) ** 0.5
         print(
-            f"{name(rules)}, {' '.join(entrants)}: {score.win_rate:.1%} "
-            f"({score.low:.1%}-{score.high:.1%}) of {results.games:,} games, "
-            f"{results.unfinished} unfinished"
+            f"{name(rules)}, {players} players, against {opponent}: {rate:.1%} ± {margin:.1%} "
+            f"of {share(games):,} games",
+            flush=True,
         )
 
 
-@cache
-def array_network():
-    """The shipped weights in the trainer's network, which judges a whole game at once."""
-    weights = json.loads(resources.files(bots).joinpath("weights.json").read_bytes())
-    network = Network(Encoder([ONLINE]), np.random.default_rng(0))
-    for layer in "token", "player":
-        names = list(getattr(network.encoder, layer))[1:]
-        getattr(network, layer)[1:] = [weights[layer][name] for name in names]
-    network.hidden[:], network.output[:] = weights["hidden"], weights["output"]
-    for array in network.weights:
-        array /= SCALE
-    return network
-
-
-def result_and_luck(bot, number):
-    """Whether *bot* won a game against three heuristic, and how much the dice gave it.
-
-    A roll's luck is the chance of winning after it, less the mean over the six faces. Its
-    expectation is 0 however good the network is, so taking it off narrows without biasing.
-    """
-    game = bots.replay([bot, *["heuristic"] * 3], number, seed=SEED)
-    (color,) = (color for color, seated in game.seats.items() if seated == bot)
-    rolls = np.arange(len(game.moves))
-    copies = Batch(states_of(game))[np.repeat(rolls, 6)]
-    copy, _, after = copies.successors(np.tile(np.arange(1, 7), len(rolls)))
-    chances = array_network().win_chances(after)
-    best = best_of_each(copy, chances[np.arange(len(after)), copies.turn[copy]])
-    by_face = chances[best, color.seat].reshape(-1, 6)
-    thrown = by_face[rolls, [move.roll - 1 for move in game.moves]]
-    return color in game.final_state.winners, (thrown - by_face.mean(axis=1)).sum()
-
-
-def interval(samples):
-    return f"{samples.mean():.2%} ± {Z * samples.std(ddof=1) / len(samples) ** 0.5:.2%}"
-
-
 def search(pool, share):
-    numbers, skill = range(1, share(SEARCH_GAMES) + 1), {}
-    print(f"Against three heuristic, on the same {len(numbers):,} games' dice")
-    for bot in "learned", "search":
-        won, luck = np.transpose([*pool.map(partial(result_and_luck, bot), numbers, chunksize=20)])
-        skill[bot] = won - luck
-        print(f"{bot}: won {interval(won)}, less luck {interval(skill[bot])}")
-    print(f"search over learned, less luck: {interval(skill['search'] - skill['learned'])}")
+    games = share(SEARCH_GAMES)
+    print(bots.compare("search", "learned", players=2, games=games, seed=SEED, executor=pool))
 
 
-def forecasts(rules, players, number):
-    """By tenth of the scale: one game's forecasts, their sum, and how many came true."""
-    game = bots.replay(["learned"] * players, number, seed=SEED, rules=rules)
-    totals = np.zeros((10, 3))
-    for state in states_of(game)[::10]:
-        for color, chance in bots.win_chances(state).items():
-            totals[min(int(10 * chance), 9)] += 1, chance, color in game.final_state.winners
-    return totals
+def forecasts(opening, games):
+    """By game and tenth of the scale: the forecasts made, their sum, and how many came true."""
+    rng, batch, numbers = np.random.default_rng(SEED), Batch([opening] * games), np.arange(games)
+    made, said = np.zeros((2, games, len(ludo.Color), 10))
+    winners = np.zeros((games, len(ludo.Color), 1))
+    while len(batch):
+        for seat in (color.seat for color in opening.players):
+            chances = win_chances(batch)[:, seat]
+            where = numbers, seat, np.minimum(10 * chances, 9).astype(int)
+            made[where] += 1
+            said[where] += chances
+        for _ in range(10):
+            rolls = rng.integers(1, 7, len(batch))
+            game, actions, after = batch.successors(rolls)
+            worth = np.full((len(batch), PASS + 1), -1.0)
+            worth[game, actions] = win_chances(after)[np.arange(len(after)), batch.turn[game]]
+            batch = batch.step(rolls, worth.argmax(axis=1))
+        winners[numbers, :, 0] = batch.winners
+        batch, numbers = batch[~batch.is_over], numbers[~batch.is_over]
+    return made.sum(axis=1), said.sum(axis=1), (made * winners).sum(axis=1)
 
 
 def calibration(pool, share):
     for rules, players, games in CALIBRATIONS:
-        numbers = range(1, share(games) + 1)
-        print(f"{name(rules)}, {players} learned, every tenth state of {len(numbers):,} games")
-        totals = [*pool.map(partial(forecasts, rules, players), numbers, chunksize=20)]
-        for made, said, won in np.transpose(totals, (1, 2, 0)):
+        print(f"{name(rules)}, {players} learned, every tenth state of {share(games):,} games")
+        totals = forecasts(ludo.new_game(players, rules), share(games))
+        for made, said, won in np.transpose(totals, (2, 0, 1)):
             # One game's forecasts stand or fall together, so the game is the unit of the error.
             rate = won.sum() / made.sum()
             margin = Z * np.linalg.norm(won - rate * made) / made.sum()
@@ -132,7 +106,7 @@ def calibration(pool, share):
 
 def time(pool, share):
     choices = []
-    for number in range(1, 201):
+    for number in range(1, 101):
         game = bots.replay(["heuristic"] * 4, number, seed=SEED)
         for state, move in zip(states_of(game), game.moves, strict=True):
             moves = ludo.legal_moves(state, move.roll)
@@ -148,7 +122,7 @@ def time(pool, share):
         for bot in ("heuristic", "learned", "search")
     }
     contenders["win_chances"] = asking(lambda state, moves: bots.win_chances(state))
-    for contender, measured in race(contenders, rounds=9, seconds=1).items():
+    for contender, measured in race(contenders, rounds=5, seconds=0.5).items():
         print(f"{contender}: {1000 / statistics.median(measured):.3f} ms")
     first = (
         "import time, ludo_rules as ludo, ludo_rules.bots as bots; start = time.process_time();"
@@ -158,8 +132,19 @@ def time(pool, share):
     print(f"the first call, which reads the weights: {cold:.0f} ms")
 
 
+def races(pool, share):
+    for rules, rows in LARGEST_RACES:
+        state = ludo.State(
+            tokens=dict(zip(ludo.Color, rows, strict=False)), turn="red", rules=rules
+        )
+        _races.cache_clear()
+        start = process_time()
+        assert race_chances(state, state.players)
+        print(f"{state.tokens}, from nothing: {1000 * (process_time() - start):.0f} ms")
+
+
 def main():
-    parts = {part.__name__: part for part in (time, rates, search, calibration)}
+    parts = {part.__name__: part for part in (time, races, rates, search, calibration)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     parser.add_argument("--jobs", type=int, default=1)

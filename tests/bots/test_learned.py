@@ -1,8 +1,6 @@
-import json
 import subprocess
 import sys
 from importlib import resources
-from itertools import product
 from random import Random
 
 import attrs
@@ -11,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
-from ludo_rules import HOME, LUDU, ONLINE, YARD, Color, Ruleset, bots
-from ludo_rules.bots._network import evaluation as _network
-from ludo_rules.bots._network import features
+from ludo_rules import HOME, LUDU, ONLINE, Color, Ruleset, bots, variants
+from ludo_rules.bots._network.evaluation import shipped
+from ludo_rules.bots._players.learned import network_chances
 from ludo_rules.testing import states
 from tests.core.table import board, on
 
@@ -95,7 +93,8 @@ def test_the_opening_is_about_even(rules, players):
 def test_a_last_race_is_judged_near_its_exact_odds():
     # Each needs one number, and red throws first: 1/6 + (5/6)**2 * 1/6 + ... = 6/11.
     state = board(red=[*DONE[1:], 53], yellow=[*DONE[1:], 53])
-    assert bots.win_chances(state)["red"] == pytest.approx(6 / 11, abs=0.03)
+    estimate = network_chances(state, state.players, shipped())
+    assert estimate[Color.RED] == pytest.approx(6 / 11, abs=0.03)
 
 
 def test_a_threat_counts_against_a_token_unless_it_is_safe():
@@ -152,13 +151,54 @@ def test_it_keeps_to_the_moves_that_it_is_offered():
     assert bots.learned(state, [first, third], Random(0)) in (first, third)
 
 
-def test_a_hundred_games_bear_out_its_86_percent_against_random_players():
-    results = bots.tournament(["learned", "random", "random", "random"], 100, seed=1)
-    assert results.scores[0].high > 0.86
+def test_it_returns_a_pass_that_it_is_handed():
+    for rules in ONLINE, variants.NIGERIAN:
+        state = ludo.new_game(2, rules)
+        (only,) = moves = ludo.legal_moves(state, 3 if rules.dice == 1 else (3, 2))
+        assert only.is_pass
+        assert bots.learned(state, moves, Random(0)) is only
+
+
+@pytest.mark.parametrize(
+    ("rules", "option"),
+    [
+        (variants.SIX, "board"),
+        (variants.GHANAIAN, "back_kicks"),
+        (variants.CAPTURE_FIRST, "capture_first"),
+        (variants.JAMAICAN, "dice"),
+        (Ruleset(extra_rules=[ludo.Rule("idle", after=lambda *states: states[-1])]), "extra_rules"),
+    ],
+)
+def test_rules_that_the_network_does_not_know_are_named_and_played_by_heuristic(rules, option):
+    with pytest.raises(ludo.InvalidRulesetError, match=f"not trained with .*{option}"):
+        bots.win_chances(ludo.new_game(2, rules))
+    games = (
+        bots.replay([bot, "random"], 1, seed=1, rules=rules) for bot in ("learned", "heuristic")
+    )
+    assert next(games).moves == next(games).moves
+
+
+def test_it_goes_home_rather_than_run_for_a_better_place():
+    state = board(LUDU, red=[52, 48, 41, 51], yellow=[53, HOME, HOME, 11], turn="yellow")
+    assert token(state, 3) == 0
+
+
+def test_the_network_knows_that_a_spare_token_may_yet_win():
+    def chance(spare):
+        state = board(
+            Ruleset(tokens_per_player=2, tokens_to_win=1), red=[spare, 55], yellow=[53, 53]
+        )
+        return network_chances(state, state.players, shipped())[Color.RED]
+
+    assert chance(45) > chance(YARD) + 0.05
+
+
+def test_it_is_clearly_stronger_than_heuristic():
+    assert bots.compare("learned", "heuristic", games=16, seed=1, progress=False).low > 0.1
 
 
 def test_the_weights_are_small_plain_data_and_are_read_on_first_use():
-    assert len(WEIGHTS.read_bytes()) < 200_000
+    assert len(WEIGHTS.read_bytes()) < 1_000_000
     script = """
 import sys
 opened = []
@@ -172,51 +212,3 @@ print("numpy" in sys.modules)
 """
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert printed.split() == ["0", "1", "1", "False"]
-
-
-def test_there_are_weights_for_a_token_anywhere_with_any_cover_and_shelter():
-    named = set()
-    for safe, kind in product([[], *([n] for n in range(52))], features.KINDS):
-        if 0 <= kind.position <= 50 or kind.cover == "safe":
-            named.update(features.footing(Ruleset(safe_squares=safe), Color.RED, kind))
-    assert named <= json.loads(WEIGHTS.read_bytes())["token"].keys()
-
-
-def test_no_position_can_overflow_a_lane():
-    weights = json.loads(WEIGHTS.read_bytes())
-
-    def largest(layer, *prefixes):
-        rows = [row for name, row in weights[layer].items() if name.startswith(prefixes)]
-        return [max(map(abs, unit)) for unit in zip(*rows, strict=True)]
-
-    # A token has 3 rows of its own, up to 16 sightings and up to 12 of the setting.
-    pooled = [4 * 31 * weight for weight in largest("token", "")]
-    for unit, race in enumerate(largest("player", "")):
-        products = sum(a * abs(row[unit]) for a, row in zip(pooled, weights["hidden"], strict=True))
-        assert products + 19 * race * _network.SCALE < 2**31
-
-
-@given(st.lists(st.integers(-(2**31), 2**31 - 1), min_size=1, max_size=8))
-def test_packed_vectors_compute_as_lists_do(row):
-    layer = _network._Layer({"row": row})
-    weights = range(-3, len(row) - 3)
-    expected = sum(max(lane, 0) * weight for lane, weight in zip(row, weights, strict=True))
-    assert layer.dot(layer.relu(layer.total(["row"])), weights) == expected
-
-
-@pytest.mark.parametrize(
-    ("mine", "other", "apart", "expected"),
-    [
-        (30, 1, 2, "foe -3, open, first, chase 2"),  # Squares 30 and 27.
-        (22, 45, 2, "foe -3, open, first, chase 0"),  # Squares 22 and 19; it turns in after 24.
-        (27, 49, 2, "foe -3, chase none, out of reach"),  # Squares 27 and 23.
-        (10, 2, 1, "foe +5, open, first, staying"),  # Squares 10 and 15.
-        (15, YARD, 1, "yard -2, open, first"),  # Green starts on 13.
-        (10, 14, 0, "friend +4"),
-        (10, 53, 1, None),
-        (53, 10, 1, None),
-    ],
-)
-def test_a_sighting_names_the_gap_between_the_squares(mine, other, apart, expected):
-    tokens = features.Token(mine, "open"), features.Token(other, "open")
-    assert features.sighting(*tokens, apart, teams=False, first=True) == expected

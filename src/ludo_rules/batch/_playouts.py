@@ -1,28 +1,39 @@
-"""Random games by the million, shared out among threads."""
+"""Games played to their end, at random or by the network, shared out among threads."""
 
 import os
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from threading import Event, Lock
-from typing import Final
+from typing import Any, Final, overload
 
 import numpy as np
 from attrs import field, frozen
 
-from ludo_rules import Dice, State
+from ludo_rules import Dice, LudoError, Ruleset, State, bots
 from ludo_rules._internal import (
     FACES,
     ByColor,
     check_state,
     checked_chance,
     checked_count,
+    quote,
     typed_by_color,
 )
+from ludo_rules.bots import Bot
+from ludo_rules.bots._network.evaluation import Network
+from ludo_rules.bots._players.learned import network_of
 
 from . import _kernels
-from ._records import game_records, rules_record
+from ._batch import Batch
+from ._network import playing
+from ._network.evaluation import new_judge
+from ._network.tables import weights_record
+from ._records import GAME, SEATS, Records, colors_in, game_records, rules_record
 
-# Games in one call of the kernel, which is deaf to Ctrl-C: some milliseconds' worth.
-_CHUNK: Final = 512
+# Games in one call of a kernel, which is deaf to Ctrl-C: some milliseconds' worth.
+_RANDOM_CHUNK: Final = 512
+_NETWORK_CHUNK: Final = 16
 _MAX_GAMES: Final = 10**18  # With a key added, a game's number still fits in 63 bits.
 _MAX_THREADS: Final = 1024
 _MAX_OFF_BOARD_CHANCE: Final = 0.9  # Nearer to 1, a chunk would take for ever.
@@ -40,15 +51,40 @@ class Playouts:
     """The throws of the die in all games together, playable or not."""
 
 
+@overload
 def playouts(
     state: State,
     games: int,
     *,
+    policy: Bot | str = ...,
+    seed: int | str | bytes | None = ...,
+    threads: int | None = ...,
+    off_board_chance: float = ...,
+) -> Playouts: ...
+@overload
+def playouts(
+    state: Iterable[State],
+    games: int,
+    *,
+    policy: Bot | str = ...,
+    seed: int | str | bytes | None = ...,
+    threads: int | None = ...,
+    off_board_chance: float = ...,
+) -> list[Playouts]: ...
+def playouts(
+    state: State | Iterable[State],
+    games: int,
+    *,
+    policy: Bot | str = "random",
     seed: int | str | bytes | None = None,
     threads: int | None = None,
     off_board_chance: float = 0.0,
-) -> Playouts:
-    """Play *games* games from *state* to their end, each move drawn evenly from the legal ones.
+) -> Playouts | list[Playouts]:
+    """Play *games* games from *state* to their end, with every player following *policy*.
+
+    The policy ``"random"`` draws each move evenly from the legal ones. With ``"learned"``, or a
+    `~ludo_rules.bots.Learned`, the network chooses. Given a list of states or a `Batch`, this
+    plays so many games from each, on the same dice, and returns a list.
 
     A *seed* gives the same result on any number of *threads*; the default is one for each core.
     A throw leaves the board with *off_board_chance*, which is at most 0.9.
@@ -58,39 +94,92 @@ def playouts(
     >>> round(result.wins[Color.RED] / result.games, 2), round(result.rolls / result.games)
     (0.51, 176)
     """
-    check_state(state)
+    many = isinstance(state, Iterable) and not isinstance(state, str | bytes)
+    starts = _starts(state if many else [state])
     games = checked_count("games", games, 0, _MAX_GAMES)
     threads = _cores() if threads is None else checked_count("threads", threads, 1, _MAX_THREADS)
-    chance = checked_chance(off_board_chance, _MAX_OFF_BOARD_CHANCE)
-    rules, start, key = rules_record(state.rules), game_records([state]), _key(seed)
+    chance, key = checked_chance(off_board_chance, _MAX_OFF_BOARD_CHANCE), _key(seed)
+    network = _network(policy)
+    size = _RANDOM_CHUNK if network is None else _NETWORK_CHUNK
 
-    chunks = range(0, games, _CHUNK)
-    waiting, lock, stop = iter(chunks), Lock(), Event()
-    wins, rolls = dict.fromkeys(state.players, 0), 0
+    def play(start: _Start, first: int) -> None:
+        chunk = start.record.repeat(min(size, games - first))
+        if network is None:
+            rolls = _kernels.play_out(chunk, rules_record(start.rules), key + first, chance)
+        else:
+            judge = new_judge(start.rules, weights_record(network))
+            room = np.empty(1, GAME), np.empty(SEATS, np.uint64)
+            rolls = playing.play_out(chunk, judge, key + first, chance, *room)
+        start.count(chunk, rolls)
+
+    if network is not None:  # Or every thread would make the same tables.
+        for rules in {start.rules for start in starts}:
+            new_judge(rules, weights_record(network))
+    firsts = range(0, games, size)
+    tasks = (partial(play, start, first) for start in starts for first in firsts)
+    _share_out(tasks, min(threads, len(starts) * len(firsts)))
+    results = [Playouts(games=games, wins=typed_by_color(s.wins), rolls=s.rolls) for s in starts]
+    return results if many else results[0]
+
+
+class _Start:
+    """A state to play from, and what has come of it so far."""
+
+    def __init__(self, rules: Ruleset, record: Records) -> None:
+        self.rules, self.record = rules, record
+        self.wins, self.rolls = dict.fromkeys(colors_in(record["seated"][0]), 0), 0
+        self._lock = Lock()
+
+    def count(self, ended: Records, rolls: int) -> None:
+        with self._lock:
+            self.rolls += rolls
+            for color in self.wins:
+                self.wins[color] += int(np.count_nonzero(ended["winners"] & 1 << color.seat))
+
+
+def _starts(states: Any) -> list[_Start]:
+    if isinstance(states, Batch):
+        return [_Start(states.rules, states._games[n : n + 1]) for n in range(len(states))]
+    starts = []
+    for state in states:
+        check_state(state)
+        rules_record(state.rules)  # Rules are refused even if no game is to be played.
+        starts.append(_Start(state.rules, game_records([state])))
+    return starts
+
+
+def _network(policy: object) -> Network | None:
+    """Return the network that a policy plays by, or None if it plays at random."""
+    if policy is bots.random or (isinstance(policy, str) and policy == "random"):
+        return None
+    if (network := network_of(policy)) is None:
+        raise LudoError(
+            f"policy must be 'random', 'learned' or a bots.Learned, not {quote(policy)}: "
+            "bots.tournament plays any other bot"
+        )
+    return network
+
+
+def _share_out(tasks: Iterator[Callable[[], None]], threads: int) -> None:
+    """Do all the tasks, in so many threads."""
+    lock, stop = Lock(), Event()
 
     def work() -> None:
-        nonlocal rolls
         while not stop.is_set():
             with lock:
-                first = next(waiting, None)
-            if first is None:
+                task = next(tasks, None)
+            if task is None:
                 return
-            chunk = start.repeat(min(_CHUNK, games - first))
-            thrown = _kernels.play_out(chunk, rules, key + first, chance)
-            with lock:
-                rolls += thrown
-                for color in wins:
-                    wins[color] += int(np.count_nonzero(chunk["winners"] & 1 << color.seat))
+            task()
 
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(max(threads, 1)) as pool:
         try:
-            helpers = [pool.submit(work) for _ in range(min(threads, len(chunks)) - 1)]
+            helpers = [pool.submit(work) for _ in range(threads - 1)]
             work()  # This thread too, since it is the one that hears Ctrl-C.
         finally:
             stop.set()
     for helper in helpers:
         helper.result()
-    return Playouts(games=games, wins=typed_by_color(wins), rolls=rolls)
 
 
 def _key(seed: int | str | bytes | None) -> int:

@@ -19,7 +19,7 @@ from ._contests.results import Results, Score
 from ._contests.tournament import replay, tournament
 from ._players.bot import Bot, choose, random, runner
 from ._players.heuristic import heuristic
-from ._players.learned import learned, win_chances
+from ._players.learned import Learned, learned, win_chances
 from ._players.search import Search, search
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "Game",
     "Interrupted",
     "League",
+    "Learned",
     "PlayerReview",
     "Program",
     "Results",

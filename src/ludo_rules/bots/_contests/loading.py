@@ -17,7 +17,7 @@ from ludo_rules._internal import did_you_mean, listed, quote
 
 from .._players.bot import Bot, random, runner
 from .._players.heuristic import heuristic
-from .._players.learned import learned
+from .._players.learned import Learned, learned
 from .._players.search import search
 from .neighbours import Neighbours
 from .program import Program
@@ -43,7 +43,7 @@ def load(bot: Bot | str) -> Bot:
 
     A callable is returned as it is. A file is run as a module, so give only one that you trust.
     It may import its neighbours, which no other file sees, and its bot can be sent to other
-    processes.
+    processes. A name that ends in ``.json`` is a file of weights for `Learned`.
 
     >>> from ludo_rules import bots
     >>> bots.load("runner") is bots.runner
@@ -63,6 +63,8 @@ def find(bot: Bot | str) -> Bot:
         raise LudoError(f"a bot is a function, a name or 'file.py:function', not {quote(bot)}")
     if bot in BOTS:
         return BOTS[bot]
+    if bot.endswith(".json"):
+        return Learned(bot)
     file, _, function = bot.rpartition(":")
     if not (file and function.isidentifier()):
         choices = listed([*BOTS, "file.py:function"], "or")

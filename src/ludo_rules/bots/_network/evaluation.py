@@ -1,171 +1,167 @@
-"""The value network, in the standard library alone.
+"""The network, which gives each player a score. The higher it is, the likelier they are to win.
 
-Every player is scored by the same two layers. The first looks at each token: where it stands,
-and every token that it may meet. The second looks at the sum of those, and at the race.
+The same three layers score every player:
 
-A vector is one long integer with a lane of 32 bits for each unit, so that a single addition in
-C does the work of a loop in Python. Weights are fixed-point, and the sums are exact, so a score
-is the same on every platform.
+1. The *token* layer looks at each of their tokens: where it stands, and whom it may meet.
+2. The *player* layer looks at the sum of those tokens.
+3. The *table* layer looks at the player beside the opponents, and beside a partner.
+
+A layer adds up rows of weights, and sets what is negative to zero. The weights are whole numbers
+and the sums are exact, so a score is the same on every platform.
 """
 
 import json
-import struct
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import resources
-from operator import itemgetter, mul
-from typing import Any, Final, NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from ludo_rules import HOME, STANDARD_BOARD, Color, Ruleset, State
-from ludo_rules._internal import partner, steps_to_finish
+from ludo_rules import HOME, Color, Ruleset, State
+from ludo_rules._internal import partner
 
 from . import features
-from .features import KINDS, Token
-
-COLORS: Final = STANDARD_BOARD.colors
-COLUMN: Final = STANDARD_BOARD.entry + 1
-START: Final = 0
-
-SCALE: Final = 1024  # A weight of 1.0 in the file.
-_LANE: Final = 32
-
-Vector: TypeAlias = int
-# What every other token adds to one token's vector, by first, seat and kind, flattened.
-Outlook: TypeAlias = list[Vector]
-_FIRST: Final = len(COLORS) * len(KINDS)  # Where the second half of an outlook begins.
+from .features import COLUMN, SEATS, TOKENS, Token
+from .vectors import Packing, Vector, weighted_sum
+from .weights import SCALE, Weights, widths
 
 
-class _Layer:
-    """A row of weights for each feature, and the arithmetic of vectors of that width."""
+class _Tokens(NamedTuple):
+    """What is known about one player's tokens without looking at the other players."""
 
-    def __init__(self, rows: Mapping[str, Sequence[int]], scale: int = 1) -> None:
-        self.rows = {name: _pack(row) * scale for name, row in rows.items()}
-        width = len(next(iter(rows.values())))
-        self._signs = _pack([1 << (_LANE - 1)] * width)
-        self._layout = struct.Struct(f"<{width}I")
-
-    def total(self, names: Iterable[str]) -> Vector:
-        """Add up the rows of some features."""
-        return sum(self.rows[name] for name in names)
-
-    def relu(self, vector: Vector) -> Vector:
-        """Set the negative lanes to zero."""
-        vector += self._signs  # Now no lane borrows, and the top bit is set in those to keep.
-        kept = vector & self._signs
-        return vector & (kept - (kept >> (_LANE - 1)))
-
-    def dot(self, vector: Vector, weights: Sequence[int]) -> int:
-        """Weigh the lanes of a vector that has no negative one. The weights may be vectors."""
-        lanes = self._layout.unpack(vector.to_bytes(self._layout.size, "little"))
-        total: int = sum(map(mul, lanes, weights))
-        return total
-
-
-def _pack(row: Sequence[int]) -> Vector:
-    return sum(weight << (_LANE * unit) for unit, weight in enumerate(row))
-
-
-class _Place(NamedTuple):
-    """What one token gives, wherever the others stand."""
-
-    own: Vector
-    outlook: Outlook | None  # Off the track, it meets nobody.
-    entry: int  # Where it is in the outlooks of others, if its owner rolls later than theirs.
-    rank: Vector  # For the second layer.
-
-
-class _Side(NamedTuple):
-    """What one player's tokens give, wherever the others stand."""
-
-    places: list[_Place]
-    race: Vector
-    as_rival: Vector
-    as_partner: Vector
+    alone: list[Vector]  # For each token that is not home: the sum of its own features.
+    meetings: list[list[Vector]]  # For each of those: what any other token adds to that.
+    outside: list[int]  # For each that has not reached its column: its place in `TOKENS`.
+    for_player: Vector  # What their ranks add to the player layer.
 
 
 class Network:
-    """Scores players, given weights as ``examples/train_bot.py`` writes them."""
+    """Scores players by the given *weights*."""
 
-    def __init__(self, weights: Mapping[str, Any]) -> None:
-        self._token = _Layer(weights["token"])
-        self._player = _Layer(weights["player"], SCALE)  # It adds its rows to products of two.
-        self._hidden = [_pack(row) for row in weights["hidden"]]
-        self._output: list[int] = weights["output"]
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        width = widths(weights)
+        self._token = token = Packing(width["token"], 32)
+        self._player = player = Packing(width["player"], 64)
+        self._table = table = Packing(width["table"], 64)
+
+        # Each layer multiplies by weights once more, and so by `SCALE`. Rows that are added to
+        # such products are scaled to match.
+        self._token_rows = {name: token.pack(row) for name, row in weights["token"].items()}
+        self._player_to_token = {n: token.pack(r) for n, r in weights["player_to_token"].items()}
+        self._player_rows = {n: SCALE * player.pack(r) for n, r in weights["player"].items()}
+        self._token_to_player = [player.pack(row) for row in weights["token_to_player"]]
+        self._table_row = SCALE**2 * table.pack(weights["table"][0])
+        self._own_to_table = [table.pack(row) for row in weights["own_to_table"]]
+        self._opponent_to_table = [table.pack(row) for row in weights["opponent_to_table"]]
+        self._partner_to_table = [table.pack(row) for row in weights["partner_to_table"]]
+        self._player_to_score = [SCALE * weight for weight in weights["player_to_score"][0]]
+        self._table_to_score = weights["table_to_score"][0]
+
         # A move changes little, so nearly all that it leaves has been worked out before.
-        self._side = lru_cache(maxsize=1024)(self._work_out_side)
-        self._place = lru_cache(maxsize=4096)(self._work_out_place)
-        self._setting = lru_cache(maxsize=256)(self._work_out_setting)
-        self._outlook = cache(self._work_out_outlook)
-        self._sightings = cache(self._work_out_sightings)
-        self._stage = cache(self._work_out_stage)
+        self._tokens = lru_cache(maxsize=1024)(self._work_out_tokens)
+        self._standing = lru_cache(maxsize=4096)(self._work_out_standing)
+        self._setting = lru_cache(maxsize=1024)(self._work_out_setting)
+        self._meetings = cache(self._work_out_meetings)
 
-    def scores(self, state: State, order: Sequence[Color]) -> list[float]:
-        """Score the players still in the game, given in *order* from the one to move."""
-        rules, relu = state.rules, self._token.relu
-        sides = [self._side(rules, color, state.tokens[color]) for color in order]
-        rivals = sum([side.as_rival for side in sides])
-        entries = [place.entry for side in sides for place in side.places]
-        done, scores = 0, []
-        for wait, side in enumerate(sides):
-            for_tokens, for_player = self._setting(rules, len(sides), wait, state.sixes)
-            in_sight, pooled = itemgetter(*entries), 0
-            for own, outlook, _, _ in side.places:
-                pooled += relu(sum(in_sight(outlook) if outlook else (), own + for_tokens))
-                entries[done] += _FIRST  # To all who follow, this player rolls first.
-                done += 1
+    def scores(self, state: State, order: tuple[Color, ...]) -> dict[Color, float]:
+        """Score the players who are still in the game, given in *order* from the one to move."""
+        tokens = {color: self._tokens(state.rules, color, state.tokens[color]) for color in order}
+        players = {}
+        for color, own in tokens.items():
+            throws = (state.sixes, state.tries) if color is state.turn else None
+            for_tokens, for_player = self._setting(state.rules, order, color, throws)
+            token_sum = self._token_layer(own, for_tokens, _in_view(color, tokens))
+            players[color] = self._player_layer(token_sum, for_player + own.for_player)
 
-            race = for_player + side.race + rivals - side.as_rival
-            if rules.teams and (ally := partner(order[wait])) in order:
-                theirs = sides[order.index(ally)]
-                race += theirs.as_partner - theirs.as_rival
-            hidden = self._player.relu(race + self._token.dot(pooled, self._hidden))
-            scores.append(self._player.dot(hidden, self._output) / SCALE**3)
+        everybody, scores = sum(players.values()), {}
+        for color, own_units in players.items():
+            partners = players.get(partner(color), 0) if state.rules.teams else 0
+            scores[color] = self._table_layer(own_units, everybody - own_units - partners, partners)
         return scores
 
-    def _work_out_side(self, rules: Ruleset, color: Color, row: tuple[int, ...]) -> _Side:
-        positions = sorted(row, reverse=True)
-        places = [
-            self._place(rules, color, at, row.count(at) > 1, leaders)
-            for leaders, at in enumerate(positions)
-            if at != HOME
+    def _token_layer(self, tokens: _Tokens, setting: Vector, in_view: Sequence[int]) -> Vector:
+        """Return the sum of the units of one player's tokens."""
+        total = 0
+        for alone, meetings in zip(tokens.alone, tokens.meetings, strict=True):
+            met = filter(None, map(meetings.__getitem__, in_view)) if meetings else ()
+            total += self._token.relu(sum(met, alone + setting))
+        return total
+
+    def _player_layer(self, token_sum: Vector, own_features: Vector) -> Vector:
+        from_tokens = weighted_sum(self._token.unpack(token_sum), self._token_to_player)
+        return self._player.relu(from_tokens + own_features)
+
+    def _table_layer(self, player: Vector, opponents: Vector, partners: Vector) -> float:
+        """Return a player's score, given the units of the player layer on each side."""
+        own = self._player.unpack(player)
+        total = self._table_row + weighted_sum(own, self._own_to_table)
+        total += weighted_sum(self._player.unpack(opponents), self._opponent_to_table)
+        if partners:
+            total += weighted_sum(self._player.unpack(partners), self._partner_to_table)
+        units = self._table.unpack(self._table.relu(total))
+        score = weighted_sum(own, self._player_to_score) + weighted_sum(units, self._table_to_score)
+        return score / SCALE**4
+
+    def _work_out_tokens(self, rules: Ruleset, color: Color, row: tuple[int, ...]) -> _Tokens:
+        in_order = enumerate(sorted(row, reverse=True))
+        left = [(leaders, at) for leaders, at in in_order if at != HOME]
+        ranks = [features.rank(rules, leaders, at) for leaders, at in left]
+        all_ranks = sum([self._player_to_token[rank] for rank in ranks])
+        alone, meetings, outside = [], [], []
+        for (_, at), rank in zip(left, ranks, strict=True):
+            number, standing = self._standing(rules, color, at, row.count(at) > 1)
+            alone.append(standing + self._token_rows[rank] + all_ranks)
+            meetings.append(self._meetings(TOKENS[number], rules.teams) if at < COLUMN else [])
+            if at < COLUMN:
+                outside.append(number)
+        return _Tokens(alone, meetings, outside, sum([self._player_rows[rank] for rank in ranks]))
+
+    def _work_out_standing(
+        self, rules: Ruleset, color: Color, position: int, stacked: bool
+    ) -> tuple[int, Vector]:
+        """Return a token's place in `TOKENS`, and the sum of the rows for where it stands."""
+        token = features.describe(rules, color, position, stacked)
+        names = features.standing(rules, color, token)
+        return TOKENS.index(token), sum(self._token_rows[name] for name in names)
+
+    def _work_out_meetings(self, mine: Token, teams: bool) -> list[Vector]:
+        """Return a row for each other token that there can be, in the order of `_in_view`."""
+        names = [
+            features.meeting(mine, other, seats, teams, sooner)
+            for sooner in (False, True)
+            for seats in range(SEATS)
+            for other in TOKENS
         ]
-        steps = steps_to_finish(row, rules)
-        return _Side(places, sum([place.rank for place in places]), *self._stage(steps))
-
-    def _work_out_place(
-        self, rules: Ruleset, color: Color, position: int, stacked: bool, leaders: int
-    ) -> _Place:
-        token = features.token(rules, color, position, stacked)
-        rank, placed = features.rank(rules, leaders, position)
-        return _Place(
-            self._token.total([*features.footing(rules, color, token), rank]),
-            self._outlook(color, token, rules.teams) if START <= position < COLUMN else None,
-            color.seat * len(KINDS) + KINDS.index(token),
-            self._player.rows[placed],
-        )
-
-    def _work_out_outlook(self, color: Color, mine: Token, teams: bool) -> Outlook:
-        outlook = []
-        for first in False, True:
-            for other in COLORS:
-                outlook += self._sightings(mine, (other.seat - color.seat) % 4, teams, first)
-        return outlook
-
-    def _work_out_sightings(
-        self, mine: Token, apart: int, teams: bool, first: bool
-    ) -> list[Vector]:
-        names = (features.sighting(mine, other, apart, teams, first) for other in KINDS)
-        return [self._token.rows[name] if name else 0 for name in names]
-
-    def _work_out_stage(self, steps: int) -> tuple[Vector, Vector]:
-        rows = self._player.rows
-        return rows[features.stage(False, steps)], rows[features.stage(True, steps)]
+        return [self._token_rows[name] if name else 0 for name in names]
 
     def _work_out_setting(
-        self, rules: Ruleset, players: int, wait: int, sixes: int
+        self, rules: Ruleset, order: tuple[Color, ...], color: Color, throws: tuple[int, int] | None
     ) -> tuple[Vector, Vector]:
-        names = [*features.options(rules), features.turn(players, wait, sixes)]
-        return self._token.total(names), self._player.total(names)
+        """Return what the rules and the turn add to the token layer, and to the player layer."""
+        others = [_seats(color, other) for other in order if other is not color]
+        names = [features.seating(others, _seats(color, order[0])), *features.options(rules)]
+        if throws:
+            names.append(features.throws(*throws))
+        return (
+            sum(self._player_to_token[name] for name in names),
+            sum(self._player_rows[name] for name in names),
+        )
+
+
+def _in_view(color: Color, tokens: dict[Color, _Tokens]) -> list[int]:
+    """Return where each token outside the columns is in the meetings of a token of *color*."""
+    places, sooner = [], True
+    for owner, theirs in tokens.items():
+        sooner = sooner and owner is not color
+        start = (sooner * SEATS + _seats(color, owner)) * len(TOKENS)
+        places += [start + number for number in theirs.outside]
+    return places
+
+
+@cache
+def _seats(color: Color, other: Color) -> int:
+    """Return how many seats clockwise from *color* the *other* sits."""
+    return (other.seat - color.seat) % SEATS
 
 
 @cache

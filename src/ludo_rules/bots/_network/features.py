@@ -1,27 +1,32 @@
-"""What the value network is told about a position.
+"""What the network is told about a position.
 
-A feature is a name, such as ``"at 8"``, and the weights hold a row of numbers for each.
-``examples/train_bot.py`` builds its tables from these functions, so a change here means
-training again.
+A feature is a short phrase, such as ``"open at 8"``, and the weights hold a row of numbers for
+each. The compiled network makes its tables from these functions, so a change here reaches both
+networks, and means training again.
 """
 
-from math import isqrt
+from collections.abc import Collection
+from itertools import combinations, product
 from typing import Final, Literal, NamedTuple, get_args
 
-from ludo_rules import HOME, STANDARD_BOARD, YARD, Color, Ruleset, square
+from ludo_rules import HOME, ONLINE, STANDARD_BOARD, YARD, Color, Ruleset, square
 
-COLORS: Final = STANDARD_BOARD.colors
-COLUMN: Final = STANDARD_BOARD.entry + 1
-QUARTER: Final = STANDARD_BOARD.arm_length
+Protection = Literal["open", "safe", "block"]
+
+SEATS: Final = STANDARD_BOARD.arms
+OPPOSITE: Final = SEATS // 2  # Where a partner sits.
 START: Final = 0
-TRACK_LENGTH: Final = STANDARD_BOARD.track_length
+COLUMN: Final = STANDARD_BOARD.entry + 1
+ARM: Final = STANDARD_BOARD.arm_length
+TRACK: Final = STANDARD_BOARD.track_length
+POSITIONS: Final = range(YARD, HOME)  # A token that is home is left out.
+COUNTS: Final = range(3)  # Of sixes in a row, and of tries.
 
-Cover = Literal["open", "safe", "block"]
-
-NEAR: Final = 12  # As far as a 6 and one more roll will carry.
+ONE_ROLL: Final = 6
+TWO_ROLLS: Final = 12
 
 # The other options show in the tokens themselves, or have no bearing on who is ahead.
-_SWITCHES: Final = (
+SWITCHES: Final = (
     "blocks",
     "one_to_start",
     "capture_bonus",
@@ -33,20 +38,21 @@ _SWITCHES: Final = (
     "three_tries",
     "teams",
 )
+_SAFETY: Final = ("no safe squares", "few safe squares")
 
 
 class Token(NamedTuple):
-    """A token that is not home, and what protects it."""
+    """Where a token is, and what protects it there."""
 
     position: int
-    cover: Cover
+    protection: Protection
 
 
-# Tables are indexed by a token's place in this.
-KINDS: Final = tuple(Token(at, cover) for at in range(YARD, HOME) for cover in get_args(Cover))
+# Every token that can be described. Tables are indexed by a token's place in this.
+TOKENS: Final = tuple(Token(at, kind) for kind in get_args(Protection) for at in POSITIONS)
 
 
-def token(rules: Ruleset, color: Color, position: int, stacked: bool) -> Token:
+def describe(rules: Ruleset, color: Color, position: int, stacked: bool) -> Token:
     """Describe a token, which is *stacked* if another of its colour shares its position."""
     at = square(color, position)
     if at is not None and stacked and rules.blocks:
@@ -56,81 +62,149 @@ def token(rules: Ruleset, color: Color, position: int, stacked: bool) -> Token:
     return Token(position, "open")
 
 
-def footing(rules: Ruleset, color: Color, mine: Token) -> tuple[str, str]:
-    """Name where a token stands, and how far it is to the next place of safety."""
-    ahead = range(mine.position + 1, min(mine.position + NEAR, COLUMN) + 1)
-    safe = (at for at in ahead if token(rules, color, at, stacked=False).cover == "safe")
-    shelter = next(safe, None)
-    way = "no shelter" if shelter is None else f"shelter in {shelter - mine.position}"
-    return f"at {mine.position}", f"{mine.cover}, {way}"
+# The features of a token.
 
 
-def rank(rules: Ruleset, leaders: int, position: int) -> tuple[str, str]:
-    """Name a token's part in the race, without and with its position.
+def standing(rules: Ruleset, color: Color, token: Token) -> tuple[str, str]:
+    """Name where a token stands, and how far it is from the next safe place."""
+    ahead = range(token.position + 1, min(token.position + TWO_ROLLS, COLUMN) + 1)
+    safe = (at for at in ahead if describe(rules, color, at, stacked=False).protection == "safe")
+    return _place(token), _shelter(token.protection, next(safe, token.position) - token.position)
 
-    *leaders* is how many of its colour come before it. Ranks count from the last token that
-    has to come home, so that a game with fewer tokens looks like the end of one with four.
+
+def _place(token: Token) -> str:
+    return f"{token.protection} at {token.position}"
+
+
+def _shelter(protection: Protection, steps: int) -> str:
+    return f"{protection}, shelter in {steps}" if steps else f"{protection}, no shelter"
+
+
+def rank(rules: Ruleset, leaders: int, position: int) -> str:
+    """Name a token's part in the race, when so many *leaders* of its colour come before it.
+
+    Ranks count from the last token that has to come home, so that a game with fewer tokens
+    looks like the end of one with four.
     """
-    to_follow = rules._tokens_needed - leaders - 1
-    if to_follow < 0:
-        return "spare", f"spare in stretch {position // 6}"
-    return f"rank {to_follow}", f"rank {to_follow} at {position}"
+    return _rank((rules.tokens_to_win or rules.tokens_per_player) - leaders - 1, position)
 
 
-def is_friend(apart: int, teams: bool) -> bool:
-    """Tell whether the player so many seats clockwise is on our side."""
-    return apart == 0 or (teams and apart == 2)
+def _rank(to_follow: int, position: int) -> str:
+    return f"{to_follow} to follow at {position}" if to_follow >= 0 else f"spare at {position}"
 
 
-def sighting(mine: Token, other: Token, apart: int, teams: bool, first: bool) -> str | None:
+def meeting(mine: Token, other: Token, seats: int, teams: bool, sooner: bool) -> str | None:
     """Name what *other* means to one of our tokens, if anything.
 
-    Its owner sits *apart* seats clockwise from us and, if *first*, rolls before we do. A name
-    counts the squares that it is behind as negative, and those ahead as positive.
+    Its owner sits so many *seats* clockwise from us and, if *sooner*, rolls before we do.
     """
-    if not START <= mine.position < COLUMN or other.position >= COLUMN:
+    if mine.position >= COLUMN or other.position >= COLUMN:
         return None
-    # Our square as the other's owner counts it. A token in the yard threatens from its start.
-    here = (mine.position - QUARTER * apart) % TRACK_LENGTH
-    lead = (here - max(other.position, START)) % TRACK_LENGTH
-    lag = TRACK_LENGTH - lead
-    can_catch = mine.position + lag < COLUMN
+    # Our square, as the other's owner counts it. A token in the yard counts as on its start.
+    here = (max(mine.position, START) - ARM * seats) % TRACK
+    behind = (here - max(other.position, START)) % TRACK
+    if seats == 0 or (teams and seats == OPPOSITE):
+        return _friend(mine, other, behind, "partner" if seats else "own")
+    if mine.position == YARD:
+        return _opponent_near_start(other, behind)
 
-    if is_friend(apart, teams):
-        if other.position == YARD or min(lead, lag) > 6:
-            return None
-        return f"friend {-lead if lead < lag else lag:+}"
-
-    cover = "open" if mine.cover == "open" else "covered"
-    order = "first" if first else "later"
+    order = "sooner" if sooner else "later"
+    exposure = "open" if mine.protection == "open" else "protected"
+    ahead = TRACK - behind
+    within_reach = mine.position + ahead < COLUMN
     if other.position == YARD:
-        if lead <= 6:
-            return f"yard -{lead}, {cover}, {order}"
-        return f"yard +{lag}" if can_catch else f"yard -{lead // 4 * 4}, passed"
+        if behind <= ONE_ROLL:
+            return f"yard {behind} behind, {exposure}, {order}"
+        return f"yard {ahead} ahead" if within_reach else f"yard {behind} behind"
 
-    # How much further the other can give chase before it turns into its column.
-    chase = "none" if not other.position <= here < COLUMN else min((COLUMN - here) // 7, 2)
-    if lead <= NEAR and chase != "none":
-        return f"foe -{lead}, {cover}, {order}, chase {chase}"
-    if lag <= NEAR and can_catch:
-        course = "leaving" if other.position >= COLUMN - NEAR else "staying"
-        return f"foe +{lag}, {other.cover}, {order}, {course}"
-    return f"foe -{lead // 3 * 3}, chase {chase}, {'in' if can_catch else 'out of'} reach"
-
-
-def stage(friend: bool, steps: int) -> str:
-    """Name the *steps* that another player still needs, more finely towards the end."""
-    return f"{'partner' if friend else 'rival'} at stage {isqrt(steps)}"
+    # How far past our square the other can give chase, before it turns into its column.
+    chase = _chase(COLUMN - here) if other.position <= here < COLUMN else None
+    if behind <= TWO_ROLLS and chase:
+        return f"{other.protection} opponent {behind} behind, {exposure}, {order}, {chase}"
+    if ahead <= TWO_ROLLS and within_reach:
+        return f"{other.protection} opponent {ahead} ahead, {order}, on arm {other.position // ARM}"
+    who = "block" if other.protection == "block" else "opponent"
+    return (
+        f"{who} {behind} behind, {chase or 'no chase'}, {'in' if within_reach else 'out of'} reach"
+    )
 
 
-def turn(players: int, wait: int, sixes: int) -> str:
-    """Name a player's turn: *wait* of the active *players* roll before them."""
-    if wait:
-        return f"waits for {wait} of {players}"
-    return f"rolls, of {players}, after {sixes} sixes"
+def _chase(squares: int) -> str:
+    if squares <= ONE_ROLL:
+        return "short chase"
+    return "some chase" if squares <= ARM else "long chase"
+
+
+def _friend(mine: Token, other: Token, behind: int, whose: str) -> str | None:
+    if YARD in (mine.position, other.position):
+        return None
+    if behind <= TWO_ROLLS:
+        return f"{whose} token {behind} behind"
+    return f"{whose} token {TRACK - behind} ahead" if TRACK - behind <= TWO_ROLLS else None
+
+
+def _opponent_near_start(other: Token, behind: int) -> str | None:
+    if other.position == YARD:
+        return None
+    if behind <= TWO_ROLLS:
+        return f"{other.protection} opponent {behind} before the start"
+    past = TRACK - behind
+    return f"{other.protection} opponent {past} past the start" if past <= ONE_ROLL else None
+
+
+# The features of a player. The ranks of their tokens are among these too.
+
+
+def seating(others: Collection[int], mover: int) -> str:
+    """Name the *others* who still play, and the *mover*, all by seats clockwise from us."""
+    return f"others in seats {' '.join(map(str, sorted(others)))}, seat {mover} rolls"
+
+
+def throws(sixes: int, tries: int) -> str:
+    """Name what the player to move has thrown so far in this turn."""
+    return f"after {sixes} sixes and {tries} tries"
 
 
 def options(rules: Ruleset) -> list[str]:
-    """Name the rules in force."""
-    names = [name for name in _SWITCHES if getattr(rules, name)]
-    return [*names, f"safety {min((len(rules.safe_squares) + 2) // 4, 2)}"]
+    """Name the ways in which *rules* differ from `ONLINE`."""
+    names = [_changed(name) for name in SWITCHES if getattr(rules, name) != getattr(ONLINE, name)]
+    safety = (len(rules.safe_squares) + SEATS // 2) // SEATS  # Safe squares on an arm.
+    return [*names, *_SAFETY[safety : safety + 1]]
+
+
+def _changed(switch: str) -> str:
+    return f"no {switch}" if getattr(ONLINE, switch) else switch
+
+
+# Every name, for those who make or check weights.
+
+_RANKS: Final = [_rank(n, at) for n in range(-1, ONLINE.tokens_per_player) for at in POSITIONS]
+
+
+def of_tokens() -> list[str]:
+    """List every feature that a token can have."""
+    shelters = product(get_args(Protection), range(TWO_ROLLS + 1))
+    # Without teams, no seat has a partner in it. With them, only the one opposite is different.
+    sides = [*((seats, False) for seats in range(SEATS)), (OPPOSITE, True)]
+    meetings = (
+        meeting(mine, other, seats, teams, sooner)
+        for mine, other, (seats, teams), sooner in product(TOKENS, TOKENS, sides, (False, True))
+    )
+    return [
+        *map(_place, TOKENS),
+        *(_shelter(protection, steps) for protection, steps in shelters),
+        *_RANKS,
+        *filter(None, dict.fromkeys(meetings)),
+    ]
+
+
+def of_players() -> list[str]:
+    """List every feature that a player can have."""
+    tables = (others for n in range(1, SEATS) for others in combinations(range(1, SEATS), n))
+    return [
+        *_RANKS,
+        *(seating(others, mover) for others in tables for mover in (0, *others)),
+        *(throws(sixes, tries) for sixes, tries in product(COUNTS, COUNTS)),
+        *map(_changed, SWITCHES),
+        *_SAFETY,
+    ]

@@ -1,75 +1,151 @@
-"""Who is likely to win, by the value network, and the bot that plays by it."""
+"""Who is likely to win, by the network, and the bots that play by it."""
 
+import os
 from collections.abc import Sequence
-from math import exp
+from functools import lru_cache
+from math import exp, fsum
+from pathlib import Path, PureWindowsPath
 from random import Random
 from typing import Final
 
-from ludo_rules import STANDARD_BOARD, Color, InvalidRulesetError, State, TokenMove, apply
+from ludo_rules import STANDARD_BOARD, Color, InvalidRulesetError, LudoError, State, apply
 from ludo_rules._internal import (
-    FIRST_OPTIONS,
     ByColor,
     check_state,
     distinct,
     listed,
     options_beyond,
     partner,
+    quote,
     typed_by_color,
 )
 
-from .._network.evaluation import shipped
+from .._analysis.races import race_chances
+from .._network.evaluation import Network, shipped
+from .._network.features import SWITCHES
+from .._network.weights import checked_weights
+from .bot import SomeMove
 from .heuristic import heuristic
 
-KNOWN_OPTIONS: Final = FIRST_OPTIONS
-
-COLORS: Final = STANDARD_BOARD.colors
+KNOWN_OPTIONS: Final = (
+    # The network is told of these, and has practised them.
+    *SWITCHES,
+    *("safe_squares", "tokens_per_player", "tokens_to_win"),
+    # These change how a game begins or goes on, but not who is likely to finish next.
+    *("tokens_out", "play_for_places"),
+    # It answers as if the die never left the board, and no move were filtered out.
+    *("off_board_loss", "filters"),
+)
 
 
 def win_chances(state: State) -> ByColor[float]:
     """Estimate each seated player's chance of winning, if all of them play as `learned` does.
 
-    The chances add up to 1, but for partners, who both get their team's. They are exact once
-    the winner is known, which under ``play_for_places`` is before the game is over.
+    The chances add up to 1, but for partners, who both get their team's. They are exact in a
+    small race, and once the winner is known, which under ``play_for_places`` is before the game
+    is over. Rules that the network does not know are an `~ludo_rules.InvalidRulesetError`.
 
     >>> from ludo_rules import bots
     >>> state = State(tokens={"red": [56, 56, 40, 21], "yellow": [8, 3, YARD, YARD]}, turn="red")
     >>> round(bots.win_chances(state)["red"], 1)
     0.9
     """
+    return _win_chances(state, shipped())
+
+
+def learned(state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
+    """Play the move after which `win_chances` is highest. It was trained by playing itself.
+
+    When first place is taken, it plays in the same way for the next. Under rules that the
+    network does not know, it plays as `heuristic` does.
+    """
+    return _best_move(state, moves, rng, shipped())
+
+
+class Learned:
+    """A bot like `learned`, with weights of your own from the file at *path*.
+
+    ``examples/train_bot.py`` writes such a file. It holds only numbers, and is read at once.
+    The bot takes its name from the file, and can be sent to other processes.
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise LudoError(f"expected the path of a file of weights, not {quote(path)}")
+        # As text, because one system cannot unpickle another's Path.
+        self._path = os.fspath(path)
+        self.__name__ = PureWindowsPath(self._path).stem  # It knows every system's separators.
+        try:
+            self._text = Path(path).expanduser().read_bytes()
+            _network_in(self._text)
+        except (LudoError, OSError, RuntimeError, ValueError) as error:
+            why = getattr(error, "strerror", error)
+            raise LudoError(f"cannot read weights from {self._path!r}: {why}") from error
+
+    def __call__(self, state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
+        """Return the move after which this bot's own `win_chances` is highest."""
+        return _best_move(state, moves, rng, _network_in(self._text))
+
+    def win_chances(self, state: State) -> ByColor[float]:
+        """Do as `ludo_rules.bots.win_chances` does, with these weights. `Search` can take it."""
+        return _win_chances(state, _network_in(self._text))
+
+    def __repr__(self) -> str:
+        return f"Learned({self._path!r})"
+
+
+@lru_cache(maxsize=32)
+def _network_in(text: bytes) -> Network:
+    """Read a file's weights once in each process, however often its bot is sent there."""
+    return Network(checked_weights(text))
+
+
+def network_of(bot: object) -> Network | None:
+    """Return the network that a bot plays by, if it is `learned` or like it."""
+    if isinstance(bot, Learned):
+        return _network_in(bot._text)
+    return shipped() if bot is learned or (isinstance(bot, str) and bot == "learned") else None
+
+
+def _win_chances(state: State, network: Network) -> ByColor[float]:
     check_state(state)
     if unknown := options_beyond(state.rules, KNOWN_OPTIONS):
         raise InvalidRulesetError(f"the network was not trained with {listed(unknown)}")
     if state.is_over or (state.finished and not state.rules.teams):
         winners = state.winners or state.finished[:1]
         return typed_by_color({color: float(color in winners) for color in state.tokens})
-    return typed_by_color(_chances_to_finish_next(state))
+    return typed_by_color(_chances_to_finish_next(state, network))
 
 
-def learned(state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
-    """Play the move after which `win_chances` is highest. It was trained by playing itself.
-
-    When first place is taken, it plays in the same way for the next.
-    """
+def _best_move(state: State, moves: Sequence[SomeMove], rng: Random, network: Network) -> SomeMove:
+    if len(moves) == 1:  # It may be a pass.
+        return moves[0]
     if options_beyond(state.rules, KNOWN_OPTIONS):
         return heuristic(state, moves, rng)
 
-    def worth(move: TokenMove) -> float:
+    def worth(move: SomeMove) -> float:
         then = apply(state, move)
         if then.is_over or (move.player in then.finished and not state.rules.teams):
             return 2.0  # Better than a chance so good that it rounds to 1.
-        return _chances_to_finish_next(then)[move.player]
+        return _chances_to_finish_next(then, network)[move.player]
 
     return max(distinct(moves), key=worth)
 
 
-def _chances_to_finish_next(state: State) -> dict[Color, float]:
-    chances = dict.fromkeys(state.tokens, 0.0)
-    seat, gone = state.turn.seat, state.finished + state.resigned
-    order = [c for c in COLORS[seat:] + COLORS[:seat] if c in chances and c not in gone]
-    scores = dict(zip(order, shipped().scores(state, order), strict=True))
+def _chances_to_finish_next(state: State, network: Network | None = None) -> dict[Color, float]:
+    """Return each player's chance of being the next to finish, or their team's of winning."""
+    seat, colors, active = state.turn.seat, STANDARD_BOARD.colors, state.active
+    order = tuple([color for color in colors[seat:] + colors[:seat] if color in active])
+    chances = race_chances(state, order) or network_chances(state, order, network or shipped())
+    return dict.fromkeys(state.tokens, 0.0) | chances
+
+
+def network_chances(state: State, order: tuple[Color, ...], network: Network) -> dict[Color, float]:
+    """Turn the scores of the players in *order* into chances, by a softmax."""
+    scores = network.scores(state, order)
     if state.rules.teams:
-        scores = {c: scores.get(c, 0.0) + scores.get(partner(c), 0.0) for c in chances}
+        scores = {c: scores.get(c, 0.0) + scores.get(partner(c), 0.0) for c in state.tokens}
     best = max(scores.values())
     odds = {color: exp(score - best) for color, score in scores.items()}
-    total = sum(odds.values()) / (2 if state.rules.teams else 1)  # A team is in there twice.
-    return chances | {color: share / total for color, share in odds.items()}
+    total = fsum(odds.values()) / (2 if state.rules.teams else 1)  # A team is in there twice.
+    return {color: share / total for color, share in odds.items()}

@@ -1,0 +1,1 @@
+"""The network of `ludo_rules.bots`, compiled."""
