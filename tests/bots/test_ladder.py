@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from random import Random
 
@@ -48,6 +49,22 @@ def test_a_bot_is_not_asked_without_a_real_choice(row, roll, expected):
 def test_an_answer_that_was_not_offered_is_refused(answer):
     with pytest.raises(ludo.IllegalMoveError, match="one of the moves it is given"):
         token(lambda state, moves, rng: answer(state, moves), board(red=[1, 9]), 2)
+
+
+@pytest.mark.parametrize(
+    ("answer", "details"),
+    [
+        ("left", {"value": "'left'"}),
+        (
+            ludo.find_move(board(red=[1, 9]), 5, 1),
+            {"roll": 5, "token": 1, "source": 9, "target": 14},
+        ),
+    ],
+)
+def test_the_refusal_of_an_answer_has_its_details_as_json(answer, details):
+    with pytest.raises(ludo.IllegalMoveError) as refused:
+        token(lambda *_: answer, board(red=[1, 9]), 2)
+    assert json.loads(json.dumps(refused.value.details)) == {"player": "red", **details}
 
 
 def test_nobody_chooses_after_the_end():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import TypeAlias, TypeVar, cast
+from typing import Final, TypeAlias, TypeVar, cast
 
 from ludo_rules import (
     IllegalMoveError,
@@ -15,10 +15,12 @@ from ludo_rules import (
     forced_move,
     legal_moves,
 )
-from ludo_rules._internal import check_game_is_on, quote
+from ludo_rules._internal import check_game_is_on, quote, shown
 
 Bot: TypeAlias = Callable[[State, tuple[TokenMove, ...], Random], TokenMove]
 SomeMove = TypeVar("SomeMove", bound=Move)  # Our own bots take a pass too, and return it.
+
+_MOVE_FIELDS: Final = ("roll", "token", "source", "target")
 
 
 def choose(bot: Bot, state: State, roll: Roll, rng: Random) -> Move:
@@ -48,13 +50,14 @@ def ask(bot: Bot, state: State, moves: tuple[Move, ...], rng: Random) -> Move:
     answer: object = bot(state, cast("tuple[TokenMove, ...]", moves), rng)  # A pass comes alone.
     if not isinstance(answer, TokenMove):
         fault = f"{quote(answer)}, which is not a token's move"
+        details: dict[str, object] = {"value": quote(answer)}
     elif answer not in moves:
         fault = f"{answer}, which is not legal"
+        details = {name: shown(getattr(answer, name)) for name in _MOVE_FIELDS}
     else:
         return moves[moves.index(answer)]
-    raise IllegalMoveError(
-        f"the bot returned {fault}: it must return one of the moves it is given", Reason.MISMATCH
-    )
+    message = f"the bot returned {fault}: it must return one of the moves it is given"
+    raise IllegalMoveError(message, Reason.MISMATCH, {"player": state.turn.value, **details})
 
 
 def random(state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
