@@ -126,6 +126,14 @@ def test_the_heuristic_sees_a_user_s_rule_end_the_game(winner, fatal):
     assert choice(bots.heuristic, attrs.evolve(state, rules=LUDU), 3).token == 1
 
 
+def test_the_bots_play_on_a_board_whose_column_holds_only_two_tokens():
+    small = attrs.evolve(ludo.GERMAN_BOARD, column_length=2)
+    rules = attrs.evolve(GERMAN, board=small, tokens_per_player=2)
+    state = board(rules, red=[5, 22], yellow=[5])  # Yellow's token is on square 25.
+    assert choice(bots.heuristic, state, 3).token == 1
+    assert bots.capture_chance(state, "yellow", 0, rolls=1) == pytest.approx(1 / 6)
+
+
 def test_the_runner_counts_a_raider_by_its_way_home_and_plays_both_dice():
     raider = ludo.STANDARD_BOARD.position("red", ludo.STANDARD_BOARD.cell("green", 51))
     assert choice(bots.runner, board(GHANAIAN, red=[raider, 20]), 2).token == 1

@@ -101,4 +101,5 @@ def reach_under(rules: Ruleset) -> Reach:
 
 @lru_cache(maxsize=64)
 def _shared(**options: Any) -> Reach:
-    return Reach(Ruleset(safe_squares=(), **options))
+    # One token fits the shortest column, where home is not shared.
+    return Reach(Ruleset(safe_squares=(), tokens_per_player=1, **options))
