@@ -194,6 +194,7 @@ def test_where_a_token_is_safe_in_other_games(rules, position, safe):
         pytest.param(NIGERIAN, 30, 28, 1 / 36, id="1 and 1, since a lone token passes over"),
         pytest.param(JAMAICAN, 30, 28, 12 / 36, id="either die a 2, or 1 and 1"),
         pytest.param(ludu(extra_rules=[LEAP]), 48, 28, 1 / 6, id="a user's rule"),
+        pytest.param(ludu(extra_rules=[SCORING]), 30, 27, 1 / 6, id="back to the start"),
     ],
 )
 def test_the_chance_of_capture_with_one_throw(rules, red, yellow, expected):

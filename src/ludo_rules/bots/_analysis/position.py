@@ -7,8 +7,10 @@ from typing import Final, cast
 from ludo_rules import (
     YARD,
     Color,
+    Move,
     State,
     apply,
+    captures,
     is_protected,
     legal_moves,
     opponents,
@@ -98,6 +100,12 @@ def _chance_in_turn(start: State, owner: Color, token: int, rolls: int) -> float
     must_be_near = not rules.extra_rules
     must_walk_there = must_be_near and not rules.jump_squares and rules.dice == 1
 
+    def is_taken(state: State, move: Move, then: State) -> bool:
+        if then.tokens[owner][token] == YARD:
+            return True
+        # An extra rule may put a captured token somewhere else.
+        return bool(rules.extra_rules) and (owner, token) in captures(state, move)
+
     @cache
     def chance(state: State, rolls: int) -> float:
         near = within(hunter, goal, rolls * rules.dice)
@@ -110,7 +118,7 @@ def _chance_in_turn(start: State, owner: Color, token: int, rolls: int) -> float
                 if rolls == 1 and must_walk_there and not move.is_pass and move.target != goal:
                     continue  # A miss with the last roll.
                 then = apply(state, move)
-                if then.tokens[owner][token] == YARD:
+                if is_taken(state, move, then):
                     best = 1.0
                     break
                 left = rolls - (then.tries <= state.tries)
