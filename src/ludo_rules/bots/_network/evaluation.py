@@ -14,6 +14,7 @@ import json
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import resources
+from operator import sub
 from typing import NamedTuple
 
 from ludo_rules import HOME, Color, Ruleset, State
@@ -51,9 +52,12 @@ class Network:
         self._player_rows = {n: SCALE * player.pack(r) for n, r in weights["player"].items()}
         self._token_to_player = [player.pack(row) for row in weights["token_to_player"]]
         self._table_row = SCALE**2 * table.pack(weights["table"][0])
-        self._own_to_table = [table.pack(row) for row in weights["own_to_table"]]
-        self._opponent_to_table = [table.pack(row) for row in weights["opponent_to_table"]]
-        self._partner_to_table = [table.pack(row) for row in weights["partner_to_table"]]
+        as_own, self._as_opponent, as_partner = (
+            [table.pack(row) for row in weights[f"{whose}_to_table"]]
+            for whose in ("own", "opponent", "partner")
+        )
+        self._as_own_instead = list(map(sub, as_own, self._as_opponent))
+        self._as_partner_instead = list(map(sub, as_partner, self._as_opponent))
         self._player_to_score = [SCALE * weight for weight in weights["player_to_score"][0]]
         self._table_to_score = weights["table_to_score"][0]
 
@@ -72,12 +76,7 @@ class Network:
             for_tokens, for_player = self._setting(state.rules, order, color, throws)
             token_sum = self._token_layer(own, for_tokens, _in_view(color, tokens))
             players[color] = self._player_layer(token_sum, for_player + own.for_player)
-
-        everybody, scores = sum(players.values()), {}
-        for color, own_units in players.items():
-            partners = players.get(partner(color), 0) if state.rules.teams else 0
-            scores[color] = self._table_layer(own_units, everybody - own_units - partners, partners)
-        return scores
+        return self._table_layer(players, state.rules.teams)
 
     def _token_layer(self, tokens: _Tokens, setting: Vector, in_view: Sequence[int]) -> Vector:
         """Return the sum of the units of one player's tokens."""
@@ -91,16 +90,21 @@ class Network:
         from_tokens = weighted_sum(self._token.unpack(token_sum), self._token_to_player)
         return self._player.relu(from_tokens + own_features)
 
-    def _table_layer(self, player: Vector, opponents: Vector, partners: Vector) -> float:
-        """Return a player's score, given the units of the player layer on each side."""
-        own = self._player.unpack(player)
-        total = self._table_row + weighted_sum(own, self._own_to_table)
-        total += weighted_sum(self._player.unpack(opponents), self._opponent_to_table)
-        if partners:
-            total += weighted_sum(self._player.unpack(partners), self._partner_to_table)
-        units = self._table.unpack(self._table.relu(total))
-        score = weighted_sum(own, self._player_to_score) + weighted_sum(units, self._table_to_score)
-        return score / SCALE**4
+    def _table_layer(self, players: dict[Color, Vector], teams: bool) -> dict[Color, float]:
+        """Return the scores, given each player's units in the player layer."""
+        # Everybody is counted as an opponent once, and each player then corrects their own side.
+        everybody = self._player.unpack(sum(players.values()))
+        common = self._table_row + weighted_sum(everybody, self._as_opponent)
+        units = {color: self._player.unpack(vector) for color, vector in players.items()}
+        scores = {}
+        for color, own in units.items():
+            total = common + weighted_sum(own, self._as_own_instead)
+            if teams and partner(color) in units:
+                total += weighted_sum(units[partner(color)], self._as_partner_instead)
+            table = self._table.unpack(self._table.relu(total))
+            score = weighted_sum(table, self._table_to_score)
+            scores[color] = (score + weighted_sum(own, self._player_to_score)) / SCALE**4
+        return scores
 
     def _work_out_tokens(self, rules: Ruleset, color: Color, row: tuple[int, ...]) -> _Tokens:
         in_order = enumerate(sorted(row, reverse=True))

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from random import Random
 from typing import Final
 
-from ludo_rules import STANDARD_BOARD, Color, InvalidRulesetError, LudoError, State, apply
+from ludo_rules import STANDARD_BOARD, Color, InvalidRulesetError, LudoError, Ruleset, State, apply
 from ludo_rules._internal import (
     ByColor,
     check_state,
@@ -107,9 +107,14 @@ def network_of(bot: object) -> Network | None:
     return shipped() if bot is learned or (isinstance(bot, str) and bot == "learned") else None
 
 
+@lru_cache(maxsize=64)
+def _unknown_options(rules: Ruleset) -> list[str]:
+    return options_beyond(rules, KNOWN_OPTIONS)
+
+
 def _win_chances(state: State, network: Network) -> ByColor[float]:
     check_state(state)
-    if unknown := options_beyond(state.rules, KNOWN_OPTIONS):
+    if unknown := _unknown_options(state.rules):
         raise InvalidRulesetError(f"the network was not trained with {listed(unknown)}")
     if state.is_over or (state.finished and not state.rules.teams):
         winners = state.winners or state.finished[:1]
@@ -120,7 +125,7 @@ def _win_chances(state: State, network: Network) -> ByColor[float]:
 def _best_move(state: State, moves: Sequence[SomeMove], rng: Random, network: Network) -> SomeMove:
     if len(moves) == 1:  # It may be a pass.
         return moves[0]
-    if options_beyond(state.rules, KNOWN_OPTIONS):
+    if _unknown_options(state.rules):
         return heuristic(state, moves, rng)
 
     def worth(move: SomeMove) -> float:
