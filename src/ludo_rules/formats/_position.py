@@ -56,7 +56,7 @@ def format_position(state: State) -> str:
 def parse_position(text: str | bytes, rules: Ruleset) -> State:
     """Read a line such as `format_position` gives, as a state under *rules*.
 
-    Letter case, spacing and the order of the fields are free. ``y`` and ``h`` are short for
+    Letter case, spacing and the order of the fields do not matter. ``y`` and ``h`` are short for
     ``yard`` and ``home``.
 
     >>> from ludo_rules.formats import parse_position

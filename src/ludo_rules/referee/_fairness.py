@@ -144,13 +144,14 @@ def throw(dice: Dice | DiceSecret, match: Match) -> Roll:
 
 
 def verify_dice(match: Match, secret: DiceSecret | str, *, allow_off_board: bool = False) -> int:
-    """Check *secret* against the commitment and every roll against it, and return how many.
+    """Check *secret* and every roll of the match, and return the number of rolls checked.
 
-    The first that is wrong is an `~ludo_rules.InvalidRollError`. A player should also see that
-    `Match.commitment` is the one published, and that `Match.seeds` holds their own.
+    A secret that does not fit the commitment is an `~ludo_rules.InvalidRollError`, and so is a roll
+    that does not follow from it. A player should also check that `Match.commitment` is the
+    published one, and that `Match.seeds` holds their own seed.
 
     These dice never leave the board, so such a roll is wrong too. If your players may throw off
-    the board on purpose, *allow_off_board* passes over those rolls, which use up no number.
+    the board on purpose, *allow_off_board* skips those rolls. They do not count as dice thrown.
     """
     if allow_off_board not in (True, False):
         raise LudoError(f"allow_off_board must be True or False, not {quote(allow_off_board)}")

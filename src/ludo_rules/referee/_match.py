@@ -44,8 +44,8 @@ class Match:
     """A game as a server holds it. Get one from `start`, `resume`, `replay` or `from_json`.
 
     A match is immutable: each step returns a new one, or raises an `~ludo_rules.IllegalMoveError`.
-    Each must be given the *version* that it is meant for, which makes a retried request or a late
-    timer harmless. None opts out. Each may be given a *note*, which is kept in its `Entry`.
+    Give each step the *version* that it is meant for, so that a repeated request or a late timer is
+    refused. None turns that check off. A step's *note* is kept in its `Entry`.
 
     >>> from ludo_rules.referee import Match
     >>> match = Match.start(new_game(2, Ruleset(tokens_out=1)))
@@ -217,7 +217,7 @@ class Match:
     ) -> Match:
         """Take *player* out of the game. Another player's pending roll stands.
 
-        A player may resign whatever has just happened, so only a timer needs a *version*.
+        A player may resign at any moment, so only a timer needs a *version*.
         """
         return self._then(self._now(version).resigned(player, checked_note(note)))
 
@@ -243,7 +243,7 @@ class Match:
         dice: Dice | DiceSecret,
         note: str | None = None,
     ) -> Match:
-        """Carry out a client's request for the *player* whom the server knows it to be.
+        """Carry out a client's request as *player*. The server must know who that is.
 
         The *dice* are thrown only for a roll that is allowed. If the match has a commitment,
         they must be its secret, and the log must follow from that secret and the `seeds`.
@@ -274,7 +274,7 @@ class Match:
         return self._of(self._terms, self._progress.at(self._known(version)))
 
     def header(self) -> dict[str, Any]:
-        """Return all that never changes, as a dict of plain JSON types for `resume`."""
+        """Return the data that never changes, as a dict of plain JSON types for `resume`."""
         return _saving.header(self._terms)
 
     def snapshot(self) -> dict[str, Any]:

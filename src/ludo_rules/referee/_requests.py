@@ -16,7 +16,7 @@ MAX_SIZE: Final = 4096
 
 @frozen(repr=False)
 class Request:
-    """A client's wish, for `Match.handle`. It has no room for a roll or a colour.
+    """What a client asks for, for `Match.handle`. It cannot name a roll or a colour.
 
     The fields of a move are the arguments of `~ludo_rules.find_move`.
     """

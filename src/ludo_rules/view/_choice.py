@@ -20,7 +20,7 @@ _FIELDS: Final[dict[Question, str]] = {"token": "token", "target": "target", "di
 
 @frozen(init=False)
 class Choice:
-    """A player's way to one of the legal *moves*: a token, then its target, then the second step.
+    """Leads a player to one of the legal *moves*: asks for a token, its target, and a second step.
 
     A question with one real answer is never asked, so most moves take one pick and a forced move
     takes none. A choice never changes. A server need not keep it, but can make it again from the
@@ -47,7 +47,7 @@ class Choice:
     picks: tuple[int, ...]
     """The answers so far."""
     question: Question | None = field(eq=False)
-    """What to pick now: a ``"token"``, a ``"target"`` or a ``"die"``. None once all is said.
+    """What to pick now: a ``"token"``, a ``"target"`` or a ``"die"``. None once the move is chosen.
 
     The die is asked for only if either would take the token to its target.
     """
@@ -70,7 +70,7 @@ class Choice:
     def options(self) -> tuple[int, ...]:
         """The answers to `question`: tokens' indices, positions, or the faces of dice.
 
-        Of several tokens on one position only the first is listed, but any may be picked.
+        If several tokens share a position, only the first is listed, but any may be picked.
         """
         if self.question is None:
             return ()

@@ -18,8 +18,8 @@ SomeMove = TypeVar("SomeMove", bound=Move)
 def successors(state: State, roll: Roll) -> tuple[tuple[Move, State], ...]:
     """Return each real choice for *roll* with the state that it leads to, for a search.
 
-    Of several tokens on one position, only the first is moved. Of several plays of two dice that
-    lead to one `State.canonical`, only the first is given.
+    If several tokens share a position, only the first is moved. If several plays of two dice lead
+    to the same `State.canonical`, only the first is given.
 
     >>> [(move.token, after.tokens["red"]) for move, after in successors(new_game(), 6)]
     [(0, (0, -1, -1, -1))]

@@ -36,7 +36,7 @@ def forward_path(state: State, color: Color | str, position: int, die: int) -> P
 def kick_paths(
     state: State, color: Color | str, position: int, die: int
 ) -> tuple[tuple[str, Path], ...]:
-    """Return the name and path of each kick that such a token could make, had it a victim.
+    """Return the name and path of each kick from *position*, even if it would capture nothing.
 
     >>> kick_paths(new_game(4, Ruleset(back_kicks=True)), "red", 10, 2)
     (('back_kick', (9, 8)),)
@@ -48,8 +48,8 @@ def kick_paths(
 def barred_paths(state: State, die: int) -> dict[int, Path]:
     """Return the tokens of the player to move whose way forwards with one die is barred.
 
-    Each has its path up to what is in the way: an opposing block, or a token of its own colour
-    where there is no ``stacking``.
+    Each comes with its path up to the obstacle. That is an opposing block or, without ``stacking``,
+    a token of its own colour.
 
     >>> state = State(tokens={"red": [2, 9, 9, 9], "yellow": [31] * 4}, turn="red", rules=LUDU)
     >>> barred_paths(state, 5)

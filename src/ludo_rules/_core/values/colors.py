@@ -28,7 +28,7 @@ class _StandardFour(EnumType):
 class Color(StrEnum, metaclass=_StandardFour):
     """A player, named by the colour of their tokens.
 
-    A colour is its name, so a plain string does as well wherever one goes in. A loop over
+    A colour is its name, so you can pass a plain string wherever a colour is expected. A loop over
     `Color` gives the four of the standard board, and `Board.colors` gives those of any board.
 
     >>> Color.GREEN == "green", Color.GREEN.seat, len(Color)

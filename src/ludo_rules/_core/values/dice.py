@@ -102,7 +102,7 @@ class Dice:
         self._seeded = None if seed is None else random.Random(_checked_seed(seed))
 
     def throw(self, rules: Ruleset) -> Roll:
-        """Throw as many dice as *rules* uses. If either of two leaves the board, the roll does.
+        """Throw as many dice as *rules* uses. If any leaves the board, the roll is `OFF_BOARD`.
 
         >>> Dice(seed=7).throw(ONLINE), Dice(seed=7).throw(Ruleset(dice=2))
         (2, (2, 1))

@@ -61,8 +61,9 @@ class MoveFilter:
 class Rule:
     """A rule of your own that adds moves, or changes what one does. See `Ruleset.extra_rules`.
 
-    Its functions get states with the extra rules and filters taken off, so they may call any
-    function of the library. They must be pure, and must treat tokens alike whatever their index.
+    Its functions get states from which the extra rules and filters have been removed, so they may
+    call any function of the library. They must be pure, and their results must not depend on how
+    the tokens are numbered.
 
     >>> def last_roll(before, move, after):
     ...     return attrs.evolve(after, notes={"last roll": move.roll})

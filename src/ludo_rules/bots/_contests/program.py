@@ -30,7 +30,7 @@ class Program:
     """A bot that is another process, which speaks :ref:`lines of JSON <protocol>`.
 
     The process starts on first use, and again after any fault. It ends with `close`, at the end
-    of a ``with`` block, or when this object goes. Each worker starts its own.
+    of a ``with`` block, or when this object is garbage-collected. Each worker starts its own.
 
     :param command: The program and its arguments. Text is split at spaces outside quotes, and no
         shell sees it.

@@ -66,6 +66,6 @@ def random(state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
 
 
 def runner(state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
-    """Move the token that has come furthest. Of two dice, play each in that way."""
+    """Move the token that has come furthest. With two dice, do that for each die."""
     steps_to_go = state.rules.board.steps_to_go
     return max(moves, key=lambda move: [-steps_to_go(step.source) for step in move.steps])

@@ -41,9 +41,9 @@ KNOWN_OPTIONS: Final = (
 def win_chances(state: State) -> ByColor[float]:
     """Estimate each seated player's chance of winning, if all of them play as `learned` does.
 
-    The chances add up to 1, but for partners, who both get their team's. They are exact in a
-    small race, and once the winner is known, which under ``play_for_places`` is before the game
-    is over. Rules that the network does not know are an `~ludo_rules.InvalidRulesetError`.
+    The chances add up to 1, except that partners both get their team's chance. They are exact in a
+    small race, and once the winner is known, which under ``play_for_places`` is before the game is
+    over. Rules that the network does not know are an `~ludo_rules.InvalidRulesetError`.
 
     >>> from ludo_rules import bots
     >>> state = State(tokens={"red": [56, 56, 40, 21], "yellow": [8, 3, YARD, YARD]}, turn="red")

@@ -101,7 +101,7 @@ class Layout:
         return _point(self._shape(color, position, token).middle)
 
     def tiles(self, rules: Ruleset) -> dict[Point, Tile]:
-        """Return what is printed on every yard, slot, cell and home, in an order fit to paint."""
+        """Return what is printed on every yard, slot, cell and home, in painting order."""
         check_ruleset(rules)
         self._check_board(rules)
         return {_point(shape.middle): tile for shape, tile in self._parts(rules.safe_squares)}
@@ -137,7 +137,7 @@ class Layout:
         return tuple(self.point(way.color, at, way.token) for at in way.positions) if way else ()
 
     def paths(self, state: State, move: Move) -> tuple[tuple[Piece, tuple[Point, ...]], ...]:
-        """Return each ``(color, token)`` that a legal move shifts, with its `path`, in order.
+        """Return each ``(color, token)`` that a legal move affects, with its `path`, in order.
 
         That covers both steps of a play, and all that follows from them, such as a jump.
         """

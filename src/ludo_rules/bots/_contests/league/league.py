@@ -37,7 +37,7 @@ def league(
     executor: Executor | None = None,
     progress: Callable[[League], object] | bool = True,
 ) -> League:
-    """Let every entrant meet every other, and rate them all. A broken one stops nothing.
+    """Let every entrant meet every other, and rate them all. A broken entrant cannot stop it.
 
     Each runs in a process of its own. **That is no sandbox**: an entrant can do all that you can.
     The arguments that are not listed here are those of `tournament`.
