@@ -22,7 +22,7 @@ class Request:
     """
 
     kind: Literal["roll", "move", "resign"]
-    """What to do. Skipping and ending are the server's alone: a player could gain by them."""
+    """What to do. Only the server may skip or end, because a player could gain by that."""
     version: int | None = None
     """The version of the match that the client saw. A resignation needs none, and ignores it."""
     token: int | None = None

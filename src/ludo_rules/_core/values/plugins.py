@@ -36,8 +36,9 @@ class MoveFilter:
     keep: Callable[[State, tuple[TokenMove, ...]], Iterable[TokenMove]]
     """Given a state and one or more token moves, returns those that stay legal.
 
-    The state has its filters and extra rules taken off, so this may call any function of the
-    library on it. It must be pure, and must treat tokens alike whatever their index.
+    The filters and extra rules have been removed from the state, so this may call any function of
+    the library on it. It must be pure, and its result must not depend on how the tokens are
+    numbered.
     """
     description: str | None = field(default=None, kw_only=True, eq=False)
     """The rule as a sentence for players, which `Ruleset.describe` and refusals use."""

@@ -128,7 +128,7 @@ class Ruleset(_Derived):
     clear_start: bool = False
     """While the yard holds a token, one on its start square must move if it can."""
     own_start_safe: bool = False
-    """A token on its own start cannot be captured, and no pair is safe from you on yours."""
+    """A token on its own start is safe. An opposing pair on your start is not safe from you."""
     repel: bool = False
     """A token that lands on a protected opponent goes back to its own yard."""
     jump_squares: frozenset[int] = field(default=frozenset(), converter=_jump_squares)

@@ -39,9 +39,9 @@ class Comparison:
     games: int
     """How many games were played: two for each set of dice."""
     unfinished: int
-    """How many of them met the roll limit. Nobody wins those."""
+    """How many of them reached the roll limit. Nobody wins those."""
     difference: float
-    """The first bot's win rate less the second's, from -1 to 1."""
+    """The first bot's win rate minus the second's, from -1 to 1."""
     low: float
     """The lower end of the 95% interval for the difference."""
     high: float
@@ -51,7 +51,7 @@ class Comparison:
     note: str | None
     """Why it was not, although that was asked for."""
     scores: tuple[Score, Score]
-    """Each bot's own figures. Luck is off the rates, so they differ from the share of wins."""
+    """Each bot's own figures. The rates have luck subtracted, so they are not shares of wins."""
 
     def __str__(self) -> str:
         a, b = (printable(score.name) for score in self.scores)
@@ -93,7 +93,7 @@ def compare(
     """Measure how much more often *a* wins than *b*.
 
     Each set of dice is played twice, with the two bots' seats swapped, and the luck of every roll
-    is taken off the result. The arguments that are not listed here are those of `tournament`.
+    is subtracted from the result. The arguments that are not listed here are those of `tournament`.
 
     >>> from ludo_rules import bots
     >>> bots.compare("heuristic", "random", games=40, seed=1, luck=False).low > 0
@@ -101,12 +101,13 @@ def compare(
 
     :param players: The seats, which the two bots take by turns. The default is two, or four
         under ``teams``.
-    :param games: The most to play, rounded down to whole pairs. The default is 1,000, or no limit
-        if there is a *precision*.
+    :param games: The maximum number of games, rounded down to whole pairs. The default is 1,000, or
+        no limit if there is a *precision*.
     :param precision: Stop when the interval reaches no further than this from the difference.
         Head to head, 0.02 gives each win rate to within one point.
-    :param against: The two do not meet. Each takes one seat, or one team, and this bot the others.
-    :param luck: False leaves the luck on. That needs more games, but each is much quicker.
+    :param against: The two do not play each other. Each takes one seat, or one team, and this bot
+        takes the other seats.
+    :param luck: False does not subtract luck. That needs more games, but each is much quicker.
     :param names: What to call the two.
     """
     workers = Workers(jobs, executor)

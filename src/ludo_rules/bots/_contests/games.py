@@ -107,7 +107,7 @@ class Game:
     moves: tuple[Move, ...]
     """What was played with each roll, passes included."""
     final_state: State
-    """The state after the last move. It is not over if the game met the roll limit."""
+    """The state after the last move. It is not over if the game reached the roll limit."""
     number: int = field(default=1, eq=False)
     """Its number in the tournament, which `replay` takes."""
 

@@ -22,7 +22,7 @@ class Score:
     wins: int
     """The games that it won, alone or with its partner."""
     win_rate: float
-    """Its wins as a share of its games, unfinished ones included. `compare` takes luck off."""
+    """Its wins as a share of its games, unfinished ones included. `compare` subtracts luck."""
     low: float
     """The lower end of the 95% interval for the win rate."""
     high: float
@@ -41,7 +41,7 @@ class Results:
     games: int
     """How many games were played. They are numbered from 1 to this."""
     unfinished: int
-    """How many of them met the roll limit. Nobody wins those."""
+    """How many of them reached the roll limit. Nobody wins those."""
     mean_rolls: float | None
     """The mean length of the finished games, or None if there is none."""
     scores: tuple[Score, ...]

@@ -23,9 +23,9 @@ class RollReview:
     is_choice: bool
     """Whether there was a real choice, and not a pass or a forced move."""
     cost: float | None
-    """The mover's chance of winning after `best`, less that after `move`."""
+    """The mover's chance of winning after `best`, minus the chance after `move`."""
     luck: float | None
-    """The mover's chance of winning after `best`, less the mean of that over all rolls."""
+    """The mover's chance of winning after `best`, minus its mean over all rolls."""
 
 
 @frozen(kw_only=True)
@@ -37,7 +37,7 @@ class PlayerReview:
     luck: float | None
     """The sum of the luck of the player's own rolls."""
     skill: float | None
-    """Zero, less the cost of each of the player's choices. So 0 is the best that it can be."""
+    """The total cost of the player's choices, as a negative number. 0 is the best."""
     rolls: int
     """The rolls that were played, passes included."""
     choices: int

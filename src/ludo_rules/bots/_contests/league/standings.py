@@ -51,7 +51,7 @@ class League:
     games: int
     """How many games were played in all."""
     unfinished: int
-    """How many of them met the roll limit. Those count for nobody."""
+    """How many of them reached the roll limit. Those count for nobody."""
     standings: tuple[Standing, ...]
     """One for each entrant, the best first."""
     cross_table: Mapping[str, Mapping[str, int]] = field(hash=False)
