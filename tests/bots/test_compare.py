@@ -145,7 +145,7 @@ def test_unfinished_games_are_nobody_s_win():
 
 def test_the_text_gives_a_verdict_and_the_json_every_figure():
     found = quick("random", "heuristic", rules=ludo.ONLINE, names=["old", "new"])
-    assert f"old less new: {100 * found.difference:+.1f} points" in str(found)
+    assert f"old minus new: {100 * found.difference:+.1f} points" in str(found)
     assert "so new is stronger" in str(found)
     assert "too close to call" in str(quick("runner", "runner"))
     written = json.loads(found.to_json())

@@ -57,10 +57,10 @@ class Comparison:
         a, b = (printable(score.name) for score in self.scores)
         stronger = a if self.low > 0 else b if self.high < 0 else None
         verdict = "too close to call" if stronger is None else f"{stronger} is stronger"
-        method = "luck taken off" if self.luck_removed else "paired dice alone"
+        method = "luck subtracted" if self.luck_removed else "paired dice alone"
         return (
             f"{as_table(score_rows(self.scores))}\n"
-            f"{a} less {b}: {100 * self.difference:+.1f} points "
+            f"{a} minus {b}: {100 * self.difference:+.1f} points "
             f"({100 * self.low:+.1f} to {100 * self.high:+.1f}), so {verdict}\n"
             f"{counted(self.games, 'game')}, {self.unfinished:,} unfinished, {method}, "
             f"seed {self.seed}\n{self.note or ''}"
