@@ -7,7 +7,7 @@ import ludo_rules as ludo
 from ludo_rules import STANDARD_BOARD, Board, Color, MoveFilter, Ruleset
 from ludo_rules._internal import typed_by_color
 
-from .table import board, complaint
+from .table import board, complaint, play
 
 NOT_HERE = "'orange' is not a colour of this board: choose red, green, yellow or blue"
 
@@ -101,3 +101,47 @@ def test_a_filter_sees_the_counts_of_sixes_and_tries():
     watching = MoveFilter("watching", lambda state, moves: shown.append(state) or moves)
     ludo.legal_moves(board(Ruleset(three_tries=True, filters=[watching]), sixes=1, tries=2), 6)
     assert shown == [board(Ruleset(three_tries=True), sixes=1, tries=2)]
+
+
+def test_each_reason_is_sent_as_its_name_in_lower_case():
+    assert [reason.value for reason in ludo.Reason] == [r.name.lower() for r in ludo.Reason]
+
+
+def test_a_note_holds_any_number_that_javascript_reads_rightly():
+    assert board(notes={"n": 2**53 - 1}).notes == {"n": 2**53 - 1}
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        ludo.TokenMove(player="red", roll=6, token=0, source=-1, target=0),
+        ludo.Pass(player="red", roll=1),
+        ludo.Resign(player="red"),
+        ludo.Skip(player="red"),
+    ],
+)
+def test_an_action_turns_a_name_into_its_colour(action):
+    assert action.player is Color.RED
+
+
+@pytest.mark.parametrize("name", ["STANDARD_BOARD", "FIVE_ARMS", "SIX_ARMS", "GERMAN_BOARD"])
+def test_a_board_that_has_a_name_is_shown_by_it(name):
+    assert repr(getattr(ludo, name)) == name
+
+
+def test_under_either_six_a_6_is_lucky_beside_any_other_die():
+    state = board(Ruleset(dice=2, either_six=True))
+    assert {play(state, (6, other), 0).turn for other in range(1, 7)} == {"red"}
+
+
+@pytest.mark.parametrize(
+    "name", ["back_kick", "side_kick", "home_kick", "jump", "repel", "capturer_goes_home"]
+)
+def test_a_rule_cannot_take_the_name_of_a_built_in_one(name):
+    assert complaint(ludo.InvalidRulesetError, ludo.Rule, name) == (
+        f"the name {name!r} is reserved for the built-in rule"
+    )
+
+
+def test_a_rules_description_takes_no_part_in_equality():
+    assert ludo.Rule("mine", description="Mine.") == ludo.Rule("mine")
