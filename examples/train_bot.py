@@ -22,7 +22,7 @@ if __name__ == "__main__":
 
 from training.course import Course
 
-ROUNDS = 1100
+ROUNDS = 3000
 REPORT = 50  # Rounds between two lines of progress, and between two checkpoints.
 
 
