@@ -351,3 +351,10 @@ def test_a_name_stays_one_cell_of_text_when_read_with_another_separator(name, se
     text = quick({name: "runner", "b": "random"}, 1).to_csv()
     _, (cell,), _ = csv.reader(io.StringIO(text), delimiter=separator)
     assert not cell.startswith("=")
+
+
+def test_an_endless_list_of_bots_and_an_unprintable_seed_are_refused():
+    with pytest.raises(ludo.LudoError, match="bots must be a list"):
+        bots.tournament(iter(lambda: "random", None))
+    with pytest.raises(ludo.LudoError, match="not a huge number"):
+        bots.tournament(["random", "random"], seed=10**5000)

@@ -142,10 +142,11 @@ def test_what_could_not_be_read_again_is_not_written(value):
     assert complaint(formats.to_json, value)
 
 
-@pytest.mark.parametrize("indent", ["2", True, 2.0, 10**9])
+@pytest.mark.parametrize("indent", ["2", 2.0, 10**9])
 def test_an_indent_that_would_spoil_the_json_is_refused(indent):
     assert complaint(formats.to_json, ludo.ONLINE, indent=indent).startswith("indent is a number")
-    assert json.loads(formats.to_json(ludo.ONLINE, indent="\t")) == formats.to_dict(ludo.ONLINE)
+    for fine in "\t", True, 20:
+        assert json.loads(formats.to_json(ludo.ONLINE, indent=fine)) == formats.to_dict(ludo.ONLINE)
 
 
 def test_a_text_of_millions_of_values_is_refused_before_it_is_parsed(monkeypatch):

@@ -12,7 +12,7 @@ from ludo_rules._json.records import ACTIONS, EVENTS, plain, write_record
 from ludo_rules._json.text import LARGEST_RECORD, MAX_SIZE, decode
 
 _KINDS: Final = {record: kind for kind, record in {**ACTIONS, **EVENTS}.items()}
-_WIDEST_INDENT: Final = 16
+_WIDEST_INDENT: Final = 1000
 
 
 def to_dict(value: object) -> dict[str, Any]:
@@ -53,8 +53,10 @@ def to_json(value: object, *, indent: int | None = None) -> str:
 def _checked_indent(indent: object) -> int | str | None:
     if indent is None or (isinstance(indent, str) and not indent.strip(" \t\r\n")):
         return indent  # As in the json module, white space itself will do.
+    if isinstance(indent, bool):
+        return int(indent)
     if (spaces := whole(indent, high=_WIDEST_INDENT)) is None:
-        raise FormatError(f"indent is a number of spaces up to 16, or None, not {quote(indent)}")
+        raise FormatError(f"indent is a number of spaces or None, not {quote(indent)}")
     return spaces
 
 

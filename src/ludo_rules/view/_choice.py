@@ -8,7 +8,7 @@ from typing import Any, Final, Literal, Self, TypeAlias
 from attrs import evolve, field, frozen
 
 from ludo_rules import Color, Event, LudoError, Move, State, TokenMove, apply, events_for
-from ludo_rules._internal import check_state, checked_move, listed, quote, whole
+from ludo_rules._internal import check_state, checked_move, items_of, listed, quote, whole
 
 from ._journeys import by_step, journey
 
@@ -60,11 +60,11 @@ class Choice:
         legal = tuple(checked_move(state, move) for move in checked_list("moves", moves, Move))
         if len({move.throw for move in legal}) > 1:
             raise LudoError("the moves of a choice must all be for one roll")
-        if isinstance(picks, str | bytes | Mapping) or not isinstance(picks, Iterable):
+        if isinstance(picks, Mapping) or (answers := items_of(picks)) is None:
             raise LudoError(f"picks must be a list of whole numbers, not {quote(picks)}")
         outcomes = {move: apply(state, move).canonical() for move in legal}
         self.__attrs_init__(state, legal, (), None, 0, legal, outcomes)
-        self._follow(list(picks))
+        self._follow(answers)
 
     @property
     def options(self) -> tuple[int, ...]:
@@ -170,10 +170,9 @@ class Choice:
 
 def checked_list(name: str, values: object, kind: Any) -> list[Any]:
     """Return the argument ``moves`` or ``events`` as a list."""
-    if isinstance(values, Iterable):
-        items = list(values)
-        if all(isinstance(item, kind) for item in items):
-            return items
+    items = items_of(values)
+    if items is not None and all(isinstance(item, kind) for item in items):
+        return items
     raise LudoError(f"{name} must be a list of {name}, not {quote(values)}")
 
 

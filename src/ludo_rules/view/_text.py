@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
-from ludo_rules import YARD, Color, Roll, Ruleset, State
-from ludo_rules._internal import MAX_TOKENS, Wording, check_state, checked_roll
+from ludo_rules import YARD, Color, LudoError, Roll, Ruleset, State
+from ludo_rules._internal import MAX_TOKENS, Wording, check_state, checked_roll, quote
 
 from ._choice import Choice, checked_choice
 from ._geometry.grid import cell_of, ruled
@@ -56,6 +56,8 @@ def to_text(
     red to play a 6
     """
     check_state(state)
+    if ansi not in (True, False):
+        raise LudoError(f"ansi must be True or False, not {quote(ansi)}")
     layout, words = Layout(state.rules.board, viewer), Wording(catalogue)
     shown = state if choice is None else checked_choice(state, choice)
     if roll is None and choice is not None and choice.moves:

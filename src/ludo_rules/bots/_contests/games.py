@@ -44,6 +44,7 @@ if TYPE_CHECKING:
 Choice = TypeVar("Choice", bound=Move | Resign)
 
 ROLL_LIMIT: Final = 10_000
+_HUGE: Final = 10**4300 - 1  # Python prints no longer number, and a seed is printed.
 
 
 class BotError(LudoError):
@@ -133,7 +134,7 @@ class Conditions:
     @classmethod
     def of(cls, opening: State, seed: int, roll_limit: int, off_board_chance: float) -> Self:
         """Check what a caller gave."""
-        if whole(seed) is None:
+        if whole(seed, -_HUGE, _HUGE) is None:
             raise LudoError(f"seed must be a whole number, not {quote(seed)}")
         return cls(
             opening=opening,

@@ -13,7 +13,7 @@ from types import MappingProxyType, ModuleType
 from typing import Final, Self, TypeAlias, TypeVar
 
 from ludo_rules import LudoError, State, TokenMove
-from ludo_rules._internal import did_you_mean, listed, quote
+from ludo_rules._internal import did_you_mean, items_of, listed, quote
 
 from .._players.bot import Bot, random, runner
 from .._players.heuristic import heuristic
@@ -89,10 +89,10 @@ def find_all(entrants: Entrants) -> dict[str, Bot]:
     """Find each bot, and give it a name of its own."""
     if isinstance(entrants, Mapping):
         pairs = [(str(name), bot) for name, bot in entrants.items()]
-    elif isinstance(entrants, str | set | frozenset) or not isinstance(entrants, Iterable):
+    elif isinstance(entrants, set | frozenset) or (given := items_of(entrants)) is None:
         raise LudoError(f"bots must be a list, or a dict by name, not {quote(entrants)}")
     else:
-        pairs = [(name_of(bot), bot) for bot in entrants]
+        pairs = [(name_of(bot), bot) for bot in given]
     return numbered((name, find(bot)) for name, bot in pairs)
 
 
