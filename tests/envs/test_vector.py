@@ -79,6 +79,17 @@ def test_any_rules_from_any_state_go_as_in_the_plain_environment(state, seed, is
     )
 
 
+def test_a_token_beside_its_partners_block_is_safe():
+    rules = ludo.Ruleset(blocks=True, teams=True)
+    # Yellow's 4 is red's 30, and green's 14 is three squares behind it.
+    state = board(rules, red=[30, 2], green=[14], yellow=[4, 4], blue=[])
+    arguments = {"opponents": ["random"] * 3, "rules": rules, "color": "red"}
+    seen, _ = compiled(**arguments).reset(seed=1, options={"state": state})
+    leaders_danger = 4 * 15 + 3 + 4
+    assert not seen[:, leaders_danger].any()
+    assert_same_games(12, 1, {"state": state}, **arguments)
+
+
 def test_an_agent_that_had_resigned_is_paid_for_its_place():
     rules = ludo.Ruleset(play_for_places=True)
     state = board(rules, green=[], blue=[], turn="green", resigned=["blue", "red"])

@@ -109,11 +109,19 @@ def _progress(distance: int) -> float:
 @inlined
 def _hunters(game: Game, rules: Rules, seat: int, distance: int) -> int:
     """Return the set of seats that could capture a token at this distance."""
-    if (rules.blocks or rules.safe_pairs) and _count(game, seat, distance) > 1:
+    if rules.safe_pairs and _count(game, seat, distance) > 1:
         return 0
     hunters = 0
     for other in range(SEATS):
         hunters |= (rules.exposed[seat, distance, other] != NOWHERE) << other
+    if rules.blocks and hunters:
+        square = rules.squares[seat, distance]
+        for owner in range(SEATS):  # A partner's block shelters the token too.
+            stacked = 0
+            for token in range(MAX_TOKENS):
+                stacked += rules.squares[owner, game.distances[owner, token]] == square
+            if stacked > 1:
+                hunters &= ~rules.opponents[owner]
     return hunters & game.active  # type: ignore[no-any-return]
 
 
