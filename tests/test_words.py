@@ -134,6 +134,11 @@ def test_the_french_example_lacks_no_key_or_field():
     assert catalogue_faults(FRENCH) == catalogue_faults(ENGLISH) == []
 
 
+@pytest.mark.parametrize("catalogue", [None, "fr", ["deed.roll"]])
+def test_only_a_mapping_can_be_checked_as_a_catalogue(catalogue):
+    assert "maps keys to templates" in complaint(ludo.LudoError, catalogue_faults, catalogue)
+
+
 def test_each_fault_of_a_catalogue_is_named():
     broken = {**ENGLISH, "deed.roll": "{role}", "deed.enter": "{", "deed.rol": "", "list.or": 3}
     del broken["color.red"]

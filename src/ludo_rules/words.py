@@ -19,7 +19,7 @@ from ._core.values.events import Event, Moved, Passed, Resigned
 from ._core.values.state import State, check_state
 from ._core.words import telling
 from ._core.words.english import ENGLISH
-from ._core.words.wording import Wording, phrase
+from ._core.words.wording import Wording, checked_catalogue, phrase
 
 __all__ = ["ENGLISH", "catalogue_faults", "tell"]
 
@@ -105,7 +105,7 @@ def catalogue_faults(catalogue: Mapping[str, str]) -> list[str]:
     >>> catalogue_faults({**ENGLISH, "deed.enter": "sort un pion"})
     ["'deed.enter' lacks {token}"]
     """
-    Wording(catalogue)
+    checked_catalogue(catalogue)
     faults = [f"{key!r} is missing" for key in ENGLISH if key not in catalogue]
     for key, template in catalogue.items():
         if not (isinstance(key, str) and isinstance(template, str)):

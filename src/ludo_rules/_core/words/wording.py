@@ -35,19 +35,24 @@ class Either(tuple[Any, ...]):
     __slots__ = ()
 
 
+def checked_catalogue(catalogue: Mapping[str, str]) -> Mapping[str, str]:
+    """Return a caller's catalogue, or refuse what is not one."""
+    if not isinstance(catalogue, Mapping):
+        raise LudoError(f"a catalogue maps keys to templates, not {quote(catalogue)}")
+    return catalogue
+
+
 class Wording:
     """A catalogue, and the players' names. What the catalogue lacks is said in English."""
 
     def __init__(
         self, catalogue: Mapping[str, str] | None = None, names: Mapping[Any, str] | None = None
     ) -> None:
-        if not (catalogue is None or isinstance(catalogue, Mapping)):
-            raise LudoError(f"a catalogue maps keys to templates, not {quote(catalogue)}")
+        self._catalogue = ENGLISH if catalogue is None else checked_catalogue(catalogue)
         if names is not None and not (
             isinstance(names, Mapping) and all(isinstance(name, str) for name in names.values())
         ):
             raise LudoError(f"names must map colours to text, not {quote(names)}")
-        self._catalogue = catalogue or ENGLISH
         self.names = {checked_color(color): name for color, name in (names or {}).items()}
 
     def __call__(self, key: str, /, **fields: object) -> str:
