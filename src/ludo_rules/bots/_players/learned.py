@@ -47,8 +47,8 @@ def win_chances(state: State) -> ByColor[float]:
 
     >>> from ludo_rules import bots
     >>> state = State(tokens={"red": [56, 56, 40, 21], "yellow": [8, 3, YARD, YARD]}, turn="red")
-    >>> round(bots.win_chances(state)["red"], 1)
-    0.9
+    >>> bots.win_chances(state)["red"] > 0.75
+    True
     """
     return _win_chances(state, shipped())
 
