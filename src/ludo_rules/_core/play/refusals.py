@@ -67,28 +67,27 @@ def why_not(state: State, roll: Roll, wish: Wish) -> LudoError:
         key = "third_six" if state.rules.dice == 1 else "third_lucky_roll"
         return refusal(Reason.THIRD_SIX, key, player=player, roll=roll)
 
-    dice = [roll] if isinstance(roll, int) else list(roll)
-    if "roll" in first and whole(first["roll"]) not in dice:
+    thrown = [roll] if isinstance(roll, int) else roll
+    dice = [die for die in thrown if whole(first.get("roll", die)) == die]
+    if not dice:
         return _no_such_die(state, roll, first)
-    tried = [die for die in dice if whole(first.get("roll", die)) == die]
-    steps = tuple(step for die in tried for step in moves_of_die(state, die))
-    wanted = [step for step in steps if fits(step, first)]
-    unfiltered = steps if isinstance(roll, int) else plays(state, roll)
 
-    if not wanted:
-        token = {"token": first["token"]}
-        own = [move for move in unfiltered if fits(move, token)]
-        filtered = own and _filtered(state, unfiltered, Wish([token], is_whole=False))
-        return filtered or _why_not_step(state, tried, steps, first)
-    if not any(map(wish.is_met_by, unfiltered)):
-        return _why_not_play(state, roll, wanted, wish)
-    if error := _filtered(state, unfiltered, wish):
+    steps = tuple(step for die in dice for step in moves_of_die(state, die))
+    moves = steps if isinstance(roll, int) else plays(state, roll)  # As the filters get them.
+    meant = next((step for step in steps if fits(step, first)), None)
+    if meant is None:
+        # If a filter holds the token still, that says more than a wrong target does.
+        any_move = Wish([{"token": first["token"]}], is_whole=False)
+        return _filtered(state, moves, any_move) or _why_not_step(state, dice, steps, first)
+    if not any(map(wish.is_met_by, moves)):
+        return _why_not_play(state, roll, meant, wish)
+    if error := _filtered(state, moves, wish):
         return error
     if state.rules.filters:
         return InvalidRulesetError(
             "a filter gave two answers for one position: filters must be pure"
         )
-    return refusal(Reason.MISMATCH, "not_listed", player=player, token=wanted[0].token, roll=roll)
+    return refusal(Reason.MISMATCH, "not_listed", player=player, token=meant.token, roll=roll)
 
 
 def _why_no_move(state: State, die: int, token: int) -> IllegalMoveError:
@@ -157,11 +156,9 @@ def _why_not_step(
     return because("wrong_target", targets=targets, claimed=shown(claims.get("target")))
 
 
-def _why_not_play(
-    state: State, roll: Roll, firsts: Sequence[TokenMove], wish: Wish
-) -> IllegalMoveError:
-    """Refuse a play whose first step is right: it is one of *firsts*."""
-    player, first = state.turn, firsts[0]
+def _why_not_play(state: State, roll: Roll, first: TokenMove, wish: Wish) -> IllegalMoveError:
+    """Refuse a play whose *first* step is right."""
+    player = state.turn
     if len(wish.steps) == 1:
         return refusal(
             Reason.MUST_USE_BOTH, "must_use_both", player=player, token=first.token, roll=roll
@@ -181,7 +178,9 @@ def _why_not_play(
 
 def _filtered(state: State, moves: Moves, wish: Wish) -> IllegalMoveError | None:
     """Return the refusal by the filter that takes the last move that meets a wish, if one does."""
-    meant = next(filter(wish.is_met_by, moves))
+    meant = next(filter(wish.is_met_by, moves), None)
+    if meant is None:
+        return None
     for rule in state.rules.filters:
         moves = kept_by(rule, state, moves)
         if not any(map(wish.is_met_by, moves)):

@@ -37,15 +37,13 @@ def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
     moves: Moves
     if roll is OFF_BOARD or (state.sixes and is_third_six(state, roll)):
         moves = ()
-    elif rules.dice == 1:
-        moves = moves_of_die(state, roll)  # type: ignore[arg-type]
+    elif isinstance(roll, int):
+        moves = moves_of_die(state, roll)
     else:
-        moves = plays(state, roll)  # type: ignore[arg-type]
+        moves = plays(state, roll)
     if rules.filters and moves:
         for rule in rules.filters:
-            # Our own filter reads only the moves, so it needs no plain state and no checking.
-            is_ours = rule.name == "must_enter"
-            moves = rule.keep(state, moves) if is_ours else kept_by(rule, state, moves)  # type: ignore[assignment]
+            moves = kept_by(rule, state, moves)
 
     legal = moves or rules._tables.seats[state.turn.seat].passes[roll]
     last[0] = state, legal
@@ -54,6 +52,8 @@ def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
 
 def kept_by(rule: MoveFilter, state: State, moves: Moves) -> Moves:
     """Return those of *moves* that a filter keeps, in their own order."""
+    if rule.name == "must_enter":  # Ours reads only the moves, so it needs no guarding.
+        return rule.keep(state, moves) if len(moves) > 1 else moves  # type: ignore[return-value]
     return moves and _checked_answer(rule, moves, rule.keep(plain(state), moves))
 
 

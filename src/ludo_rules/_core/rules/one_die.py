@@ -21,6 +21,8 @@ def moves_of_die(state: State, die: int) -> Moves:
     added = rules._adds_moves and _added_moves(state, die)
     if added:
         moves += added
+    if not moves:
+        return ()
 
     if rules.blocks:
         moves = unblocked(state, moves)
@@ -28,7 +30,7 @@ def moves_of_die(state: State, die: int) -> Moves:
         moves = unstacked(state, moves)
     if added:
         moves = _merged(moves)
-    if rules.clear_start:
+    if rules.clear_start and len(moves) > 1:
         moves = clearing_the_start(state, moves)
     return moves
 

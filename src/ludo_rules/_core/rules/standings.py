@@ -33,8 +33,8 @@ def has_finished(row: Row, rules: Ruleset) -> bool:
 def is_waiting_to_enter(row: Row, rules: Ruleset) -> bool:
     """Tell whether each of a player's tokens is in the yard, or as far home as it can go."""
     board, out = rules.board, [position for position in row if position != YARD]
-    deepest = range(board.home + 1 - (1 if board.shared_home else len(out)), board.home + 1)
-    return all(position in deepest for position in out)
+    cells_filled = 1 if board.shared_home else len(out)  # From the far end of the column.
+    return all(board.home - cells_filled < position <= board.home for position in out)
 
 
 def steps_to_finish(row: Row, rules: Ruleset) -> int:
