@@ -59,6 +59,13 @@ def test_protection_depends_on_who_attacks():
     assert ludo.is_protected(WALLS, "yellow", 0, by="red")
 
 
+def test_the_square_behind_a_start_is_safe_from_its_colour_once_that_has_stopped_lapping():
+    lapping = board(CAPTURE_FIRST, red=[49], yellow=[on(51, "yellow")])
+    assert ludo.captures(lapping, ludo.find_move(lapping, 2, 0)) == (("yellow", 0),)
+    assert not ludo.is_protected(lapping, "yellow", 0, by="red")
+    assert ludo.is_protected(attrs.evolve(lapping, has_captured=["red"]), "yellow", 0, by="red")
+
+
 @pytest.mark.parametrize(
     ("call", "details"),
     [

@@ -93,6 +93,8 @@ def is_protected(state: State, color: Color | str, token: int, by: Color | str) 
     goal = dict(state.rules._tables.seats[owner.seat].meetings[position]).get(hunter.seat)
     if goal is None:
         return True
+    if goal == state.rules.board._behind_start and not paths.must_lap(state, hunter):
+        return True  # Only a token that laps comes by there.
     hunting = derive(state, state.tokens, hunter)
     guards = captures.opponents_on(hunting, goal) if state.rules.repel else [(owner, position)]
     return bool(blocks.blockers(hunting, (goal,))) or any(
