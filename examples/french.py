@@ -154,6 +154,7 @@ FRENCH = {
     "deed.no_move": "ne peut pas jouer",
     "deed.no_move_because": "ne peut pas jouer ({cause})",
     "deed.third_six": "perd son tour pour un troisième 6 de suite",
+    "deed.third_lucky_roll": "perd son tour pour un troisième lancer de 6 de suite",
     "deed.off_board": "ne joue rien après un lancer hors du plateau",
     "deed.skipped": "passe son tour",
     "deed.extra_roll": "rejoue",

@@ -273,6 +273,13 @@ def test_a_forfeited_six_needs_no_further_cause():
     )
 
 
+def test_a_third_lucky_roll_of_two_dice_is_not_told_as_one_six():
+    state = board(variants.JAMAICAN, sixes=2)
+    assert tell(ludo.legal_moves(state, (6, 1))[0], state=state) == (
+        "red loses the turn for a third roll of sixes in a row."
+    )
+
+
 def test_the_cause_of_a_pass_is_sought_with_both_dice():
     state = board(attrs.evolve(variants.GERMAN, dice=2), red=[41, 42])
     assert tell(ludo.legal_moves(state, (5, 3))[0], state=state) == (

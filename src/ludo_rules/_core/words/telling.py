@@ -78,6 +78,8 @@ def of_event(event: ev.Event, state: State | None) -> Clause:
             return _placed(event, state)
         case ev.ReachedHome(player, token):
             return _deed(player, "home", token=token)
+        case ev.Passed(player, "third_six") if state and state.rules.dice == 2:
+            return _deed(player, "third_lucky_roll")
         case ev.Passed(player, reason):
             return _deed(player, reason)
         case ev.ExtraRoll(player, reasons):
@@ -126,7 +128,7 @@ def _passed(event: ev.Passed, move: Pass, state: State) -> Clause:
         for reason in _CAUSES:
             if reason in refusals:
                 return _deed(event.player, "no_move_because", cause=_cause(refusals[reason], state))
-    return _deed(event.player, event.reason)
+    return of_event(event, state)
 
 
 def _refusals(state: State, roll: Roll) -> Iterator[IllegalMoveError]:

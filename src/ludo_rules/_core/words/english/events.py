@@ -28,6 +28,7 @@ EVENTS: Final = {
     "deed.no_move": "cannot move",
     "deed.no_move_because": "cannot move ({cause})",
     "deed.third_six": "loses the turn for a third 6 in a row",
+    "deed.third_lucky_roll": "loses the turn for a third roll of sixes in a row",
     "deed.off_board": "moves nothing after a throw off the board",
     "deed.skipped": "misses the turn",
     "deed.extra_roll": "rolls again",
