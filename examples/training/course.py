@@ -14,7 +14,7 @@ from .rooms import rooms
 from .self_play import LESSON, STEPS, play
 from .student import Student, export
 
-WIDTHS = {"token": 64, "player": 32, "table": 32}
+WIDTHS = {"token": 64, "player": 32, "table": 32}  # Powers of two: others are far slower.
 MEMORY = 2  # Rounds whose lessons are still learnt from. Older ones would hold the network back.
 PASSES = 1.5  # Times that a lesson is learnt from, on average.
 MINIBATCH = 512

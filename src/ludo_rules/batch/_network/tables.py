@@ -110,6 +110,11 @@ def _tabulate(entry: Callable[..., Any], *axes: Sequence[Any]) -> npt.NDArray[np
     return values.reshape(*map(len, axes), *values.shape[1:])
 
 
+def fast_width(units: int) -> int:
+    """Return the next power of two, from four up. Other widths can be five times slower."""
+    return max(4, 1 << (units - 1).bit_length())
+
+
 def blank_weights(widths: Mapping[str, int]) -> Record:
     """Return zeros for the weights of a network with so many units in each layer."""
     counts = {"token features": len(token_rows()), "player features": len(player_rows()), "one": 1}
@@ -120,8 +125,8 @@ def blank_weights(widths: Mapping[str, int]) -> Record:
 
 @lru_cache(maxsize=8)
 def weights_record(network: Network) -> Record:
-    """Return a network's weights. Units that stay at zero make each width divide by four."""
-    record = blank_weights({layer: n + -n % 4 for layer, n in widths(network.weights).items()})
+    """Return a network's weights, with each layer filled up by units that stay at zero."""
+    record = blank_weights({layer: fast_width(n) for layer, n in widths(network.weights).items()})
     for name, (kind, _) in TABLES.items():
         table, first = network.weights[name], 0
         if features_named := names_of_rows(kind):
