@@ -12,7 +12,14 @@ from .errors import LudoError
 LONGEST_LIST: Final = 10_000
 LARGEST_NUMBER: Final = 2**53 - 1  # Beyond this, JavaScript reads a number wrongly.
 
-_quoter = reprlib.Repr()
+
+class _Quoter(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        repr(x)  # Fails if it is too long. Newer Pythons would go on, and show a memory address.
+        return super().repr_int(x, level)
+
+
+_quoter = _Quoter()
 _quoter.maxstring = _quoter.maxother = 60
 
 
