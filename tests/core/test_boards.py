@@ -257,6 +257,7 @@ def test_the_start_must_be_cleared_while_a_token_waits_if_it_can_be():
     )
     assert movable(board(GERMAN, red=[2, 0]), 2) == [0]
     assert movable(board(GERMAN, red=[9, 0, 20, 30]), 2) == [0, 1, 2, 3]
+    assert movable(board(attrs.evolve(GERMAN, clear_start=False), red=[9, 0]), 2) == [0, 1]
 
 
 def test_each_game_has_the_options_of_its_table():

@@ -42,6 +42,11 @@ def test_the_die_that_is_named_decides_the_reason():
 def test_a_filter_comes_before_a_wrong_target():
     state = board(Ruleset(filters=[ludo.MUST_ENTER]), red=[10])
     assert refusal(ludo.find_move, state, 6, 0, target=3)[0] == "filtered"
+    state = board(attrs.evolve(state.rules, dice=2), red=[10])
+    assert refusal(ludo.find_move, state, (6, 6), 0, target=3)[0] == "mismatch"
+    still = ludo.MoveFilter("still", lambda state, moves: [m for m in moves if m.token != 0])
+    state = board(attrs.evolve(TWO, filters=[still]), red=[10, 20])
+    assert refusal(ludo.find_move, state, (2, 1), 0, target=3)[0] == "filtered"
 
 
 def test_a_wrong_target_gives_the_die_as_a_number_or_both_as_a_list():

@@ -28,6 +28,7 @@ def test_must_capture_keeps_the_captures_if_there_is_one():
 def test_must_enter_keeps_the_entries_if_there_is_one():
     assert movable(under(MUST_ENTER), 6) == [2, 3]
     assert movable(under(MUST_ENTER), 5) == [0, 1]
+    assert movable(under(MUST_ENTER, red=[20, 55, 55]), 6) == [3]
 
 
 def test_filters_apply_in_order():
