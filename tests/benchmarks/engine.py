@@ -17,7 +17,7 @@ import attrs
 import ludo_rules as ludo
 from ludo_rules import variants
 
-from . import playouts, released, timing
+from . import playouts, timing
 
 FIRST_MOVE = """
 import time, attrs
@@ -30,8 +30,6 @@ print(time.process_time() - start)
 
 
 COMPARISONS = [
-    ("online", "online in 0.1.0"),
-    ("ludu", "ludu in 0.1.0"),
     ("maedn", "OpenSpiel, copying"),
     ("maedn", "OpenSpiel, in place"),
     ("german", "OpenSpiel, copying"),
@@ -44,12 +42,8 @@ COMPARISONS = [
 
 
 def speed():
-    first = released.load()
     # Each stands next to what it is compared with, so that the machine treats both alike.
     contenders = {
-        "online in 0.1.0": playouts.ours(first.ONLINE, first),
-        "online": playouts.ours(ludo.ONLINE),
-        "ludu in 0.1.0": playouts.ours(first.LUDU, first),
         **{name: playouts.ours(rules) for name, rules in variants.ALL.items()},
         "maedn": playouts.ours(attrs.evolve(variants.GERMAN, tokens_out=0)),
         "OpenSpiel, copying": playouts.open_spiel(copying=True),
