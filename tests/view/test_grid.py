@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
-from ludo_rules import HOME, YARD, Color, State, variants
+from ludo_rules import HOME, YARD, State, variants
 from ludo_rules.testing import rolls, rulesets, states
 from ludo_rules.view import Cell, Grid, Tile
 
 from .helpers import position
 
 GRID = Grid()
-grids = st.sampled_from(Color).map(Grid)
+grids = st.sampled_from(ludo.STANDARD_BOARD.colors).map(Grid)
 
 
 def quarter_turn(cell):
@@ -33,12 +33,12 @@ def test_red_comes_home_along_row_seven():
 
 
 def test_each_seat_is_the_last_one_turned_a_quarter():
-    for color, following in pairwise(Color):
+    for color, following in pairwise(ludo.STANDARD_BOARD.colors):
         for at in range(HOME + 1):
             assert GRID.cell(following, at) == quarter_turn(GRID.cell(color, at))
 
 
-@pytest.mark.parametrize("viewer", Color)
+@pytest.mark.parametrize("viewer", ludo.STANDARD_BOARD.colors)
 def test_the_viewer_sits_at_the_bottom_left(viewer):
     grid = Grid(viewer.value)
     slots = [grid.cell(viewer, YARD, token) for token in range(4)]
@@ -55,8 +55,8 @@ def test_tiles_cover_the_grid_and_are_safe_where_the_rules_say(grid, rules):
     assert {tile.square for tile in tiles.values() if tile.safe} == rules.safe_squares
 
 
-@pytest.mark.parametrize("viewer", Color)
-@pytest.mark.parametrize("color", Color)
+@pytest.mark.parametrize("viewer", ludo.STANDARD_BOARD.colors)
+@pytest.mark.parametrize("color", ludo.STANDARD_BOARD.colors)
 def test_a_token_stands_on_the_tile_that_its_position_names(viewer, color):
     grid = Grid(viewer)
     tiles = grid.tiles(ludo.LUDU)

@@ -28,7 +28,7 @@ def corners(trail):
 
 
 @settings(max_examples=60)
-@given(states(over=None), rolls(), st.sampled_from(Color))
+@given(states(over=None), rolls(), st.sampled_from(ludo.STANDARD_BOARD.colors))
 def test_the_picture_agrees_with_the_state(state, roll, viewer):
     moves, grid = ludo.legal_moves(state, roll), Grid(viewer)
     picture = drawn(state, moves=moves, viewer=viewer)

@@ -46,7 +46,9 @@ def test_the_board_reads_as_the_table_looks():
 def test_a_crowd_on_a_star_fits_its_cell(counts, label):
     tokens = {
         color: [position] * count + [YARD] * (4 - count)
-        for color, position, count in zip(ludo.Color, (8, 47, 34, 21), counts, strict=True)
+        for color, position, count in zip(
+            ludo.STANDARD_BOARD.colors, (8, 47, 34, 21), counts, strict=True
+        )
     }
     assert cell(to_text(State(tokens=tokens, turn="red")), 2, 6) == label
 

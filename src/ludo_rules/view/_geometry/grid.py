@@ -6,7 +6,17 @@ from typing import ClassVar, NamedTuple
 
 from attrs import field, frozen
 
-from ludo_rules import STANDARD_BOARD, Color, LudoError, Move, Ruleset, State, square
+from ludo_rules import (
+    HOME,
+    STANDARD_BOARD,
+    YARD,
+    Color,
+    InvalidStateError,
+    LudoError,
+    Move,
+    Ruleset,
+    State,
+)
 from ludo_rules._internal import checked_color, quote, whole
 
 from .layout import Layout, Piece, Point, Tile
@@ -51,7 +61,10 @@ class Grid:
         >>> Grid().cell("red", YARD, 3), Grid().cell("red", HOME)
         (Cell(row=4, column=4), Cell(row=7, column=6))
         """
-        square(color, position)  # It refuses the positions beyond home.
+        if whole(position, YARD, HOME) is None:
+            raise InvalidStateError(
+                f"{quote(position)} is not a position: they run from {YARD} to {HOME}"
+            )
         return cell_of(layout := self._layout, layout.point(color, position, token))
 
     def path(self, state: State, move: Move) -> tuple[Cell, ...]:
