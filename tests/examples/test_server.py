@@ -15,7 +15,7 @@ from ludo_rules.referee import DiceSecret, Entry, Match, verify_dice
 
 from .serving import SECRET, Server, Table, refused, secret_that_rolls, until
 
-RELEASED = Path(__file__).parents[1] / "data" / "format-1" / "server"
+DATA = Path(__file__).parents[1] / "data"
 
 
 @pytest.fixture(scope="module")
@@ -251,12 +251,14 @@ def test_a_page_that_has_seen_the_table_is_sent_nothing_until_it_changes(server)
         assert table.get(seen).status_code == 200
 
 
-def test_a_database_of_the_first_release_gives_the_same_answers_and_plays_on(tmp_path):
+@pytest.mark.parametrize("release", ["format-1", "apps-0.2"])
+def test_a_database_of_an_earlier_release_gives_the_same_answers_and_plays_on(tmp_path, release):
+    stored = DATA / release / "server"
     with closing(sqlite3.connect(tmp_path / "old.sqlite3")) as db:
-        db.executescript((RELEASED / "database.sql").read_text("utf-8"))
+        db.executescript((stored / "database.sql").read_text("utf-8"))
     with Server(tmp_path / "old.sqlite3") as server:
         tables = {}
-        for old in map(json.loads, (RELEASED / "answers.jsonl").read_text().splitlines()):
+        for old in map(json.loads, (stored / "answers.jsonl").read_text().splitlines()):
             table = tables[old["game"]] = Table(server, [])
             table.path, table.tokens = f"/games/{old['id']}", old["tokens"]
             for path, (status, answer) in old["answers"].items():
