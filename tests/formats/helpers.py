@@ -2,6 +2,7 @@ import json
 from importlib.resources import files
 from pathlib import Path
 
+import attrs
 import pytest
 from jsonschema import Draft202012Validator
 
@@ -42,3 +43,10 @@ def keep_last(state, moves):
 
 
 LEADER_ONLY = ludo.MoveFilter("leader_only", keep_last)
+
+
+def count(before, move, after):
+    return attrs.evolve(after, notes={"moves": before.notes.get("moves", 0) + 1})
+
+
+COUNT = ludo.Rule("count", after=count)

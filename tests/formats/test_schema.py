@@ -13,8 +13,7 @@ from ludo_rules import formats
 from ludo_rules.formats import to_dict
 from ludo_rules.referee import Entry, Match, parse_request
 
-from .helpers import FORMAT_1, FORMAT_2, SCHEMA, validator, without
-from .test_format_2 import COUNT
+from .helpers import COUNT, FORMAT_1, FORMAT_2, SCHEMA, validator, without
 
 STATE = to_dict(ludo.new_game())
 
@@ -48,7 +47,7 @@ def documents(path):
 STORED = [
     d
     for folder in (FORMAT_1, FORMAT_2)
-    for path in sorted(folder.glob("*.json*"))
+    for path in sorted([*folder.glob("*.json"), *folder.glob("*.jsonl")])
     for d in documents(path)
     if "kind" in d
 ]
