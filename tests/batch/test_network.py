@@ -12,7 +12,7 @@ from ludo_rules.batch._network.evaluation import new_judge
 from ludo_rules.batch._network.playing import best_action
 from ludo_rules.batch._network.tables import weights_record
 from ludo_rules.batch._records import game_records
-from ludo_rules.bots._players import learned
+from ludo_rules.bots import _learned as learned
 from ludo_rules.testing import rulesets, states
 from tests.bots.weights import noisy_bot
 from tests.core.table import board

@@ -10,7 +10,7 @@ from time import process_time
 from unittest.mock import patch
 
 from ludo_rules import bots
-from ludo_rules.bots._analysis import luck
+from ludo_rules.bots import _search as luck
 from tests.bots import known_truths as known
 
 from .timing import machine

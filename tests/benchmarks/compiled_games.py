@@ -16,7 +16,7 @@ from ludo_rules.batch._network.evaluation import new_judge
 from ludo_rules.batch._network.playing import best_action, choices
 from ludo_rules.batch._network.tables import weights_record
 from ludo_rules.batch._records import PASS, game_records
-from ludo_rules.bots._players.learned import network_of
+from ludo_rules.bots._learned import network_of
 
 SQUARES = ludo.STANDARD_BOARD.track_length
 OFF_TRACK = -1
@@ -42,7 +42,7 @@ def habits(rules):
     reach = np.zeros((*squares.shape, SQUARES))
     for color in Color:
         for ahead in range(rules.board.entry + 1):
-            square = squares[color.seat, HOME - ahead] = ludo.square(color, ahead)
+            square = squares[color.seat, HOME - ahead] = ludo.STANDARD_BOARD.square(color, ahead)
             pips = np.where(positions == YARD, ahead + 6, ahead - positions)
             reach[color.seat, :, square] = np.select(
                 [pips <= 0, pips <= 6, pips <= 12], [0, 1, 0.2]

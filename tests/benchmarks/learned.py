@@ -19,7 +19,7 @@ import numpy as np
 import ludo_rules as ludo
 from ludo_rules import LUDU, ONLINE, Ruleset, bots
 from ludo_rules.batch import PASS, Batch, win_chances
-from ludo_rules.bots._analysis.races import _races, race_chances
+from ludo_rules.bots._races import _races, race_chances
 
 from .compiled_games import win_rate
 from .timing import machine, race

@@ -64,7 +64,7 @@ class Solution:
         """By the other's row and the position landed on: the other's row afterwards."""
         captures = np.empty((len(self.rows), HOME + 1), np.int16)
         for target in range(HOME + 1):
-            square = ludo.square(Color.RED, target)
+            square = ludo.STANDARD_BOARD.square(Color.RED, target)
             exposed = square is not None and square not in self.rules.safe_squares
             hit = self.rules.board.position(Color.YELLOW, square) if exposed else None
             for row, number in self.rows.items():

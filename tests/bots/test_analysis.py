@@ -158,7 +158,9 @@ def test_nothing_is_captured_after_the_end():
 @given(states())
 def test_the_chance_of_capture_is_what_enumeration_through_the_engine_gives(state):
     for color, row in state.tokens.items():
-        for token in {row.index(at) for at in row if ludo.square(color, at) is not None}:
+        for token in {
+            row.index(at) for at in row if ludo.STANDARD_BOARD.square(color, at) is not None
+        }:
             spared = prod(1 - enumerated(s, color, token, 2) for s in turns_before(state, color))
             assert bots.capture_chance(state, color, token, rolls=2) == pytest.approx(1 - spared)
 
@@ -175,7 +177,7 @@ def test_a_crowded_turn_of_four_rolls_agrees_with_enumeration(rules):
 @given(states(rulesets(filters=(), tokens_per_player=4, tokens_to_win=None)))
 def test_a_token_is_safe_unless_an_opponent_just_behind_it_could_take_it(state):
     def could_take(hunter, color, token):
-        goal = on(ludo.square(color, state.tokens[color][token]), hunter)
+        goal = on(ludo.STANDARD_BOARD.square(color, state.tokens[color][token]), hunter)
         alone = [at if at == state.tokens[color][token] else YARD for at in state.tokens[color]]
         rows = {c: [YARD] * 4 for c in state.players}
         rows |= {color: alone, hunter: [min(goal - 1, 50), YARD, YARD, YARD]}
@@ -186,7 +188,7 @@ def test_a_token_is_safe_unless_an_opponent_just_behind_it_could_take_it(state):
     playing = set(state.players) - {*state.finished, *state.resigned}
     for color in playing:
         for token, position in enumerate(state.tokens[color]):
-            on_track = ludo.square(color, position) is not None
+            on_track = ludo.STANDARD_BOARD.square(color, position) is not None
             hunted = on_track and any(could_take(h, color, token) for h in playing - {color})
             assert bots.is_safe(state, color, token) is not hunted
 

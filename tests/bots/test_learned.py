@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import ludo_rules as ludo
 from ludo_rules import HOME, LUDU, ONLINE, YARD, Color, Ruleset, bots, variants
+from ludo_rules.bots._learned import network_chances
 from ludo_rules.bots._network.evaluation import shipped
-from ludo_rules.bots._players.learned import network_chances
 from ludo_rules.testing import states
 from tests.core.table import board, on
 

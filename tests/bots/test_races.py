@@ -6,7 +6,7 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import HOME, LUDU, ONLINE, YARD, Ruleset, bots
-from ludo_rules.bots._analysis import races
+from ludo_rules.bots import _races as races
 from tests.core.table import board
 
 H = HOME

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 
 import ludo_rules as ludo
 from ludo_rules import HOME, LUDU, OFF_BOARD, Ruleset, bots, formats, variants
-from ludo_rules.bots._analysis.luck import game_luck, roll_luck
+from ludo_rules.bots._search import game_luck, roll_luck
 from ludo_rules.referee import Match
 from ludo_rules.testing import rolls, states
 from tests.core.table import board, on

@@ -10,7 +10,7 @@ import ludo_rules as ludo
 from ludo_rules import Color, bots
 from ludo_rules.batch import PASS
 from ludo_rules.batch._records import game_records, rules_record
-from ludo_rules.bots._players.heuristic import scores
+from ludo_rules.bots._heuristic import scores
 from ludo_rules.testing import rulesets, states
 from tests.benchmarks import compiled_games
 from tests.benchmarks.perfect_play import Solution

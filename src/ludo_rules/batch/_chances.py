@@ -6,7 +6,7 @@ import numpy.typing as npt
 from ludo_rules import LudoError
 from ludo_rules._internal import quote
 from ludo_rules.bots import Bot
-from ludo_rules.bots._players.learned import network_of
+from ludo_rules.bots._learned import network_of
 
 from ._batch import Batch
 from ._network.evaluation import new_judge

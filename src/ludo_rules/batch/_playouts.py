@@ -21,8 +21,8 @@ from ludo_rules._internal import (
     typed_by_color,
 )
 from ludo_rules.bots import Bot
+from ludo_rules.bots._learned import network_of
 from ludo_rules.bots._network.evaluation import Network
-from ludo_rules.bots._players.learned import network_of
 
 from . import _kernels
 from ._batch import Batch

@@ -3,11 +3,6 @@
 A bot is any callable ``(state, moves, rng)`` that returns one of *moves*.
 """
 
-from ._analysis.hints import rank_moves
-from ._analysis.position import capture_chance, is_safe, steps_to_go
-from ._analysis.review.findings import PlayerReview, Review, RollReview
-from ._analysis.review.reviewing import review
-from ._analysis.rolls import roll_chances
 from ._contests.comparison import Comparison, compare
 from ._contests.games import BotError, Game
 from ._contests.league.league import league
@@ -17,10 +12,13 @@ from ._contests.program import Program
 from ._contests.progress import Interrupted
 from ._contests.results import Results, Score
 from ._contests.tournament import replay, tournament
-from ._players.bot import Bot, choose, random, runner
-from ._players.heuristic import heuristic
-from ._players.learned import Learned, learned, win_chances
-from ._players.search import Search, search
+from ._heuristic import heuristic
+from ._learned import Learned, learned, rank_moves, win_chances
+from ._players import Bot, choose, random, runner
+from ._questions import capture_chance, is_safe, roll_chances, steps_to_go
+from ._review import review
+from ._review.findings import PlayerReview, Review, RollReview
+from ._search import Search, search
 
 __all__ = [
     "BOTS",

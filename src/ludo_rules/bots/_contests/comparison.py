@@ -14,8 +14,8 @@ from attrs import frozen
 from ludo_rules import ONLINE, LudoError, Ruleset, State
 from ludo_rules._internal import checked_count, quote
 
-from .._analysis.luck import network_knows
-from .._players.bot import Bot
+from .._learned import network_knows
+from .._players import Bot
 from .games import ROLL_LIMIT, Conditions, drawn, opening_for
 from .loading import find, name_of, numbered
 from .pairs import Pairs, Totals

@@ -35,7 +35,7 @@ from ludo_rules._internal import (
     whole,
 )
 
-from .._players.bot import Bot, ask
+from .._players import Bot, ask
 from .loading import prepare, summary
 
 if TYPE_CHECKING:

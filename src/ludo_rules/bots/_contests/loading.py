@@ -15,10 +15,10 @@ from typing import Final, Self, TypeAlias, TypeVar
 from ludo_rules import LudoError, State, TokenMove
 from ludo_rules._internal import did_you_mean, items_of, listed, quote
 
-from .._players.bot import Bot, random, runner
-from .._players.heuristic import heuristic
-from .._players.learned import Learned, learned
-from .._players.search import search
+from .._heuristic import heuristic
+from .._learned import Learned, learned
+from .._players import Bot, random, runner
+from .._search import search
 from .neighbours import Neighbours
 from .program import Program
 

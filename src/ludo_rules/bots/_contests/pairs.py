@@ -8,8 +8,8 @@ from attrs import frozen
 
 from ludo_rules import Color
 
-from .._analysis.luck import game_luck
-from .._players.bot import Bot
+from .._players import Bot
+from .._search import game_luck
 from .games import Conditions, Game, places
 from .intervals import Mean
 from .results import Score

@@ -9,7 +9,7 @@ from typing import Final
 from ludo_rules import ONLINE, LudoError, Ruleset, State
 from ludo_rules._internal import checked_count, quote
 
-from .._players.bot import Bot
+from .._players import Bot
 from .games import ROLL_LIMIT, Conditions, Game, check_seats, drawn, opening_for
 from .loading import Entrants, find_all
 from .progress import reporting

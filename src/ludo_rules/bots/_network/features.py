@@ -9,7 +9,7 @@ from collections.abc import Collection
 from itertools import combinations, product
 from typing import Final, Literal, NamedTuple, get_args
 
-from ludo_rules import HOME, ONLINE, STANDARD_BOARD, YARD, Color, Ruleset, square
+from ludo_rules import HOME, ONLINE, STANDARD_BOARD, YARD, Color, Ruleset
 
 Protection = Literal["open", "safe", "block"]
 
@@ -54,7 +54,7 @@ TOKENS: Final = tuple(Token(at, kind) for kind in get_args(Protection) for at in
 
 def describe(rules: Ruleset, color: Color, position: int, stacked: bool) -> Token:
     """Describe a token, which is *stacked* if another of its colour shares its position."""
-    at = square(color, position)
+    at = STANDARD_BOARD.square(color, position)
     if at is not None and stacked and rules.blocks:
         return Token(position, "block")
     if at is None or at in rules.safe_squares or (stacked and rules.safe_pairs):

@@ -12,7 +12,7 @@ from typing import IO, Any, Final
 
 from ludo_rules import IllegalMoveError, LudoError, Roll, State, legal_moves
 
-from ..._players.bot import Bot, ask
+from ..._players import Bot, ask
 from ..children import Child, FaultError, Kind, divert_output, end_tree
 from ..loading import prepare, summary, where
 from .parcels import HEADER, read

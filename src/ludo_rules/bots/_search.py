@@ -1,6 +1,6 @@
-"""Expectimax: looking ahead over every roll, with each player choosing what suits them."""
+"""Looking ahead over every roll: to choose a move by expectimax, and to measure luck."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from math import fsum, isfinite
 from numbers import Real
@@ -9,14 +9,13 @@ from typing import Any, Final, TypeAlias
 
 from attrs import field, frozen
 
-from ludo_rules import Color, LudoError, State, apply, successors
+from ludo_rules import OFF_BOARD, Color, LudoError, Move, Roll, State, apply, successors
 from ludo_rules._internal import checked_count, distinct, listed, partner, quote
 
-from .._analysis.luck import network_knows
-from .._analysis.rolls import WAYS
-from .bot import SomeMove
-from .heuristic import heuristic
-from .learned import win_chances
+from ._heuristic import heuristic
+from ._learned import network_knows, win_chances
+from ._players import SomeMove
+from ._questions import WAYS, roll_chances
 
 Values: TypeAlias = Mapping[Color, float]
 
@@ -110,3 +109,47 @@ def _to_mover(state: State, values: Values) -> float:
 
 def _is_number(value: object) -> bool:
     return isinstance(value, Real) and isfinite(value)
+
+
+def roll_luck(
+    state: State,
+    roll: Roll,
+    *,
+    off_board_chance: float = 0.0,
+    evaluate: Callable[[State], Mapping[Color, float]] = win_chances,
+) -> dict[Color, float]:
+    """Return what *roll* adds to each player's chance of winning.
+
+    That is the chance after the roll's best move, less the mean of that over all rolls. It
+    averages zero, however good the network is and whatever is then played. So taking it off a
+    result narrows the spread, and leaves the mean as it was.
+
+    A roll off the board counts only if the rules punish it and *off_board_chance* expects it.
+    """
+    chances = roll_chances(state.rules, off_board_chance=off_board_chance)
+    if roll is OFF_BOARD and roll not in chances:
+        return dict.fromkeys(state.players, 0.0)
+    judged = cache(evaluate)  # Rolls that cannot be played all lead to one state.
+    best = {
+        other: max(
+            (judged(then) for _, then in successors(state, other)),
+            key=lambda outcome: outcome[state.turn],
+        )
+        for other in chances
+    }
+    return {
+        color: best[roll][color] - fsum(chances[other] * best[other][color] for other in chances)
+        for color in state.players
+    }
+
+
+def game_luck(
+    state: State, moves: Iterable[Move], *, off_board_chance: float = 0.0
+) -> dict[Color, float]:
+    """Return the sum of `roll_luck` over every roll of a game that begins in *state*."""
+    totals = dict.fromkeys(state.players, 0.0)
+    for move in moves:
+        for color, luck in roll_luck(state, move.throw, off_board_chance=off_board_chance).items():
+            totals[color] += luck
+        state = apply(state, move)
+    return totals

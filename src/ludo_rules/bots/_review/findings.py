@@ -98,6 +98,6 @@ class Review:
         return f"<Review of {len(self.rolls)} rolls, with {len(self.blunders)} blunders>"
 
     def _repr_svg_(self) -> str:
-        from .chart import chart
+        from .page import chart
 
         return chart(self)

@@ -7,10 +7,10 @@ from random import Random
 from typing import Final
 
 from ludo_rules import YARD, Color, Move, Ruleset, State, apply, legal_moves, opponents, skip_turn
-from ludo_rules._internal import FACES, FIRST_OPTIONS, options_beyond
+from ludo_rules._internal import FACES, changes
 
-from .._analysis.reach import ByCell, reach_under
-from .bot import SomeMove
+from ._analysis.reach import ByCell, reach_under
+from ._players import SomeMove
 
 # Tuned together, by play against random bots and against itself. The unit is one step.
 # Every published win rate is measured against this bot, so its choices must stay as they are.
@@ -22,6 +22,14 @@ _EXPOSED: Final = 0.07  # The risk to any other token on the track,
 _HUNTED: Final = 0.2  # and the further risk from each opponent within one roll of it.
 _CHASE: Final = 0.13  # A capture gains its victim's worth, and being within one roll this share.
 _FINISH: Final = 100_000  # More than all else together.
+
+# Under these options a move is one step, and a token stays where its path ends.
+_WALKING: Final = frozenset(
+    {"board", "blocks", "one_to_start", "off_board_loss", "safe_squares", "safe_pairs", "teams"}
+    | {"capture_bonus", "home_bonus", "third_six_forfeits", "unplayable_six_rolls_again"}
+    | {"bounce_back", "three_tries", "play_for_places", "filters"}
+    | {"tokens_per_player", "tokens_out", "tokens_to_win"}
+)
 
 
 def heuristic(state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
@@ -47,7 +55,7 @@ class _Guide:
         reach, needed = reach_under(rules), rules.tokens_to_win or rules.tokens_per_player
         self.rules = rules
         self.progress, self.cells, self.threats = reach.progress, reach.cells, reach.threats
-        self.tokens_only_walk = not options_beyond(rules, (*FIRST_OPTIONS, "board"))
+        self.tokens_only_walk = _WALKING.issuperset(changes(rules))
         self.adds_moves = any(rule.moves for rule in rules.extra_rules)
         self.homes = set(filter(rules.board.is_home, reach.progress))
         haste = (rules.tokens_per_player / needed) ** 2  # A short race needs speed.

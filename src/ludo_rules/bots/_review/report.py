@@ -10,8 +10,8 @@ from ludo_rules._internal import listed, options_beyond
 from ludo_rules.formats import format_position, to_dict
 from ludo_rules.words import tell
 
-from ..._contests.tables import as_table, counted, printable
-from ..._players.learned import KNOWN_OPTIONS
+from .._contests.tables import as_table, counted, printable
+from .._learned import KNOWN_OPTIONS
 from .findings import Review, RollReview
 
 _COLUMNS: Final = ("player", "luck", "skill", "best choices", "captures", "losses", "sixes")

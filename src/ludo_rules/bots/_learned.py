@@ -8,7 +8,18 @@ from pathlib import Path, PureWindowsPath
 from random import Random
 from typing import Final
 
-from ludo_rules import STANDARD_BOARD, Color, InvalidRulesetError, LudoError, Ruleset, State, apply
+from ludo_rules import (
+    STANDARD_BOARD,
+    Color,
+    InvalidRulesetError,
+    LudoError,
+    Move,
+    Roll,
+    Ruleset,
+    State,
+    apply,
+    legal_moves,
+)
 from ludo_rules._internal import (
     ByColor,
     check_state,
@@ -20,12 +31,12 @@ from ludo_rules._internal import (
     typed_by_color,
 )
 
-from .._analysis.races import race_chances
-from .._network.evaluation import Network, shipped
-from .._network.features import SWITCHES
-from .._network.weights import checked_weights
-from .bot import SomeMove
-from .heuristic import heuristic
+from ._heuristic import heuristic, scores
+from ._network.evaluation import Network, shipped
+from ._network.features import SWITCHES
+from ._network.weights import checked_weights
+from ._players import SomeMove
+from ._races import race_chances
 
 KNOWN_OPTIONS: Final = (
     # The network is told of these, and has practised them.
@@ -154,3 +165,51 @@ def network_chances(state: State, order: tuple[Color, ...], network: Network) ->
     odds = {color: exp(score - best) for color, score in scores.items()}
     total = fsum(odds.values()) / (2 if state.rules.teams else 1)  # A team is in there twice.
     return {color: share / total for color, share in odds.items()}
+
+
+def rank_moves(state: State, roll: Roll) -> tuple[tuple[Move, float], ...]:
+    """Return each legal move with its value, best first. Equal moves keep their order.
+
+    The value is the mover's chance of winning after the move, as `win_chances` estimates it.
+    Under ``play_for_places`` it is the chance of taking the best place that is still open.
+
+    Where the network does not know the rules, the order is that of `heuristic`. The values are
+    then its points, which are not chances: only their differences mean anything.
+
+    >>> from ludo_rules import bots
+    >>> tokens = {"red": [30, 16, YARD, YARD], "yellow": [45, 8, YARD, YARD]}
+    >>> [move.target for move, _ in bots.rank_moves(State(tokens=tokens, turn="red"), 3)]
+    [19, 33]
+    """
+    moves = legal_moves(state, roll)
+    if not moves:
+        return ()
+    if not network_knows(state.rules):
+        return tuple(sorted(zip(moves, scores(state, moves), strict=True), key=lambda p: -p[1]))
+    place, ranked = open_place(state), []
+    for move in moves:
+        then = apply(state, move)
+        # A place that is won comes before a chance so good that it rounds to 1.
+        is_won = state.turn in (*then.winners, *then.finished)
+        ranked.append((move, place_chances(then, place)[state.turn], is_won))
+    ranked.sort(key=lambda ranking: ranking[1:], reverse=True)
+    return tuple((move, chance) for move, chance, _ in ranked)
+
+
+def open_place(state: State) -> int:
+    """Return the place that is being played for, where 1 is the winner's."""
+    return 1 if state.rules.teams or state.is_over else len(state.finished) + 1
+
+
+def place_chances(state: State, place: int) -> dict[Color, float]:
+    """Return each player's chance of *place*, which is the open one or has been taken."""
+    if place == 1:
+        return dict(win_chances(state))
+    if place == open_place(state):
+        return _chances_to_finish_next(state)
+    return {color: float(color is state.ranking[place - 1]) for color in state.players}
+
+
+def network_knows(rules: Ruleset) -> bool:
+    """Tell whether `win_chances` answers under these rules, so that luck can be measured."""
+    return not options_beyond(rules, KNOWN_OPTIONS)

@@ -20,7 +20,6 @@ from ludo_rules import (
     Color,
     Ruleset,
     State,
-    square,
     successors,
 )
 from ludo_rules._internal import FACES, partner
@@ -94,7 +93,9 @@ def _rows_to_come(row: Row) -> int:
 
 def _way(rules: Ruleset, color: Color, last: int) -> set[int | None]:
     """Return the squares where *color* may yet meet others, if its last token is on *last*."""
-    squares = {square(color, at) for at in range(last, STANDARD_BOARD.entry + 1)} - {None}
+    squares = {STANDARD_BOARD.square(color, at) for at in range(last, STANDARD_BOARD.entry + 1)} - {
+        None
+    }
     return squares if rules.blocks else squares - rules.safe_squares
 
 
