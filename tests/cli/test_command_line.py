@@ -11,8 +11,7 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import variants
-from ludo_rules.cli import main
-from ludo_rules.cli._main import parse_command
+from ludo_rules.cli import _parse, main
 from ludo_rules.formats import ruleset_from_json, to_dict
 from ludo_rules.referee import Match
 
@@ -28,7 +27,7 @@ def test_every_command_has_a_version_and_examples_that_parse(run, command):
     examples = [line.split(">")[0] for line in out.split("examples:\n")[1].splitlines()]
     assert len(examples) >= 2
     for words in map(shlex.split, examples):
-        assert "--help" in words or parse_command(words[1:]).command == words[1]
+        assert "--help" in words or _parse(words[1:]).command == words[1]
 
 
 @pytest.mark.parametrize(

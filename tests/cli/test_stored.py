@@ -9,6 +9,7 @@ from attrs import evolve
 import ludo_rules as ludo
 from ludo_rules import variants
 from ludo_rules.cli._rules_file import rules_named
+from ludo_rules.view import Choice
 
 from .test_play import saved
 
@@ -51,7 +52,10 @@ def test_its_saved_game_is_whole_and_goes_on(run, name, seats, version, tokens):
     before = saved("game.json")
     assert (before.state.rules, before.version) == (variants.ALL[name], version)
     assert list(before.state.tokens.values()) == tokens
-    typed = "".join(f"{number}\n" for number in range(10))
+    choice = Choice(before.state, before.moves)
+    while choice.question:
+        choice = choice.pick(choice.options[0])
+    typed = " ".join(map(str, choice.picks))
     status, out, err = run("play", "--resume", "game.json", stdin=typed)
     assert (status, out.splitlines()[0], err) == (0, seats, "")
     assert saved("game.json").version > version

@@ -6,12 +6,14 @@ from random import Random
 
 import pytest
 
-import ludo_rules as ludo
-from ludo_rules._internal import FIRST_OPTIONS
-from ludo_rules.cli._rules_file import rules_in
-from ludo_rules.cli._toml import read_toml
+from ludo_rules import variants
+from ludo_rules.cli._rules_file import read_toml, rules_in
 from ludo_rules.formats import ruleset_from_json, to_dict
 
+SWITCHES = [
+    *("blocks", "one_to_start", "off_board_loss", "capture_bonus", "home_bonus", "safe_pairs"),
+    *("third_six_forfeits", "bounce_back", "three_tries", "play_for_places", "teams"),
+]
 COMMENTS = ["", "", "# it's", '#"', "# a = [1, \u201cb", "#'''", "# // ; : {", "# K\u0254fi\u2028"]
 
 
@@ -48,7 +50,7 @@ class Writer:
         return f"[{items}{self.pick(['', ',']) if value else ''}{self.gap()}]"
 
     def options(self):
-        options = {name: self.pick([True, False]) for name in FIRST_OPTIONS} | {
+        options = {name: self.pick([True, False]) for name in SWITCHES} | {
             "format": 1,
             "kind": "ruleset",
             "preset": self.pick(["ludu", "online", "LUDU"]),
@@ -74,7 +76,7 @@ def test_every_file_that_the_first_release_read_means_the_same():
         text = Writer(seed).file()
         strict = tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
         assert repr(read_toml(text.replace("\r\n", "\n"))) == repr(strict), text
-        preset = ludo.PRESETS[strict.pop("preset", "online").lower()]
+        preset = variants.ALL[strict.pop("preset", "online").lower()]
         assert rules_in(text.encode()) == ruleset_from_json(to_dict(preset) | strict), text
 
 

@@ -251,8 +251,8 @@ def test_a_page_that_has_seen_the_table_is_sent_nothing_until_it_changes(server)
         assert table.get(seen).status_code == 200
 
 
-@pytest.mark.parametrize("release", ["format-1", "apps-0.2"])
-def test_a_database_of_an_earlier_release_gives_the_same_answers_and_plays_on(tmp_path, release):
+@pytest.mark.parametrize(("release", "free"), [("format-1", "green"), ("apps-0.2", "yellow")])
+def test_an_earlier_releases_database_gives_the_same_answers_and_plays_on(tmp_path, release, free):
     stored = DATA / release / "server"
     with closing(sqlite3.connect(tmp_path / "old.sqlite3")) as db:
         db.executescript((stored / "database.sql").read_text("utf-8"))
@@ -273,5 +273,5 @@ def test_a_database_of_an_earlier_release_gives_the_same_answers_and_plays_on(tm
         playing.ask("yellow", kind="resign", version=snapshot["version"]).raise_for_status()
         assert verify_dice(playing.match(), playing.get("/secret").json()["secret"]) > 6
 
-        assert waiting.join("Abena").json()["color"] == "green"
+        assert waiting.join("Abena").json()["color"] == free
         assert waiting.step(waiting.post("/bots", "red").json()).status_code == 200

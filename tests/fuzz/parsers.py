@@ -22,10 +22,8 @@ with atheris.instrument_imports(include=["ludo_rules"]):
     from ludo_rules import formats, variants
     from ludo_rules.bots._contests.children import FaultError
     from ludo_rules.bots._contests.program import _numbers
-    from ludo_rules.cli._loading import _document
-    from ludo_rules.cli._rules_file import rules_in
-    from ludo_rules.cli._table import Table
-    from ludo_rules.cli._toml import read_toml
+    from ludo_rules.cli._rules_file import read_toml, rules_in
+    from ludo_rules.cli._table import Table, _document
     from ludo_rules.referee import Entry, Match, parse_request
 
 DATA = Path(__file__).parents[1] / "data"

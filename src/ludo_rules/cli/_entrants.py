@@ -15,11 +15,11 @@ from ludo_rules.bots._contests.loading import find, name_of, numbered, where
 from ludo_rules.bots._contests.workers import MOST_JOBS
 from ludo_rules.formats import format_position
 
-from ._arguments import GAME, add_dice
 from ._files import exists
-from ._loading import chosen_rules, load
-from ._parser import Parser, UsageError, number
+from ._parser import GAME, Parser, UsageError, add_dice, number
+from ._rules_file import chosen_rules
 from ._screen import complain
+from ._table import load
 
 ENTRANT: Final = (
     f"{listed([*bots.BOTS, 'file.py:function', 'run:COMMAND'], 'or')}; NAME= before it names it"

@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import secrets
 import shutil
 import sys
@@ -13,14 +12,11 @@ from pathlib import Path
 from typing import Any, Final
 
 from ludo_rules import FormatError, LudoError
-from ludo_rules._json.text import MAX_SIZE, decode
+from ludo_rules._json.text import MAX_SIZE
+
+from ._screen import cause
 
 STDIN: Final = "-"
-
-
-def cause(error: Exception) -> str:
-    """Return why the system refused, without its error number."""
-    return (getattr(error, "strerror", None) or str(error)).lower()
 
 
 def path_of(name: str) -> Path:
@@ -33,8 +29,11 @@ def exists(name: str | Path) -> bool:
     return os.path.lexists(path_of(str(name)))
 
 
-class ChangedError(LudoError):
-    """A file no longer holds what was about to be replaced."""
+class NotOursError(LudoError):
+    """A file must be left as it is. The arguments are its path and the reason."""
+
+    def __str__(self) -> str:
+        return "cannot save to {}: it {}".format(*self.args)
 
 
 @contextmanager
@@ -71,15 +70,6 @@ def _standard_input(size: int) -> bytes:
     return bytes(stream.buffer.read(size))
 
 
-def text_of(data: bytes, limit: int = MAX_SIZE) -> str:
-    """Decode a file. All that counts in one is ASCII, so a comment in a code page does no harm."""
-    try:
-        text = decode(data, limit)
-    except FormatError:
-        text = decode(data.decode("cp1252", "replace"), limit)
-    return re.sub(r"\r+\n?", "\n", text)
-
-
 def new_file(name: str) -> Path:
     """Return the path for a file to come, or refuse if it would replace another."""
     if name == STDIN or exists(name):
@@ -97,7 +87,7 @@ def unused_file(like: Path) -> Path:
 def write_whole(path: Path, text: str, replacing: bytes | None = None) -> None:
     """Write a file in one step, so that a failure leaves the old one as it was.
 
-    If it exists and holds anything but *replacing*, that is a `ChangedError`.
+    If it is read-only, or holds anything but *replacing*, that is a `NotOursError`.
     """
     draft, data = None, text.encode()
     try:
@@ -111,11 +101,14 @@ def write_whole(path: Path, text: str, replacing: bytes | None = None) -> None:
             os.fsync(file.fileno())
         with _locked(target.parent):
             if target.exists():
+                # Replacing a file asks only its folder's leave, so ask for the file's here.
+                if not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+                    raise NotOursError(path, "is read-only")
                 if target.read_bytes() != replacing:
-                    raise ChangedError(f"cannot save to {path}: another program has written it")
+                    raise NotOursError(path, "has changed since it was read")
                 shutil.copymode(target, draft)
             draft.replace(target)
-    except ChangedError:
+    except NotOursError:
         raise
     except (OSError, RuntimeError, ValueError) as error:
         raise LudoError(f"cannot save to {path}: {cause(error)}") from None

@@ -1,23 +1,41 @@
-"""The commands that answer a question and change nothing."""
+"""The commands that answer a question about a game, and change nothing."""
 
 import json
-from argparse import Namespace
-from typing import Any
+import re
+import sys
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Final
 
-from ludo_rules import SIX_ARMS, Color, LudoError, Roll, Ruleset, legal_moves, new_game
-from ludo_rules._internal import check_game_is_on
+from ludo_rules import (
+    OFF_BOARD,
+    SIX_ARMS,
+    Color,
+    LudoError,
+    Roll,
+    Ruleset,
+    bots,
+    legal_moves,
+    new_game,
+)
+from ludo_rules._internal import check_game_is_on, quote
 from ludo_rules._json.text import decode, parsed
 from ludo_rules.formats import format_position, to_dict, to_json
 from ludo_rules.referee import DiceSecret, Match, verify_dice
 from ludo_rules.view import Layout, to_svg
 from ludo_rules.words import tell
 
-from ._arguments import GAME, POSITION, AddCommand, add_formats, add_moment
-from ._files import STDIN, exists, reading
-from ._loading import chosen_rules, load
-from ._parser import UsageError, choice
-from ._screen import Screen
-from ._words import headline
+from ._files import STDIN, exists, new_file, path_of, reading, write_whole
+from ._parser import GAME, AddCommand, Parser, UsageError, add_formats, choice, number
+from ._rules_file import chosen_rules
+from ._screen import Screen, headline
+from ._table import load
+
+# In double quotes, which every shell understands.
+_POSITION: Final = '"red:3,20,yard,yard green:44,0,0,0 turn:red"'
+_RECORD: Final = "a saved game or match; - is standard input"
+_HEAD_LENGTH: Final = 180  # Every page begins alike, as far as its title.
 
 
 def show(args: Namespace) -> None:
@@ -105,6 +123,55 @@ def _secret_in(text: str) -> DiceSecret:
     return DiceSecret(text)
 
 
+def review(args: Namespace) -> None:
+    """Print each player's luck and skill, and the worst blunders."""
+    table = load(args.game, args, record=True)
+    with _counting() as progress:
+        found = bots.review(
+            table.match,
+            names=table.seats,
+            worst=args.worst,
+            off_board_chance=table.off_board_chance,
+            progress=progress,
+        )
+    if args.html is not None:
+        _save(found.to_html(), args.html)
+    if args.json:
+        print(found.to_json())
+    else:
+        Screen().say(*str(found).splitlines())
+
+
+def _save(page: str, name: str) -> None:
+    """Write the page to a new file, or over an earlier review. Any other file is left alone."""
+    path, earlier = path_of(name), None
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                head = file.read(_HEAD_LENGTH)
+                earlier = head + file.read() if head == page.encode()[:_HEAD_LENGTH] else None
+    write_whole(path if earlier else new_file(name), page, replacing=earlier)
+
+
+@contextmanager
+def _counting() -> Iterator[Callable[[int, int], None] | None]:
+    """Lend a function that counts the rolls on a terminal, and rub the count out afterwards."""
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield None
+        return
+    shown = ""
+
+    def show(done: int, total: int) -> None:
+        nonlocal shown
+        shown = f"reviewing roll {done:,} of {total:,}"
+        print(f"\r{shown}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        print(f"\r{' ' * len(f'{shown}^C')}\r", end="", file=sys.stderr, flush=True)
+
+
 def rules(args: Namespace) -> None:
     """Print the rules in force."""
     ruleset = chosen_rules(args) if args.game is None else _rules_of(args.game, args)
@@ -136,6 +203,7 @@ def define(command: AddCommand) -> None:
     _define_show(command)
     _define_moves(command)
     _define_verify(command)
+    _define_review(command)
     _define_rules(command)
 
 
@@ -143,13 +211,13 @@ def _define_show(command: AddCommand) -> None:
     parser = command(
         show,
         "draw a position or a saved game",
-        POSITION,
+        _POSITION,
         "evening.json --svg --viewer red > board.svg",
         "evening.json --at 40",
     )
     add = parser.add_argument
     add("game", nargs="?", metavar="GAME", help=f"{GAME} (default: the opening)")
-    add_moment(parser)
+    _add_moment(parser)
     add(
         "--viewer",
         type=choice(SIX_ARMS.colors),
@@ -168,10 +236,10 @@ def _define_show(command: AddCommand) -> None:
 
 def _define_moves(command: AddCommand) -> None:
     parser = command(
-        moves, "list the legal moves for a roll", f"{POSITION} --roll 2", "evening.json --json"
+        moves, "list the legal moves for a roll", f"{_POSITION} --roll 2", "evening.json --json"
     )
     parser.add_argument("game", metavar="GAME", help=GAME)
-    add_moment(parser)
+    _add_moment(parser)
     add_formats(parser, json="write a JSON list")
 
 
@@ -182,7 +250,7 @@ def _define_verify(command: AddCommand) -> None:
         "evening.json",
         "match.json --secret secret.txt",
     ).add_argument
-    add("game", metavar="FILE", help="a saved game or match; - is standard input")
+    add("game", metavar="FILE", help=_RECORD)
     add("--secret", help="the revealed dice secret, or a file that holds it, bare or as JSON")
     add("--allow-off-board", action="store_true", help="accept throws off the board on purpose")
 
@@ -197,3 +265,44 @@ def _define_rules(command: AddCommand) -> None:
     )
     parser.add_argument("game", nargs="?", metavar="FILE", help="a saved game, for its rules")
     add_formats(parser, toml="write a rules file in TOML", json="write a rules file in JSON")
+
+
+def _define_review(command: AddCommand) -> None:
+    parser = command(
+        review,
+        "find the luck and the blunders in a saved game",
+        "evening.json",
+        "evening.json --html evening.html --worst 10",
+    )
+    add = parser.add_argument
+    add("game", metavar="FILE", help=_RECORD)
+    add("--html", metavar="FILE", help="also write a page with a chart and the blunders' boards")
+    add(
+        "--worst",
+        type=number(int, 0),
+        default=5,
+        metavar="N",
+        help="how many blunders to show (default: %(default)s)",
+    )
+    add_formats(parser, json="write every roll's luck and cost as JSON")
+
+
+def _add_moment(parser: Parser) -> None:
+    """Add the options that pick a moment of a game."""
+    add = parser.add_argument
+    add(
+        "--roll",
+        type=_roll,
+        help="1 to 6, two dice as in 6,3, or off (default: a saved game's pending roll)",
+    )
+    add("--at", type=number(int, 0), metavar="N", help="a saved game as it was after N entries")
+
+
+def _roll(text: str) -> Roll:
+    if text.lower() in ("off", OFF_BOARD.value):
+        return OFF_BOARD
+    if not (found := re.fullmatch(r"[(\[]?([1-6])(?:\s*[,+ -]?\s*([1-6]))?[)\]]?", text.strip())):
+        raise ArgumentTypeError(
+            f"expected 1 to 6 or 'off', or two dice as in 6,3, not {quote(text)}"
+        )
+    return (int(found[1]), int(found[2])) if found[2] else int(found[1])

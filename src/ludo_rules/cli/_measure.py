@@ -1,4 +1,4 @@
-"""The commands that compare two bots and rate many."""
+"""The commands that measure bots against each other."""
 
 from argparse import Namespace
 from functools import partial
@@ -7,9 +7,42 @@ from typing import Any
 from ludo_rules import bots
 from ludo_rules.bots._contests.program import START_LIMIT
 
-from ._arguments import AddCommand, add_formats
-from ._entrants import COUNT, ENTRANT, add_conditions, conditions, entrants, print_results
-from ._parser import choice, number
+from ._entrants import (
+    COUNT,
+    ENTRANT,
+    add_conditions,
+    conditions,
+    entrants,
+    print_results,
+    running_bots,
+)
+from ._parser import AddCommand, UsageError, add_formats, choice, number
+from ._watch import narrate, seat_bots
+
+
+def tournament(args: Namespace) -> None:
+    """Play many games and print the results, or replay one of them."""
+    options = conditions(args)
+    seated = seat_bots(args.bots, options["rules"])
+    if args.replay:
+        _replay(seated, args, options)
+    else:
+        play = partial(bots.tournament, seated, args.games, jobs=args.jobs, **options)
+        advice = " (to see it again: --seed {0.seed} --replay {0.game})"
+        print_results(play, args, planned=args.games, advice=advice)
+
+
+def _replay(seated: dict[str, bots.Bot], args: Namespace, options: dict[str, Any]) -> None:
+    if args.seed is None:
+        raise UsageError("--replay needs the tournament's --seed, which its results give")
+    if args.csv:
+        raise UsageError("a single game has no CSV form: --json writes its record")
+    with running_bots():
+        game = bots.replay(seated, args.replay, **options)
+    if args.json:
+        print(game.to_match().to_json())
+    else:
+        narrate(game, f"game {args.replay} of seed {args.seed}")
 
 
 def compare(args: Namespace) -> None:
@@ -51,6 +84,7 @@ def league(args: Namespace) -> None:
 
 def define(command: AddCommand) -> None:
     """Add these commands with their arguments."""
+    _define_tournament(command)
     _define_compare(command)
     _define_league(command)
 
@@ -112,3 +146,19 @@ def _define_league(command: AddCommand) -> None:
     )
     add_conditions(parser)
     add_formats(parser, json="write JSON", csv="write the standings as CSV")
+
+
+def _define_tournament(command: AddCommand) -> None:
+    parser = command(
+        tournament,
+        "measure bots against each other",
+        "heuristic random random random --games 2000 --jobs 2",
+        "new=new/bot.py:bot old=old/bot.py:bot --seed 1 --csv > results.csv",
+        "my_bot.py:my_bot heuristic --seed 1 --replay 17",
+    )
+    add = parser.add_argument
+    add("bots", nargs="+", metavar="BOT", help=f"one for each seat: {ENTRANT}")
+    add("--games", **COUNT, default=1000, help="how many to play (default: %(default)s)")
+    add("--replay", **COUNT, help="show game N of the tournament with this --seed")
+    add_conditions(parser)
+    add_formats(parser, json="write JSON", csv="write CSV")

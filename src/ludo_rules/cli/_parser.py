@@ -1,14 +1,28 @@
-"""Argparse, with complaints of one line that suggest what was meant."""
+"""The command line: complaints of one line that suggest what was meant, and shared options."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
-from collections.abc import Callable, Collection, Iterable
+from argparse import (
+    SUPPRESS,
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from math import inf
-from typing import Any, NoReturn
+from typing import Any, Final, NoReturn, Protocol
 
-from ludo_rules import LudoError
+from ludo_rules import LudoError, __version__, variants
 from ludo_rules._internal import did_you_mean, listed, quote
+
+HEADLINE_OPTIONS: Final = {
+    "blocks": "two tokens of one colour on a square stop opponents",
+    "one_to_start": "a 1 enters a token too",
+    "off_board_loss": "a die that lands off the board loses the turn",
+}
+GAME: Final = "a position in quotes, or a file with a position or a game; - is standard input"
 
 
 class UsageError(LudoError):
@@ -61,6 +75,84 @@ class Parser(ArgumentParser):
     def _plain_help(self) -> str:
         text = re.sub(r"\x1b\[[\d;]*m", "", self.format_help())
         return re.sub(r"(?m)^(  -.*?)  .*$", r"\1", text)
+
+
+class AddCommand(Protocol):
+    """Adds a command, which has the name of the function that runs it."""
+
+    def __call__(self, run: Callable[[Namespace], None], summary: str, *examples: str) -> Parser:
+        """Return the command's parser, for its arguments."""
+        ...
+
+
+def parse(argv: Sequence[str], definers: Iterable[Callable[[AddCommand], None]]) -> Namespace:
+    """Return the arguments. An option of the rules that was not given is absent from them."""
+    top = Parser(
+        prog="ludo-rules",
+        usage="%(prog)s COMMAND [options]",
+        description="Play, watch and check games of Ludo.",
+        examples=["demo", "play --rules ludu", "tournament heuristic random", "show --help"],
+    )
+    commands = top.add_subparsers(
+        prog=top.prog, dest="command", title="commands", metavar="COMMAND", required=True
+    )
+
+    def command(run: Callable[[Namespace], None], summary: str, *examples: str) -> Parser:
+        description = f"{summary[0].upper()}{summary[1:]}."
+        parser: Parser = commands.add_parser(
+            run.__name__, help=summary, description=description, examples=examples
+        )
+        parser.set_defaults(run=run)
+        return parser
+
+    for define in definers:
+        define(command)
+    top.commands = list(commands.choices)
+    for parser in top, *commands.choices.values():
+        _everywhere(parser)
+    return top.parse_args(argv or ["--help"])
+
+
+def _everywhere(parser: Parser) -> None:
+    parser.add_argument("--version", action="version", version=f"ludo-rules {__version__}")
+    # With no defaults, so that a command does not undo what was given before its name.
+    add = parser.add_argument_group("rules", argument_default=SUPPRESS).add_argument
+    add(
+        "--rules",
+        metavar="RULES",
+        help=f"{', '.join(variants.ALL)}, or a TOML or JSON file (default: online)",
+    )
+    for option, meaning in HEADLINE_OPTIONS.items():
+        add(f"--{option.replace('_', '-')}", action=BooleanOptionalAction, help=meaning)
+
+
+def add_dice(parser: Parser) -> None:
+    """Add the options that decide the rolls."""
+    parser.add_argument("--seed", type=number(int, 0), metavar="N", help="repeat the same play")
+    parser.add_argument(
+        "--off-board-chance",
+        type=number(float, 0, 0.9),
+        metavar="P",
+        help="how often the die leaves the board (default: 0)",
+    )
+
+
+def add_pace(parser: Parser, delay: float) -> None:
+    """Add the pause between rolls."""
+    parser.add_argument(
+        "--delay",
+        type=number(float, 0, 60),
+        default=delay,
+        metavar="SECONDS",
+        help="the pause after each roll, on a terminal (default: %(default)s)",
+    )
+
+
+def add_formats(parser: Parser, **formats: str) -> None:
+    """Add a flag for each form of output, of which one may be given."""
+    group = parser.add_mutually_exclusive_group()
+    for name, meaning in formats.items():
+        group.add_argument(f"--{name}", action="store_true", help=meaning)
 
 
 def choice(choices: Collection[str]) -> Callable[[str], str]:

@@ -10,15 +10,14 @@ from ludo_rules import Board, Color, LudoError, bots, new_game
 from ludo_rules._internal import did_you_mean, listed
 from ludo_rules.referee import Match
 
-from ._arguments import BOT, GAME, AddCommand, add_dice, add_pace
 from ._files import STDIN, new_file, path_of
-from ._keeper import Keeper
-from ._loading import chosen_rules, load
-from ._parser import UsageError
+from ._parser import GAME, AddCommand, UsageError, add_dice, add_pace
+from ._rules_file import chosen_rules
 from ._screen import Screen
 from ._session import Session
-from ._table import HUMAN, Table, by_hand
+from ._table import HUMAN, Keeper, Table, by_hand, load
 
+_PLAYERS: Final = listed([HUMAN, *bots.BOTS, "file.py:function"], "or")
 _OPPONENT: Final = "heuristic"
 _STOP_SIGNALS: Final = ("SIGINT", "SIGHUP", "SIGTERM", "SIGBREAK")
 
@@ -93,11 +92,8 @@ def _split(seats: Sequence[str], board: Board) -> tuple[list[str], list[Color]]:
 
 def _bot(who: str) -> bots.Bot:
     if who not in bots.BOTS and ":" not in who:
-        known = [HUMAN, *bots.BOTS]
-        raise UsageError(
-            f"{who!r} cannot take a seat{did_you_mean(who, known)}: "
-            f"choose {listed([*known, 'file.py:function'], 'or')}"
-        )
+        hint = did_you_mean(who, [HUMAN, *bots.BOTS])
+        raise UsageError(f"{who!r} cannot take a seat{hint}: choose {_PLAYERS}")
     return bots.load(who)
 
 
@@ -114,11 +110,7 @@ def _on_stop_signals(handler: Any) -> Iterator[None]:
 
 
 def define(command: AddCommand) -> None:
-    """Add these commands with their arguments."""
-    _define_play(command)
-
-
-def _define_play(command: AddCommand) -> None:
+    """Add this command with its arguments."""
     parser = command(
         play,
         "play against bots or people",
@@ -131,7 +123,7 @@ def _define_play(command: AddCommand) -> None:
         "seats",
         nargs="*",
         metavar="SEAT",
-        help=f"one for each player, of human, {BOT}; clockwise from red, or each as COLOUR=WHO",
+        help=f"one for each player, of {_PLAYERS}; clockwise from red, or each as COLOUR=WHO",
     )
     start = parser.add_mutually_exclusive_group().add_argument
     start("--resume", metavar="FILE", help="go on with a saved game")

@@ -1,8 +1,15 @@
-"""Rules by name, or from a file that a person has typed."""
+"""The rules that a command line names: a game, or a file that a person has typed.
 
+Slips whose meaning is plain are mended here, and the strict readers do the rest.
+"""
+
+import json
+import os
 import re
+import tomllib
 import unicodedata
-from collections.abc import Mapping
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
 import attrs
@@ -13,8 +20,8 @@ from ludo_rules._internal import did_you_mean, listed, quote
 from ludo_rules._json.text import parsed
 from ludo_rules.formats import ruleset_from_json, to_dict
 
-from ._files import STDIN, exists, reading, text_of
-from ._toml import read_toml
+from ._files import STDIN, exists, reading
+from ._parser import HEADLINE_OPTIONS
 
 _FENCE: Final = re.compile(r"^```\w*$", re.MULTILINE)  # Copied with the rules from a chat.
 _HEADERS: Final = ("rules", "ruleset", "options")
@@ -35,11 +42,37 @@ _DEFAULTS: Final = {
     **dict.fromkeys(_FILTERS, False),
 }
 
+# Tomllib's time and memory grow with the square of a key's length. Real rules need few of either.
+_MAX_TOKENS: Final = 5000
+_MAX_DOTS: Final = 100
+_LONGEST_WORD: Final = 1000  # Python will not print a number that is a few times longer.
+
+_TOKEN: Final = re.compile(
+    r"""
+      (?P<space>[^\S\n]++ | \#.*+ | //.*+ | ^;.*+)
+    | (?P<newline>\n(?:\s*\n)?)
+    | (?P<string>\"{3}(?s:.*?)(?:\"{3,5}|\Z) | '{3}(?s:.*?)(?:'{3,5}|\Z)
+        | "(?:[^"\\\n\u201d]|\\.){0,1000}+" | '[^'\n\u2019]*+')
+    | ["'\u201c\u201d\u201e\u2018\u2019](?P<curly>[^"'\u201c\u201d\u201e\u2018\u2019\n]*+)
+        ["'\u201c\u201d\u2018\u2019]
+    | (?P<words>[0-9]++\.[0-9]++ | [\w+-]++(?:\ ++[\w+-]++)*+)
+    | (?P<mark>.)
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_LITERAL: Final = re.compile(r"true|false|[+-]?\d[\w.]*")
+
+
+def chosen_rules(args: Namespace, default: Ruleset = ludo.ONLINE) -> Ruleset:
+    """Return the rules of ``--rules``, or else *default*, as the flags change them."""
+    rules = rules_named(args.rules) if "rules" in args else default
+    flags = {option: getattr(args, option) for option in HEADLINE_OPTIONS if option in args}
+    return attrs.evolve(rules, **flags)
+
 
 def rules_named(name: str) -> Ruleset:
     """Return one of the library's games, or the rules in a file."""
-    # A file that shares a name with one of the newer games is read, as it always was.
-    if _name(name) in (ludo.PRESETS if exists(name) else variants.ALL):
+    if _name(name) in variants.ALL and not os.path.isfile(name):  # noqa: PTH113
         return variants.ALL[_name(name)]
     if name != STDIN and not exists(name):
         raise LudoError(
@@ -52,7 +85,9 @@ def rules_named(name: str) -> Ruleset:
 
 def rules_in(data: bytes, *, is_json: bool = False) -> Ruleset:
     """Return the rules in a file's contents, which are TOML unless they look like JSON."""
-    text = _FENCE.sub("", text_of(data))
+    # Only ASCII has a meaning here, so a byte from some code page can be read as a space.
+    text = data.decode(json.detect_encoding(data), "replace")
+    text = _FENCE.sub("", re.sub(r"\r+\n?", "\n", re.sub("[\ufeff\ufffd]", " ", text)))
     is_json = is_json or text.lstrip().startswith("{")
     return _ruleset(_options(parsed(text) if is_json else read_toml(text)))
 
@@ -134,3 +169,50 @@ def _one_of(option: str, choices: Mapping[str, Any], value: object) -> Any:
 def _name(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).lower()  # Some keyboards type wide letters.
     return "_".join(plain.replace("-", " ").split()) if text != STDIN else text
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    """Return the table in *text*, or raise `FormatError`."""
+    mended = "".join(map(_mended, _statements(text)))
+    try:
+        return tomllib.loads(mended)
+    except (ValueError, RecursionError) as error:
+        cause = "it is nested too deep" if isinstance(error, RecursionError) else error
+        raise FormatError(f"not valid TOML, whose lines read 'blocks = true': {cause}") from None
+
+
+def _statements(text: str) -> Iterator[list[tuple[str, str]]]:
+    """Yield the kind and text of each token, a statement at a time. Line numbers are kept."""
+    statement: list[tuple[str, str]] = []
+    depth = tokens = dots = 0
+    for found in _TOKEN.finditer(text):
+        kind = found.lastgroup or "mark"
+        if kind == "space":
+            continue
+        tokens, dots = tokens + (kind != "newline"), dots + (found[0] == ".")
+        if tokens > _MAX_TOKENS or dots > _MAX_DOTS or len(found[0].strip()) > _LONGEST_WORD:
+            raise FormatError("it is far longer than any list of rules")
+        depth += (found[0] in ("[", "{")) - (found[0] in ("]", "}"))
+        statement.append((kind, "\n" * found[0].count("\n") if kind == "newline" else found[kind]))
+        if kind == "newline" and depth <= 0:
+            yield statement
+            statement = []
+    yield [*statement, ("newline", "\n")]
+
+
+def _mended(statement: list[tuple[str, str]]) -> str:
+    """Return one statement with quotes, brackets and an equals sign where it lacks them."""
+    texts = ["=" if token == ("mark", ":") else token[1] for token in statement]
+    equals = texts.index("=") if "=" in texts else len(texts)
+    for place, (kind, text) in enumerate(statement):
+        is_key = place < equals or texts[place + 1 : place + 2] in (["="], ["."])
+        if kind == "curly" or (kind == "words" and not _LITERAL.fullmatch(text)):
+            texts[place] = json.dumps(text, ensure_ascii=False)
+        elif kind == "words" and not is_key and text.isdigit():
+            texts[place] = text.lstrip("0") or "0"
+    *value, end = texts[equals + 1 :] or [""]
+    while value[-1:] in ([","], [";"]):
+        value.pop()
+    if "," in value and value[0] not in ("[", "{"):
+        value = ["[", *value, "]"]
+    return " ".join([*texts[: equals + 1], *value, end])

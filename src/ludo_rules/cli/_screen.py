@@ -8,13 +8,14 @@ from __future__ import annotations
 import re
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
-from ludo_rules import Color, LudoError, Roll, State
+from ludo_rules import Color, GameOver, LudoError, Roll, State
 from ludo_rules._extras import require
 from ludo_rules.view import HUES, Choice, to_text
+from ludo_rules.words import tell
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -26,6 +27,11 @@ _SIDE_WIDTH: Final = 30
 def printable(text: str) -> str:
     """Spell out whatever would move the cursor or break the line."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def cause(error: Exception) -> str:
+    """Return why the system refused, without its error number."""
+    return (getattr(error, "strerror", None) or str(error)).lower()
 
 
 def complain(message: str) -> None:
@@ -112,3 +118,16 @@ def _coloured(words: str) -> Text:
     for found in re.finditer(rf"\b({'|'.join(HUES)})\b", text.plain):
         text.stylize(f"bold {HUES[Color(found[0])]}", *found.span())
     return text
+
+
+def headline(state: State, roll: Roll | None) -> str:
+    """Say whose turn it is, or who won."""
+    return to_text(state, roll=roll).splitlines()[-1]
+
+
+def result(state: State, seats: Mapping[Color, str]) -> Iterator[str]:
+    """Yield the places, if they were played for, and then who won."""
+    names = {color: f"{color} ({seats[color]})" if seats else color for color in state.players}
+    if state.rules.play_for_places:
+        yield ", ".join(f"{n}. {names[color]}" for n, color in enumerate(state.ranking, 1))
+    yield tell(GameOver(state.winners, state.ranking), names=names).removesuffix(".")

@@ -1,25 +1,23 @@
 """A game at the terminal: rolls, prompts, and what people may type at them."""
 
+import re
 import shlex
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import reduce
 from typing import Final
 
 from attrs import define
 
-from ludo_rules import OFF_BOARD, Color, LudoError, Move, Roll, bots, find_move
+from ludo_rules import OFF_BOARD, Color, LudoError, Move, Roll, TokenMove, bots, find_move
 from ludo_rules._internal import did_you_mean, distinct, quote
 from ludo_rules.view import Choice
 from ludo_rules.words import tell
 
-from . import _menu
-from ._files import cause, exists, path_of
-from ._keeper import Keeper
-from ._screen import Screen, complain, printable
-from ._table import Table, may_throw_away
-from ._words import report, result
+from ._files import exists, path_of
+from ._screen import Screen, cause, complain, printable, result
+from ._table import Keeper, Table, may_throw_away
 
 _COMMANDS: Final = {
     "hint": "rank the moves, with your chance of winning if that is known",
@@ -98,7 +96,7 @@ class Session:
     def _move(self, move: Move) -> None:
         before = self.table.match
         self.table.match = before.play(move, version=None)
-        self.screen.say(report(before.state, move))
+        self.screen.say(tell(move, state=before.state, with_roll=True))
         self.screen.pause()
 
     def _consult(self) -> None:
@@ -122,7 +120,7 @@ class Session:
         self.screen.say("")
         self.screen.draw(match.state, match.pending_roll, choice)
         if choice:
-            self.screen.say(*_menu.offers(choice))
+            self.screen.say(*_offers(choice))
         else:
             self.screen.say("  'off' throws the die off the board, which keeps your block whole")
 
@@ -168,11 +166,11 @@ class Session:
         return self._choice
 
     def _pick(self, answer: str) -> None:
-        numbers = _menu.numbers_in(answer, self.table.match.state.turn)
+        numbers = _numbers_in(answer, self.table.match.state.turn)
         if numbers is None:
             hint = did_you_mean(answer.partition(" ")[0], _COMMANDS)
             raise LudoError(f"{quote(answer)} is not a token or a command{hint}. Try 'help'.")
-        choice = reduce(_menu.picked, numbers, self._choosing())
+        choice = reduce(_picked, numbers, self._choosing())
         if choice.move:
             self._move(choice.move)
         else:
@@ -226,3 +224,41 @@ def _ask(prompt: str) -> str:
 
 def _agrees(question: str) -> bool:
     return _ask(f"{question} [y/N] ").lower() in ("y", "yes")
+
+
+def _offers(choice: Choice) -> Iterator[str]:
+    """Yield a line for each step on offer: what to type, and what it does."""
+    if choice.events:
+        yield f"So far: {tell(choice.events, state=choice.state)}"
+    for step in choice.steps:
+        if (answer := _answer(choice, step)) in choice.options:
+            then = _after(choice, step)
+            yield f"  {answer}: {tell(then.move or then.events, state=choice.state)}"
+
+
+def _numbers_in(answer: str, player: str) -> list[int] | None:
+    """Read "2", "token 2", "R2" as the board shows it, or several numbers to pick in a row."""
+    found = re.fullmatch(rf"(?:token|{player[0]})? *((?:-?\d{{1,9}}[ ,]*){{1,6}})", answer.lower())
+    return [int(number) for number in re.findall(r"-?\d+", found[1])] if found else None
+
+
+def _picked(choice: Choice, answer: int) -> Choice:
+    """Return the choice after an answer. The rules say why a token cannot move."""
+    try:
+        return choice.pick(answer)
+    except LudoError:
+        if choice.question == "token" and not choice.events:
+            find_move(choice.state, choice.moves[0].throw, answer)
+        raise
+
+
+def _answer(choice: Choice, step: TokenMove) -> int:
+    return {"token": step.token, "target": step.target}.get(choice.question or "", step.roll)
+
+
+def _after(choice: Choice, step: TokenMove) -> Choice:
+    """Answer every question about one step."""
+    before = choice.events
+    while choice.question and choice.events == before:
+        choice = choice.pick(_answer(choice, step))
+    return choice

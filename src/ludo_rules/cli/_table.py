@@ -1,29 +1,32 @@
-"""A match with who sits at it and how its dice fall: all that a saved game holds."""
+"""A match with who sits at it and how its dice fall, and the file that it is kept in."""
 
 import json
+import re
+import tempfile
+from argparse import Namespace
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from random import Random
 from typing import Any, Final, Self
 
-from attrs import Factory, define
+from attrs import Factory, asdict, define
 
-from ludo_rules import (
-    OFF_BOARD,
-    Color,
-    Dice,
-    FormatError,
-    Resign,
-    Roll,
-    State,
-    TokenMove,
-    block_positions,
-)
-from ludo_rules._internal import checked_chance, quote
-from ludo_rules._json.fields import by_color, document, nullable, number, read_fields
-from ludo_rules.formats import to_dict
+import ludo_rules as ludo
+from ludo_rules import Color, FormatError, LudoError, Roll, Ruleset, State
+from ludo_rules._internal import checked_chance, listed, quote
+from ludo_rules._json import fields
+from ludo_rules._json.text import LARGEST_RECORD, decode, parsed
+from ludo_rules.formats import parse_position, state_from_json, to_dict
 from ludo_rules.referee import DieRoll, Match
 from ludo_rules.view import Choice
 
+from ._files import NotOursError, exists, reading, unused_file, write_whole
+from ._rules_file import chosen_rules
+from ._screen import complain
+
+_DEFAULT_FILE: Final = Path("ludo-game.json")
+_POSITION: Final = re.compile(rf"\b({'|'.join(ludo.SIX_ARMS.colors)}|turn)\s*[:=]", re.IGNORECASE)
 HUMAN: Final = "human"
 
 
@@ -41,22 +44,22 @@ class Table:
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         """Read a saved game."""
         readers: dict[str, Any] = {
-            "seats": by_color(_name),
-            "seed": nullable(number(0)),
+            "seats": fields.by_color(_name),
+            "seed": fields.nullable(fields.number(0)),
             "off_board_chance": checked_chance,
             "match": Match.from_json,
         }
-        return cls(**read_fields(data, readers))
+        return cls(**fields.read_fields(data, readers))
 
     def to_json(self) -> str:
         """Return the text of a saved game."""
-        fields = {
+        saved = {
             "seats": self.seats,
             "seed": self.seed,
             "off_board_chance": self.off_board_chance,
             "match": to_dict(self.match),
         }
-        return json.dumps(document("saved_game", fields)) + "\n"
+        return json.dumps(fields.document("saved_game", saved)) + "\n"
 
     @property
     def humans(self) -> list[Color]:
@@ -65,7 +68,7 @@ class Table:
 
     def throw(self) -> Roll:
         """Throw the dice."""
-        dice = Dice(self._stream("dice"), off_board_chance=self.off_board_chance)
+        dice = ludo.Dice(self._stream("dice"), off_board_chance=self.off_board_chance)
         return dice.throw(self.match.state.rules)
 
     def rng(self) -> Random:
@@ -94,19 +97,106 @@ def by_hand(match: Match) -> Match:
 
 def may_throw_away(state: State) -> bool:
     """Tell whether to offer a throw off the board, with which Ludu players keep a block whole."""
-    owners = (color for color, _ in block_positions(state))
+    owners = (color for color, _ in ludo.block_positions(state))
     return state.rules.off_board_loss and state.turn in owners
 
 
 def _was_chosen(before: Match, action: object) -> bool:
-    if isinstance(action, TokenMove):
+    if isinstance(action, ludo.TokenMove):
         return Choice(before.state, before.moves).move is None
     if isinstance(action, DieRoll):
-        return action.roll is OFF_BOARD and may_throw_away(before.state)
-    return isinstance(action, Resign)
+        return action.roll is ludo.OFF_BOARD and may_throw_away(before.state)
+    return isinstance(action, ludo.Resign)
 
 
 def _name(value: object) -> str:
     if not isinstance(value, str):
         raise FormatError(f"expected a name, not {quote(value)}")
     return value
+
+
+def load(name: str, args: Namespace, *, record: bool = False) -> Table:
+    """Return the game in a file, or a position as a game yet to begin, unless a *record* is due."""
+    if not record and _POSITION.search(name) and not exists(name):
+        return Table(Match.start(parse_position(name, chosen_rules(args))))
+    with reading(name, LARGEST_RECORD) as data:
+        text = decode(data, LARGEST_RECORD)
+        # A position may hold JSON too, but only as its notes.
+        is_json = record or ("{" in text and not re.match(r"[^{]*\bnotes\s*[:=]\s*\{", text))
+        table = _document(text, record) if is_json else None
+    if table is None:
+        rules = chosen_rules(args)  # Out here, so that a fault in them is not put down to the game.
+        return Table(
+            Match.start(fields.within(name, lambda line: parse_position(line, rules), text))
+        )
+    _check_rules(table.match.state.rules, args)
+    table.as_read = data
+    return table
+
+
+def _document(text: str, record: bool) -> Table:
+    document = parsed(text, LARGEST_RECORD)
+    match fields.read_kind(document, ["saved_game", "match", *([] if record else ["state"])]):
+        case "saved_game":
+            return Table.from_dict(document)  # type: ignore[arg-type]
+        case "match":
+            return Table(Match.from_json(document))  # type: ignore[arg-type]
+    return Table(Match.start(state_from_json(text)))  # From the text, for a state's own limit.
+
+
+def _check_rules(own: Ruleset, args: Namespace) -> None:
+    """Refuse rules that contradict those that a game carries."""
+    asked = asdict(chosen_rules(args, own), recurse=False)
+    if others := [option for option, value in asked.items() if getattr(own, option) != value]:
+        raise LudoError(f"this game has its own rules, which differ in {listed(others)}")
+
+
+@define
+class Keeper:
+    """A game's file, and what we last saw in it."""
+
+    table: Table
+    path: Path | None = None
+    seen: bytes | None = None
+    is_named: bool = True  # Whether a person chose the file, or asked for it to be kept.
+
+    def save(self) -> Path:
+        """Write the game to its file, or beside that if it is not ours to replace."""
+        if self.path is None:
+            self.path, self.is_named = unused_file(_DEFAULT_FILE), False
+        while True:
+            try:
+                self._write(self.path, self.seen)
+            except NotOursError as error:
+                self.path, self.seen = unused_file(self.path), None
+                complain("{} {}, so this game goes to {}".format(*error.args, self.path))
+            else:
+                return self.path
+
+    def save_as(self, path: Path, replacing: bytes | None = None) -> None:
+        """Write the game to *path*, which holds *replacing* if anything, and keep it there."""
+        before = Keeper(self.table, self.path, self.seen, self.is_named)
+        self._write(path, replacing)
+        self.path, self.is_named = path, True
+        before.discard()
+
+    def discard(self) -> None:
+        """Remove a file that was only a precaution, unless something else has changed it."""
+        with suppress(OSError):
+            if self.path and not self.is_named and self.path.read_bytes() == self.seen:
+                self.path.unlink()
+
+    def rescue(self, failure: LudoError) -> LudoError:
+        """Put the game anywhere that will take it, and return an error that says where."""
+        try:
+            path = Path(tempfile.mkdtemp(prefix="ludo-"), _DEFAULT_FILE)
+            self._write(path, None)
+        except (LudoError, OSError):
+            print(self.table.to_json(), end="")
+            return LudoError(f"{failure}; the game is the line above: copy it to a file")
+        return LudoError(f"{failure}; the game is in {path} instead")
+
+    def _write(self, path: Path, replacing: bytes | None) -> None:
+        text = self.table.to_json()
+        write_whole(path, text, replacing)
+        self.seen = text.encode()

@@ -14,9 +14,8 @@ from ludo_rules._json.fields import document
 from ludo_rules._json.records import plain
 from ludo_rules.formats import format_position, to_dict
 
-from ._arguments import AddCommand
-from ._loading import chosen_rules
-from ._parser import number
+from ._parser import AddCommand, number
+from ._rules_file import chosen_rules
 
 _OFF_BOARD_CHANCE: Final = 0.02
 _ROLLS_A_CASE: Final = 10  # How many rolls are looked at for each that is kept.
