@@ -3,6 +3,8 @@
 Give ``catalogue=FRENCH`` to `tell`, `describe`, `to_svg` or `to_text`.
 """
 
+import re
+
 import ludo_rules as ludo
 from ludo_rules.words import tell
 
@@ -137,6 +139,23 @@ FRENCH = {
     "sentence.winner": "{winners} a gagné.",
     "sentence.winners": "{winners} ont gagné.",
     "sentence.ended": "L'hôte met fin à la partie.",
+    "sentence.deeds.you": "Vous {deeds}.",
+    "sentence.turn.you": "C'est à vous de jouer.",
+    "sentence.placed.plain": "Une règle maison met {tokens} {place}.",
+    "sentence.withdrawn.plain": "Cela renvoie {tokens} à l'écurie.",
+    "sentence.all_home": "Tous les pions du camp {color} sont arrivés.",
+    "sentence.scores": "Score : {scores}.",
+    "sentence.last_turn": "C'était le dernier tour.",
+    "sentence.winner.you": "Vous avez gagné.",
+    "sentence.winners.you": "Vous et {others} avez gagné.",
+    "sentence.tie": "{winners} finissent en tête à égalité.",
+    "sentence.tie.you": "Vous finissez en tête, à égalité avec {others}.",
+    "sentence.amended": "L'hôte modifie la partie.",
+    "sentence.new_roll": "L'hôte demande un nouveau lancer.",
+    "sentence.given_roll": "L'hôte a choisi ce lancer.",
+    "sentence.host_placed": "L'hôte met le pion {token} de {player} {place}.",
+    "sentence.host_placed.plain": "L'hôte met {tokens} {place}.",
+    "sentence.to_start": "Cela remet {tokens} sur la case de départ.",
     "deed.roll": "fait un {roll}",
     "deed.roll_two": "fait un {high} et un {low}",
     "deed.roll_off_board": "lance hors du plateau",
@@ -162,6 +181,43 @@ FRENCH = {
     "deed.rethrow": "relance",
     "deed.finish": "termine",
     "deed.resign": "abandonne",
+    "deed.enter.plain": "sort {which}",
+    "deed.move.plain": "avance {which} de {distance}",
+    "deed.bounce": "rebondit sur l'arrivée",
+    "deed.back_kick.plain": "attaque {distance} en arrière avec {which}",
+    "deed.side_kick.plain": "avance {which} de {distance} pour attaquer de côté",
+    "deed.home_kick.plain": "avance {which} de {distance} pour attaquer dans une colonne",
+    "deed.rule.plain": "déplace {which} de {distance} selon une règle maison",
+    "deed.capture.plain": "prend {tokens}",
+    "deed.jump.plain": "saute à l'étoile suivante",
+    "deed.jump_home": "saute de la dernière étoile à l'arrivée",
+    "deed.repel.plain": "perd {which} contre un adversaire protégé",
+    "deed.capturer_goes_home.plain": "va droit à l'arrivée",
+    "deed.home.plain": "amène {which} à l'arrivée",
+    "deed.bonus": "gagne un bonus de {steps}",
+    "deed.bonus_lost": "gagne un bonus de {steps} qui est injouable",
+    "deed.banked": "garde le 6 pour plus tard",
+    "deed.bank_lost": "perd les trois 6 et son tour",
+    "deed.third_six_returns": "renvoie à l'écurie le dernier pion joué",
+    "which.first": "un pion",
+    "which.other": "un autre pion",
+    "which.first_of": "un pion {color}",
+    "which.other_of": "un autre pion {color}",
+    "which.same": "le même pion",
+    "which.it": "ce pion",
+    "token.of_partner": "{token} du camp {color}",
+    "tokens.one": "un pion de {player}",
+    "tokens.one.you": "votre pion",
+    "tokens.many": "{count} pions de {player}",
+    "tokens.many.you": "{count} de vos pions",
+    "distance.one": "1 case",
+    "distance.many": "{count} cases",
+    "score": "{player} {score}",
+    "score.you": "vous {score}",
+    "cause.blocked.you": "votre propre barrage vous bloque",
+    "cause.cell_full": "la case porte déjà deux pions",
+    "cause.filtered.plain": "une règle maison l'interdit",
+    "cause.needs_roll": "il faut un {rolls} pour sortir de l'écurie",
     "cause.blocked": "barrage de {blockers}",
     "cause.filtered": "la règle « {filter} » l'interdit",
     "cause.own_token": "un pion de sa couleur le gêne",
@@ -176,6 +232,9 @@ FRENCH = {
     "put.yard": "dans son écurie",
     "put.home": "à l'arrivée",
     "put.on": "sur {position}",
+    "put.start": "sur sa case de départ",
+    "put.ahead": "{distance} plus loin",
+    "put.back": "{distance} en arrière",
     "refusal.stale_version": "la partie en est à la version {version}, et non {claimed}",
     "refusal.game_over": "la partie est finie : victoire de {winners}",
     "refusal.not_playing": "{player} ne joue pas et ne peut donc pas abandonner",
@@ -240,6 +299,15 @@ FRENCH = {
     "refusal.pass_with_target": "passer ne déplace aucun pion et n'a donc pas de destination",
     "refusal.not_listed": "le pion {token} de {player} ne peut pas avancer de {roll}",
     "refusal.not_a_move": "{value} n'est pas un coup",
+    "refusal.not_your_turn.you": "c'est à {turn} de jouer, pas à vous",
+    "refusal.roll_pending.you": "vous avez déjà lancé et devez d'abord jouer ce lancer",
+    "refusal.no_roll.you": "vous devez lancer avant de jouer",
+    "refusal.must_move.you": "vous pouvez jouer {roll} et ne pouvez donc pas passer",
+    "refusal.must_use_both.you": "vous pouvez jouer les deux dés, et devez donc le faire",
+    "refusal.off_board.you": "votre dé est sorti du plateau, donc aucun pion ne bouge",
+    "refusal.third_six.you": "votre troisième 6 de suite ne se joue pas",
+    "refusal.third_lucky_roll.you": "votre troisième lancer de 6 de suite ne se joue pas",
+    "refusal.no_second_step.you": "votre coup finit dès le premier pas et n'en a pas de second",
     "picture.label": "Plateau de Ludo : {headline}",
     "picture.to_roll": "à {player} de lancer",
     "picture.to_play": "à {player} de jouer un {roll}",
@@ -286,9 +354,30 @@ FRENCH = {
     "picture.all": "ts",
 }
 
+# The other sentences to "vous" are made from those above: the verb or the owner changes.
+VOUS = {
+    "fait": "faites",
+    "sort": "sortez",
+    "prend": "prenez",
+    "perd": "perdez",
+    "va": "allez",
+    "amène": "amenez",
+    "rebondit": "rebondissez",
+    "renvoie": "renvoyez",
+    "essaie": "essayez",
+    "ne peut": "ne pouvez",
+}
+for key, text in list(FRENCH.items()):
+    if key.startswith("deed."):
+        verb = re.match(r"(ne )?\w+", text)[0]
+        rest = text.removeprefix(verb).replace("son tour", "votre tour")
+        FRENCH[f"{key}.you"] = VOUS.get(verb, verb + "z") + rest
+    elif key.startswith("refusal.") and text.startswith("le pion {token} de {player}"):
+        FRENCH[f"{key}.you"] = text.replace("le pion {token} de {player}", "votre pion {token}")
+
 if __name__ == "__main__":
     state = ludo.new_game(2, ludo.LUDU)
     print(*state.rules.describe(catalogue=FRENCH), sep="\n")
     for roll in 3, 6:
         move = ludo.legal_moves(state, roll)[0]
-        print(tell(move, state=state, names={"red": "Ama"}, catalogue=FRENCH, with_roll=True))
+        print(tell(move, state=state, you="red", catalogue=FRENCH, with_roll=True))

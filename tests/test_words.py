@@ -1,4 +1,6 @@
+import json
 import re
+from pathlib import Path
 from typing import get_args
 
 import attrs
@@ -16,33 +18,85 @@ from ludo_rules.words import ENGLISH, catalogue_faults, tell
 from .core.table import board, complaint, on
 
 NAMES = {"red": "Ama", "yellow": "{Kofi}"}
+FRENCH_OF_0_2 = json.loads((Path(__file__).parent / "data" / "french-0.2.json").read_bytes())
+# Each event as it is told to others, to red, and to a reader who types numbers.
 EVENTS = {
-    ludo.Moved("red", 1, YARD, [0]): "Ama brings token 1 out.",
-    ludo.Moved("red", 1, 3, [4, 5]): "Ama moves token 1 from 3 to 5.",
-    ludo.Captured("yellow", 2, 9, "red"): "Ama captures {Kofi}'s token 2.",
-    Placed("red", 0, 4, 11, "jump"): "Ama jumps with token 0 to 11.",
-    Placed("red", 0, 8, YARD, "repel"): "Ama loses token 0 to a protected opponent.",
-    Placed("red", 0, 8, HOME, "capturer_goes_home"): "Ama goes straight home with token 0.",
-    Placed("blue", 0, 8, YARD, "x"): "The rule 'x' puts blue's token 0 in its yard.",
-    Placed("blue", 0, 8, 2, "x"): "The rule 'x' puts blue's token 0 on 2.",
-    ludo.ReachedHome("red", 3): "Ama brings token 3 home.",
-    ludo.Passed("red", "no_move"): "Ama cannot move.",
-    ludo.Passed("red", "third_six"): "Ama loses the turn for a third 6 in a row.",
-    ludo.Passed("red", "off_board"): "Ama moves nothing after a throw off the board.",
-    ludo.Passed("red", "skipped"): "Ama misses the turn.",
-    ludo.ExtraRoll("red", ["six", "home"]): "Ama rolls again.",
-    ludo.ExtraRoll("red", ["another_try"]): "Ama tries again.",
-    ludo.TurnChanged("red"): "It is Ama's turn.",
-    ludo.Finished("red"): "Ama finishes.",
-    ludo.Resigned("red"): "Ama resigns.",
-    ludo.Withdrawn("red", 0, 5): "Ama's token 0 goes back to its yard.",
-    ludo.GameOver(["red", "yellow"], []): "Ama and {Kofi} won.",
+    ludo.Moved("red", 1, YARD, [0]): (
+        "Ama brings a token out.",
+        "You bring a token out.",
+        "Ama brings token 1 out.",
+    ),
+    ludo.Moved("red", 1, 3, [4, 5]): (
+        "Ama moves a token 2 squares.",
+        "You move a token 2 squares.",
+        "Ama moves token 1 from 3 to 5.",
+    ),
+    ludo.Captured("yellow", 2, 9, "red"): (
+        "Ama captures {Kofi}'s token.",
+        "You capture {Kofi}'s token.",
+        "Ama captures {Kofi}'s token 2.",
+    ),
+    Placed("red", 0, 4, 11, "jump"): (
+        "Ama jumps to the next star.",
+        "You jump to the next star.",
+        "Ama jumps with token 0 to 11.",
+    ),
+    Placed("red", 0, 8, YARD, "repel"): (
+        "Ama loses a token to a protected opponent.",
+        "You lose a token to a protected opponent.",
+        "Ama loses token 0 to a protected opponent.",
+    ),
+    Placed("red", 0, 8, HOME, "capturer_goes_home"): (
+        "Ama goes straight home.",
+        "You go straight home.",
+        "Ama goes straight home with token 0.",
+    ),
+    Placed("red", 0, 8, YARD, "x"): (
+        "A house rule puts Ama's token in its yard.",
+        "A house rule puts your token in its yard.",
+        "The rule 'x' puts Ama's token 0 in its yard.",
+    ),
+    Placed("red", 0, 8, 2, "x"): (
+        "A house rule puts Ama's token 6 squares further back.",
+        "A house rule puts your token 6 squares further back.",
+        "The rule 'x' puts Ama's token 0 on 2.",
+    ),
+    ludo.ReachedHome("red", 3): (
+        "Ama brings a token home.",
+        "You bring a token home.",
+        "Ama brings token 3 home.",
+    ),
+    ludo.Withdrawn("red", 0, 5): (
+        "That sends Ama's token back to the yard.",
+        "That sends your token back to the yard.",
+        "Ama's token 0 goes back to its yard.",
+    ),
+    ludo.Passed("red", "no_move"): ("Ama cannot move.", "You cannot move."),
+    ludo.Passed("red", "third_six"): (
+        "Ama loses the turn for a third 6 in a row.",
+        "You lose the turn for a third 6 in a row.",
+    ),
+    ludo.Passed("red", "off_board"): (
+        "Ama moves nothing after a throw off the board.",
+        "You move nothing after a throw off the board.",
+    ),
+    ludo.Passed("red", "skipped"): ("Ama misses the turn.", "You miss the turn."),
+    ludo.ExtraRoll("red", ["six", "home"]): ("Ama rolls again.", "You roll again."),
+    ludo.ExtraRoll("red", ["another_try"]): ("Ama tries again.", "You try again."),
+    ludo.TurnChanged("red"): ("It is Ama's turn.", "It is your turn."),
+    ludo.Finished("red"): ("Ama finishes.", "You finish."),
+    ludo.Resigned("red"): ("Ama resigns.", "You resign."),
+    ludo.GameOver(["red"], []): ("Ama won.", "You won."),
+    ludo.GameOver(["red", "yellow"], []): ("Ama and {Kofi} won.", "You and {Kofi} won."),
 }
 
 
 def test_every_kind_of_event_is_a_sentence_with_the_players_names():
     assert {type(event) for event in EVENTS} == set(get_args(ludo.Event))
-    assert {event: tell(event, names=NAMES) for event in EVENTS} == EVENTS
+    for event, (plain, to_you, *numbered) in EVENTS.items():
+        assert tell(event, names=NAMES) == tell(event, names=NAMES, you="blue") == plain
+        assert tell(event, names=NAMES, you="red") == to_you
+        assert [tell(event, names=NAMES, numbered=True)] == (numbered or [plain])
 
 
 def test_every_kind_of_entry_is_told():
@@ -51,15 +105,15 @@ def test_every_kind_of_entry_is_told():
     match = match.roll("green", OFF_BOARD, version=2).skip("yellow", version=4).resign("red")
     assert [tell(entry) for entry in match.end(version=6).since(0)] == [
         "red rolls a 3 and a 2.",
-        "red moves token 0 from 1 to 4, captures yellow's token 0 and moves token 0 from 4 to 6.",
+        "red moves a token 3 squares, captures yellow's token and moves the same token 2 squares.",
         "green throws off the board.",
         "green moves nothing after a throw off the board.",
         "yellow misses the turn.",
-        "red resigns. red's token 0 goes back to its yard.",
+        "red resigns. That sends red's token back to the yard.",
         "The host ends the game. green won.",
     ]
     assert [tell(Entry(1, entry.action, ())) for entry in match.since(0)][1::2] == [
-        "red moves token 0 from 1 to 4 and moves token 0 from 4 to 6.",
+        "red moves a token 5 squares.",
         "green moves nothing after a throw off the board.",
         "red resigns.",
     ]
@@ -77,7 +131,7 @@ NOTHING = ludo.MoveFilter("nothing", lambda state, moves: [])
         (board(), 3, "it takes a 6 to leave the yard"),
         (board(Ruleset(one_to_start=True)), 3, "it takes a 1 or a 6 to leave the yard"),
         (board(variants.GERMAN, red=[40, 43]), 3, "a token of the same colour is in the way"),
-        (board(Ruleset(filters=[NOTHING])), 6, "forbidden by the rule 'nothing'"),
+        (board(Ruleset(filters=[NOTHING])), 6, "a house rule forbids it"),
     ],
 )
 def test_with_its_state_a_pass_says_why(state, roll, cause):
@@ -110,8 +164,59 @@ def test_with_its_state_a_pass_says_why(state, roll, cause):
         ),
     ],
 )
-def test_a_move_is_told_with_all_that_it_does(state, roll, sentence):
-    assert tell(ludo.legal_moves(state, roll)[-1], state=state, with_roll=True) == sentence
+def test_a_reader_who_types_is_told_each_number(state, roll, sentence):
+    move = ludo.legal_moves(state, roll)[-1]
+    assert tell(move, state=state, with_roll=True, numbered=True) == sentence
+
+
+@pytest.mark.parametrize(
+    ("state", "roll", "deeds"),
+    [
+        (board(red=[5]), 1, "move a token 1 square"),
+        (board(red=[53]), 3, "move a token 3 squares, bring it home and roll again"),
+        (board(variants.NIGERIAN, red=[8]), (4, 3), "move a token 7 squares"),
+        (board(variants.NIGERIAN), (6, 3), "bring a token out and move it 3 squares"),
+        (
+            board(variants.NIGERIAN, red=[52, 51]),
+            (4, 3),
+            "move a token 3 squares, move another token 4 squares and bring it home",
+        ),
+        (
+            board(red=[2], green=[on(4, "green")] * 2),
+            2,
+            "move a token 2 squares, capture 2 of green's tokens and roll again",
+        ),
+        (board(variants.DANISH, red=[54]), 4, "move a token 4 squares and bounce back from home"),
+        (board(variants.DANISH, red=[2]), 2, "move a token 2 squares and jump to the next star"),
+        (
+            board(variants.DANISH, red=[48]),
+            2,
+            "move a token 2 squares and jump home from the last star",
+        ),
+        (
+            board(variants.DANISH, red=[6], green=[on(8, "green")]),
+            2,
+            "move a token 2 squares and lose it to a protected opponent",
+        ),
+        (
+            board(variants.GHANAIAN, red=[10], green=[on(7, "green")]),
+            3,
+            "kick 3 squares backwards with a token and capture green's token",
+        ),
+        (
+            board(variants.GHANAIAN, red=[0], green=[on(47, "green")]),
+            1,
+            "move a token 1 square, kick across a column and capture green's token",
+        ),
+        (
+            board(variants.GHANAIAN, red=[11], green=[52]),
+            2,
+            "move a token 2 squares, kick into a column and capture green's token",
+        ),
+    ],
+)
+def test_a_move_is_told_by_how_far_it_goes_and_what_comes_of_it(state, roll, deeds):
+    assert tell(ludo.legal_moves(state, roll)[-1], state=state, you="red") == f"You {deeds}."
 
 
 def refused(*args):
@@ -124,6 +229,7 @@ def test_a_refusal_is_told_again_with_names_or_in_another_language():
     error = refused(board(ludo.LUDU, red=[2], yellow=[on(4, "yellow")] * 2), 3, 0)
     assert tell(error) == str(error)
     assert tell(error, names=NAMES) == "Ama's token 0 cannot move 3: it is blocked by {Kofi}"
+    assert tell(error, you="red") == "your token 0 cannot move 3: it is blocked by yellow"
     assert tell(error, catalogue=FRENCH) == (
         "le pion 0 de rouge ne peut pas avancer de 3 : il est bloqué par jaune"
     )
@@ -144,7 +250,7 @@ def test_each_fault_of_a_catalogue_is_named():
     del broken["color.red"]
     assert catalogue_faults(broken | {"house.mine": "Any text."}) == [
         "'color.red' is missing",
-        "'list.or' and its template must both be text",
+        "'list.or' must be text, and its template text or a function",
         "'deed.roll' lacks {roll}",
         "'deed.roll' has the unknown {role}",
         "'deed.enter' has a brace that is not closed",
@@ -157,6 +263,45 @@ def test_what_a_catalogue_lacks_is_english_and_a_broken_template_is_named():
     assert tell(event, catalogue={"color.red": "rot"}) == "rot finishes."
     assert "'deed.finish'" in complaint(
         ludo.LudoError, tell, event, catalogue={"deed.finish": "{x}"}
+    )
+
+
+def polish_squares(count):
+    is_few = count % 10 in (2, 3, 4) and count % 100 not in (12, 13, 14)
+    return f"{count} {'pola' if is_few else 'pól'}"
+
+
+def test_a_function_chooses_a_plural_or_a_case():
+    polish = {
+        "rule.board": lambda arms, squares, cells: polish_squares(squares),
+        "distance.many": polish_squares,
+        "tokens.one": lambda player: "pionek " + {"Ama": "Amy"}[player],
+    }
+    assert polish_squares(52) == "52 pola"
+    assert variants.FIVE.describe(catalogue=polish)[0] == "65 pól"
+    events = [ludo.Moved("blue", 0, 1, [2, 3]), ludo.Captured("red", 0, 5, "blue")]
+    told = tell(events, names=NAMES, catalogue=polish)
+    assert told == "blue moves a token 2 pola and captures pionek Amy."
+    assert catalogue_faults({**ENGLISH, **polish}) == []
+
+
+def test_a_function_that_does_not_fit_its_key_is_named():
+    event, wrong = ludo.TurnChanged("red"), {"sentence.turn": lambda who: who}
+    assert catalogue_faults({**ENGLISH, **wrong}) == ["'sentence.turn' must take player by keyword"]
+    assert "'sentence.turn' failed" in complaint(ludo.LudoError, tell, event, catalogue=wrong)
+    silent = {"sentence.turn": lambda player: None}
+    assert "must return text" in complaint(ludo.LudoError, tell, event, catalogue=silent)
+
+
+def test_a_catalogue_written_for_0_2_speaks_as_it_did():
+    state = board(red=[53])
+    options = {"state": state, "you": "red", "with_roll": True}
+    for catalogue in FRENCH_OF_0_2, {**ENGLISH, **FRENCH_OF_0_2}:
+        assert tell(ludo.find_move(state, 3, 0), catalogue=catalogue, **options) == (
+            "rouge fait un 3, déplace le pion 0 de 53 à l'arrivée et rejoue."
+        )
+    assert tell(ludo.find_move(state, 3, 0), catalogue=FRENCH, **options) == (
+        "Vous faites un 3, avancez un pion de 3 cases, amenez ce pion à l'arrivée et rejouez."
     )
 
 
@@ -177,6 +322,10 @@ def test_a_catalogue_may_translate_a_rule_of_your_own():
         {"state": 3},
         {"names": {"red": 3}},
         {"catalogue": "fr"},
+        {"with_roll": "no"},
+        {"numbered": None},
+        {"you": "pink"},
+        {"you": 3},
     ],
 )
 def test_wrong_arguments_are_refused(arguments):
@@ -184,7 +333,7 @@ def test_wrong_arguments_are_refused(arguments):
 
 
 BLANK = {
-    key: " ".join(re.findall(r"\{\w+\}", template)) or "-" for key, template in ENGLISH.items()
+    key: " ".join(["-", *re.findall(r"\{\w+\}", template)]) for key, template in ENGLISH.items()
 }
 
 
@@ -196,6 +345,7 @@ def test_no_word_comes_from_outside_the_catalogue(state, data):
     texts = [
         *state.rules.describe(catalogue=BLANK),
         *(tell(move, state=state, catalogue=BLANK, with_roll=True) for move in moves),
+        tell(moves[-1], state=state, catalogue=BLANK, you=state.turn, numbered=True),
         tell(refused(state, roll, 9), catalogue=BLANK),
         to_text(state, roll=roll, catalogue=BLANK),
         *re.findall(r'>([^<]+)<|aria-label="([^"]*)"', to_svg(state, moves=moves, catalogue=BLANK)),
@@ -233,7 +383,7 @@ RAIDING = board(variants.GHANAIAN)
     ],
 )
 def test_with_a_state_a_position_has_its_name_on_that_board(event, state, sentence):
-    assert tell(event, state=state) == tell([event], state=state) == sentence
+    assert tell(event, state=state, numbered=True) == sentence
 
 
 @pytest.mark.parametrize(
@@ -253,7 +403,7 @@ def test_with_a_state_a_position_has_its_name_on_that_board(event, state, senten
     ],
 )
 def test_reaching_home_is_said_exactly_once(event, state, told):
-    assert tell([event, ludo.ReachedHome("red", 0)], state=state) == told
+    assert tell([event, ludo.ReachedHome("red", 0)], state=state, numbered=True) == told
 
 
 def test_a_change_of_turn_is_told_if_there_is_nothing_else():

@@ -1,66 +1,38 @@
 """Sentences for players, in any language.
 
 Every text that a player reads comes from one *catalogue*: a mapping from keys to templates with
-named fields. `tell`, `Ruleset.describe <ludo_rules.Ruleset.describe>` and the pictures take one
-for each call. What it lacks is said in `ENGLISH`.
+named fields. In place of a template it may hold a function, which takes those fields by keyword.
+`tell`, `Ruleset.describe <ludo_rules.Ruleset.describe>` and the pictures take a catalogue for each
+call. What it lacks is said in `ENGLISH`.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
+from inspect import signature
 from itertools import groupby
-from string import Formatter
-from typing import Any, NamedTuple, get_args
+from typing import Any, Final, NamedTuple
 
-from ludo_rules import (
-    OFF_BOARD,
-    YARD,
-    Action,
-    Captured,
-    Color,
-    Event,
-    ExtraRoll,
-    Finished,
-    GameOver,
-    IllegalMoveError,
-    LudoError,
-    Move,
-    Moved,
-    Pass,
-    Passed,
-    Placed,
-    ReachedHome,
-    Reason,
-    Resign,
-    Resigned,
-    Roll,
-    Skip,
-    State,
-    TokenMove,
-    TurnChanged,
-    Withdrawn,
-    events_for,
-    find_move,
-)
+import ludo_rules as ludo
+from ludo_rules import OFF_BOARD, YARD, Color, Event, IllegalMoveError, LudoError, Reason, State
 from ludo_rules._core.words.english import ENGLISH
-from ludo_rules._core.words.wording import Phrase, Wording, checked_catalogue, phrase
-from ludo_rules._internal import check_state, did_you_mean, listed, quote
+from ludo_rules._core.words.wording import (
+    Phrase,
+    Wording,
+    checked_catalogue,
+    fields_of,
+    phrase,
+)
+from ludo_rules._internal import check_state, checked_color, did_you_mean, items_of, listed, quote
 
 __all__ = ["ENGLISH", "catalogue_faults", "tell"]
 
-
+_PLAIN_KEYS: Final = [key for key in ENGLISH if key.endswith(".plain")]
+_KICKS: Final = ("back_kick", "side_kick", "home_kick")
 # Of the reasons that a player's tokens give, the most telling comes first.
-_CAUSES = (
+_CAUSES: Final = (
     *(Reason.BLOCKED, Reason.FILTERED, Reason.OWN_TOKEN),
     *(Reason.OVERSHOOTS, Reason.NEEDS_ENTRY_ROLL),
 )
-_KICKS = ("back_kick", "side_kick", "home_kick")
-
-
-class _Clause(NamedTuple):
-    """A player's deed, or a whole sentence if there is no player."""
-
-    player: Color | None
-    words: Phrase
 
 
 def tell(
@@ -68,74 +40,341 @@ def tell(
     *,
     state: State | None = None,
     names: Mapping[Any, str] | None = None,
-    catalogue: Mapping[str, str] | None = None,
+    you: Color | str | Iterable[Color | str] | None = None,
+    catalogue: Mapping[str, str | Callable[..., str]] | None = None,
     with_roll: bool = False,
+    numbered: bool = False,
 ) -> str:
     """Return an event, a list of events, a log entry, a move or a refusal in a player's words.
 
     >>> from ludo_rules.words import tell
-    >>> tell(Captured("green", 1, 20, by="red"), names={"red": "Ama", "green": "Kofi"})
-    "Ama captures Kofi's token 1."
-    >>> state = State(tokens={"red": [2, -1, -1, -1], "yellow": [31] * 4}, turn="red", rules=LUDU)
-    >>> tell(legal_moves(state, 4)[0], state=state, with_roll=True)
-    'red rolls a 4 and cannot move (blocked by yellow).'
+    >>> state = State(tokens={"red": [2, -1, -1, -1], "yellow": [32, 0, 0, 0]}, turn="red")
+    >>> move = find_move(state, 4, 0)
+    >>> tell(move, state=state, names={"red": "Ama"}, you="yellow")
+    'Ama moves a token 4 squares, captures your token and rolls again.'
+    >>> tell(move, with_roll=True, numbered=True)
+    'red rolls a 4 and moves token 0 from 2 to 6.'
 
     :param state: The state in which it was done. With it, a move is told with all that it does,
         and a pass with its cause.
     :param names: Players' names by colour, to stand in place of the colours.
+    :param you: The colour of the reader, or their colours, who is then called "you".
     :param catalogue: Other templates, such as those of another language.
     :param with_roll: Begin a move or pass with its roll, which a log has as an entry of its own.
+    :param numbered: Name each token and position by its number, for a reader who must type them.
     """
-    wording = Wording(catalogue, names)
+    for name, switch in ("with_roll", with_roll), ("numbered", numbered):
+        if switch not in (True, False):
+            raise LudoError(f"{name} must be True or False, not {quote(switch)}")
     if state is not None:
         check_state(state)
+    words = Wording(catalogue, names)
+    yours = () if you is None else [you] if isinstance(you, str) else items_of(you)
+    # A catalogue that has only the numbered sentences is better used than left for English.
+    is_plain = not numbered and all(words.key_for(key) == key for key in _PLAIN_KEYS)
+    story = _Story(words, state, {*map(checked_color, [you] if yours is None else yours)}, is_plain)
     if isinstance(what, IllegalMoveError):
-        return wording.say(vars(what).get("_phrase", str(what)))
-    said = map(wording.say, _sentences(_clauses(what, state, with_roll)))
-    return reduce(lambda first, last: wording("sentence.more", first=first, last=last), said)
+        said = vars(what).get("_phrase")
+        return words.say(story.worded(said.key, **said.fields) if said else str(what))
+    story.add(what, with_roll)
+    sentences = map(words.say, story.sentences())
+    return reduce(lambda first, last: words("sentence.more", first=first, last=last), sentences)
 
 
-def _clauses(what: Any, state: State | None, with_roll: bool) -> Iterator[_Clause]:
-    if isinstance(what, get_args(Event)):
-        yield _of_event(what, state)
-        return
-    if (
-        isinstance(what, tuple | list)
-        and what
-        and all(isinstance(e, get_args(Event)) for e in what)
-    ):
-        yield from _of_events(what, None, state) or [_of_event(what[-1], state)]
-        return
-    # An entry is known by its fields, because the referee builds on this module's layer.
-    action, events = getattr(what, "action", what), getattr(what, "events", ())
-    move = action if isinstance(action, TokenMove | Pass) else None
-    if move and with_roll:
-        yield _of_roll(move.player, move.throw)
-    if isinstance(action, get_args(Action)):
-        events = events or (events_for(state, action) if state else _plain_events(action))
-        if with_roll and move and move.roll is OFF_BOARD:
-            events = events[1:]  # The throw has said it.
-    elif hasattr(action, "roll") and hasattr(action, "player"):
-        yield _of_roll(action.player, action.roll)
-    elif hasattr(action, "ranking") and not isinstance(action, State):
-        yield _Clause(None, phrase("sentence.ended"))
-    else:
-        raise LudoError(f"tell takes an event, a log entry, a move or a refusal, not {quote(what)}")
-    yield from _of_events(events, move, state)
+class _Clause(NamedTuple):
+    """A player's deed, or a whole sentence if there is no player."""
+
+    player: Color | None
+    words: Phrase
+    token: tuple[Color, int] | None = None  # The token that a deed is done with.
 
 
-def _plain_events(action: Action) -> tuple[Event, ...]:
+class _Story:
+    """The clauses that tell one action. Each is worded with an eye on those before it."""
+
+    def __init__(self, words: Wording, state: State | None, you: set[Color], plain: bool) -> None:
+        self.words, self.state, self.you, self.is_plain = words, state, you, plain
+        self.move: ludo.Move | None = None
+        self.clauses: list[_Clause] = []
+
+    def sentences(self) -> Iterator[Phrase]:
+        """Join the deeds that one player does in a row into one sentence."""
+        for player, run in groupby(self.clauses, key=lambda clause: clause.player):
+            said = [clause.words for clause in run]
+            to_you = [Phrase(f"{key}.you", fields) for key, fields in said]
+            if player is None:
+                yield from said
+            elif player in self.you and all(self.words.key_for(key) == key for key, _ in to_you):
+                yield phrase("sentence.deeds.you", player=player, deeds=to_you)
+            else:
+                yield phrase("sentence.deeds", player=player, deeds=said)
+
+    def worded(self, key: str, /, **fields: object) -> Phrase:
+        """Return the variant of a phrase that suits the reader."""
+        is_yours = isinstance(player := fields.get("player"), str) and player in self.you
+        for variant, is_wanted in ("plain", self.is_plain), ("you", is_yours):
+            if is_wanted and f"{key}.{variant}" in ENGLISH:
+                key += f".{variant}"
+        return Phrase(key, fields)
+
+    def say(self, key: str, /, **fields: object) -> None:
+        """Add a whole sentence."""
+        self.clauses.append(_Clause(None, self.worded(f"sentence.{key}", **fields)))
+
+    def deed(self, player: Color, key: str, /, **fields: object) -> None:
+        """Add something that a player does."""
+        self.clauses.append(_Clause(self.actor(player), self.worded(f"deed.{key}", **fields)))
+
+    def deed_with(self, color: Color, token: int, key: str, /, **fields: object) -> None:
+        """Add something that a player does with a token."""
+        actor = self.actor(color)
+        number = (
+            token if actor is color else phrase("token.of_partner", token=token, color=_hue(color))
+        )
+        words = self.worded(f"deed.{key}", token=number, which=self.which(color, token), **fields)
+        self.clauses.append(_Clause(actor, words, (color, token)))
+
+    def actor(self, color: Color) -> Color:
+        """Return who moves the tokens of *color*."""
+        return color
+
+    def which(self, color: Color, token: int) -> Phrase:
+        """Refer to a token without its number."""
+        earlier = [clause.token for clause in self.clauses if clause.token]
+        if earlier and earlier[-1] == (color, token):
+            return phrase("which.it" if self.clauses[-1].token else "which.same")
+        key = "which.other" if color in dict(earlier) else "which.first"
+        return phrase(key)
+
+    def add(self, what: Any, with_roll: bool) -> None:
+        """Tell an event, a list of events, an action or a log entry."""
+        events: Sequence[Any] = what if isinstance(what, tuple | list) else [what]
+        if events and all(isinstance(event, Event) for event in events):
+            self.add_events(events)
+            if not self.clauses:
+                self.add_run(events[-1:])
+            return
+        # An entry is known by its fields, because the referee builds on this module's layer.
+        action, events = getattr(what, "action", what), getattr(what, "events", ())
+        if isinstance(action, ludo.Action):
+            if not events:
+                events = ludo.events_for(self.state, action) if self.state else _own_events(action)
+            self.move = action if isinstance(action, ludo.Move) else None
+            if self.move and with_roll:
+                self.add_roll(self.move.player, self.move.throw)
+                events = events[self.move.roll is OFF_BOARD :]  # The throw has said it.
+        elif hasattr(action, "roll") and hasattr(action, "player"):
+            self.add_roll(action.player, action.roll)
+            if getattr(action, "given", False):
+                self.say("given_roll")
+        elif hasattr(action, "state") and hasattr(action, "player"):
+            self.say("amended" if events or action.state.is_over else "new_roll")
+            for event in events:
+                self.add_run([event])
+            return
+        elif hasattr(action, "ranking") and not isinstance(action, State):
+            self.say("ended")
+        else:
+            raise LudoError(
+                f"tell takes an event, a log entry, a move or a refusal, not {quote(what)}"
+            )
+        self.add_events(events)
+
+    def add_roll(self, player: Color, roll: ludo.Roll) -> None:
+        """Tell a throw."""
+        if isinstance(roll, tuple):
+            self.deed(player, "roll_two", high=roll[0], low=roll[1])
+        else:
+            self.deed(player, "roll_off_board" if roll is OFF_BOARD else "roll", roll=roll)
+
+    def add_events(self, events: Sequence[Event]) -> None:
+        """Tell the events of one action, less those that go without saying after the others."""
+        steps = iter(self.move.steps if self.move else ())
+        paired = [
+            (event, next(steps, None) if isinstance(event, ludo.Moved) else None)
+            for event in events
+            if not isinstance(event, ludo.TurnChanged)
+        ]
+        for _, run in groupby(paired, key=lambda pair: (self.is_plain and _kin(*pair)) or object()):
+            alike, steps_taken = zip(*run, strict=True)
+            self.add_run(alike, steps_taken[0])
+
+    def add_run(self, run: Sequence[Event], step: ludo.TokenMove | None = None) -> None:
+        """Tell one event, or several that a person would tell as one."""
+        match event := run[0]:
+            case ludo.Moved(color, token, source):
+                path = [at for walk in run if isinstance(walk, ludo.Moved) for at in walk.path]
+                self.add_walk(ludo.Moved(color, token, source, path), step)
+            case ludo.Captured(victim, token, _, by):
+                tokens = self.tokens(victim, len(run))
+                self.deed(by, "capture", victim=victim, token=token, tokens=tokens)
+            case ludo.Placed():
+                self.add_placing(event)
+            case ludo.ReachedHome(color, token) if not self.has_said_home():
+                self.deed_with(color, token, "home")
+            case ludo.Passed():
+                self.add_pass(event)
+            case ludo.ExtraRoll(player, reasons):
+                is_retry = reasons in (("another_try",), ("rethrow",))
+                self.deed(player, reasons[0] if is_retry else "extra_roll")
+            case ludo.TurnChanged(player):
+                self.say("turn", player=player)
+            case ludo.Finished(player):
+                self.deed(player, "finish")
+            case ludo.Resigned(player):
+                self.deed(player, "resign")
+            case ludo.Withdrawn(color, token):
+                self.say(
+                    "withdrawn", player=color, token=token, tokens=self.tokens(color, len(run))
+                )
+            case ludo.GameOver():
+                self.add_result(event)
+
+    def add_walk(self, walk: ludo.Moved, step: ludo.TokenMove | None) -> None:
+        """Tell how far a token goes."""
+        color, rule = walk.player, step.rule if step else None
+        key = rule if rule in _KICKS else "rule" if rule else "move"
+        self.deed_with(
+            color,
+            walk.token,
+            "enter" if walk.source == YARD and not rule else key,
+            rule=rule,
+            source=self.position(color, walk.source),
+            target=self.position(color, (walk.source, *walk.path)[-1]),
+            distance=_distance(step.roll if step and rule in _KICKS else len(walk.path)),
+        )
+        if self.is_plain and self.state and self.state.rules.board.home in walk.path[:-1]:
+            self.deed_with(color, walk.token, "bounce")
+
+    def add_placing(self, event: ludo.Placed) -> None:
+        """Tell where a rule, or the host, puts a token."""
+        color, token, reason = event.player, event.token, event.reason
+        target = self.position(color, event.target)
+        if reason == "jump" and self.is_plain and target.key == "position.home":
+            self.deed_with(color, token, "jump_home")
+        elif reason in ("jump", "repel", "capturer_goes_home"):
+            self.deed_with(color, token, reason, target=target)
+        else:
+            fields = {"player": color, "token": token, "tokens": self.tokens(color, 1)}
+            key = "host_placed" if reason == "amendment" else "placed"
+            self.say(key, rule=reason, place=self.place(event, target), **fields)
+
+    def add_pass(self, event: ludo.Passed) -> None:
+        """Tell why nothing moves."""
+        state, key = self.state, str(event.reason)
+        if state and key == "third_six" and state.rules.dice == 2:
+            key = "third_lucky_roll"
+        if state and key == "no_move" and self.move:
+            refusals = {error.reason: error for error in _refusals(state, self.move.throw)}
+            if error := next((refusals[why] for why in _CAUSES if why in refusals), None):
+                return self.deed(event.player, "no_move_because", cause=self.cause(error, state))
+        return self.deed(event.player, key)
+
+    def add_result(self, event: ludo.GameOver) -> None:
+        """Tell who won."""
+        winners = event.winners
+        yours = next((color for color in winners if color in self.you), None)
+        others = [color for color in winners if color not in self.you]
+        key = "winner" if len(winners) == 1 else "winners"
+        self.say(key, winners=winners, player=yours, others=others)
+
+    def has_said_home(self) -> bool:
+        """Tell whether the last clause already took a token home."""
+        key, fields = self.clauses[-1].words if self.clauses else ("", {})
+        if fields.get("place") == phrase("put.home") or key.startswith(
+            ("deed.capturer_goes_home", "deed.jump_home")
+        ):
+            return True
+        return not self.is_plain and fields.get("target") == phrase("position.home")
+
+    def tokens(self, color: Color, count: int) -> Phrase:
+        """Refer to some of a player's tokens."""
+        return self.worded("tokens.one" if count == 1 else "tokens.many", player=color, count=count)
+
+    def position(self, color: Color, position: int) -> Phrase:
+        """Name a position. With a state, one that lies off the usual way has a name too."""
+        board = self.state.rules.board if self.state else None
+        if position == YARD:
+            return phrase("position.yard")
+        if board and board.shared_home and position == board.home:
+            return phrase("position.home")
+        if board and position > board.home:
+            if (cell := board.cell(color, position) or 0) < board.track_length:
+                return phrase("position.behind_start")
+            seat, cells_in = divmod(cell - board.track_length, board.column_length)
+            return phrase("position.column", owner=board.colors[seat], depth=cells_in + 1)
+        return phrase("position.number", position=position)
+
+    def place(self, event: ludo.Placed, target: Phrase) -> Phrase:
+        """Say where a token is put."""
+        if target.key in ("position.yard", "position.home"):
+            return phrase(target.key.replace("position", "put"))
+        if not self.is_plain or target.key != "position.number":
+            return phrase("put.on", position=target)
+        if event.target == 0:
+            return phrase("put.start")
+        gain = event.target - event.source
+        if self.state:
+            to_go = self.state.rules.board.steps_to_go
+            gain = to_go(event.source) - to_go(event.target)
+        return phrase("put.ahead" if gain > 0 else "put.back", distance=_distance(abs(gain)))
+
+    def cause(self, error: IllegalMoveError, state: State) -> Phrase:
+        """Say what keeps a token from moving."""
+        match error.reason:
+            case Reason.BLOCKED:
+                blockers = list(map(Color, error.details["blockers"]))
+                return self.worded("cause.blocked", blockers=blockers, player=blockers[0])
+            case Reason.FILTERED:
+                return self.worded("cause.filtered", filter=error.details["filter"])
+            case Reason.NEEDS_ENTRY_ROLL:
+                return phrase(
+                    "cause.needs_one_or_six" if state.rules.one_to_start else "cause.needs_six"
+                )
+        return phrase(f"cause.{error.reason}")
+
+
+def _kin(event: Event, step: ludo.TokenMove | None) -> tuple[object, ...] | None:
+    """Return what events have in common if they are told as one: a token's walks, or a stack."""
+    if isinstance(event, ludo.Moved) and event.source != YARD and not (step and step.rule):
+        return event.kind, event.player, event.token
+    return (event.kind, event.player) if isinstance(event, ludo.Captured | ludo.Withdrawn) else None
+
+
+def _hue(color: Color) -> Phrase:
+    return phrase(f"color.{color}")  # The colour itself, and not its player's name.
+
+
+def _distance(count: int) -> Phrase:
+    return phrase("distance.one" if count == 1 else "distance.many", count=count)
+
+
+def _own_events(action: ludo.Action) -> Sequence[Event]:
     """Return what an action says of itself, without a state to play it in."""
-    if isinstance(action, Resign):
-        return (Resigned(action.player),)
-    if isinstance(action, Skip):
-        return (Passed(action.player, "skipped"),)
-    if isinstance(action, Pass):
-        return (Passed(action.player, "off_board" if action.roll is OFF_BOARD else "no_move"),)
-    return tuple(Moved(s.player, s.token, s.source, [s.target]) for s in action.steps)
+    if isinstance(action, ludo.Resign):
+        return [ludo.Resigned(action.player)]
+    if isinstance(action, ludo.Skip):
+        return [ludo.Passed(action.player, "skipped")]
+    if isinstance(action, ludo.Pass):
+        return [ludo.Passed(action.player, "off_board" if action.roll is OFF_BOARD else "no_move")]
+    events = []
+    for step in action.steps:
+        counts_seven = step.roll == 6 and step.target - step.source == 7
+        path = [step.target] * (step.roll + counts_seven)  # Only its length and its end are told.
+        events.append(ludo.Moved(step.player, step.token, step.source, path))
+    return events
 
 
-def catalogue_faults(catalogue: Mapping[str, str]) -> list[str]:
+def _refusals(state: State, roll: ludo.Roll) -> Iterator[IllegalMoveError]:
+    for token in reversed(range(state.rules.tokens_per_player)):
+        for die in roll if isinstance(roll, tuple) else [None]:
+            try:
+                ludo.find_move(state, roll, token, die=die)
+            except IllegalMoveError as error:
+                yield error
+
+
+def catalogue_faults(catalogue: Mapping[str, str | Callable[..., str]]) -> list[str]:
     """Return each key or field that a catalogue lacks, or that it has and English does not.
 
     A key ``"house.<name>"`` translates the description of a filter or rule of your own.
@@ -147,171 +386,28 @@ def catalogue_faults(catalogue: Mapping[str, str]) -> list[str]:
     checked_catalogue(catalogue)
     faults = [f"{key!r} is missing" for key in ENGLISH if key not in catalogue]
     for key, template in catalogue.items():
-        if not (isinstance(key, str) and isinstance(template, str)):
-            faults.append(f"{quote(key)} and its template must both be text")
+        if not (isinstance(key, str) and (isinstance(template, str) or callable(template))):
+            faults.append(f"{quote(key)} must be text, and its template text or a function")
         elif key in ENGLISH:
-            faults += (f"{key!r} {fault}" for fault in _template_faults(template, ENGLISH[key]))
+            due = fields_of(ENGLISH[key])
+            faults += (f"{key!r} {fault}" for fault in _template_faults(template, due))
         elif not key.startswith("house."):
             faults.append(f"{key!r} is not a key{did_you_mean(key, ENGLISH)}")
     return faults
 
 
-def _template_faults(template: str, english: str) -> Iterator[str]:
+def _template_faults(template: str | Callable[..., str], due: set[str]) -> Iterator[str]:
+    if callable(template):
+        try:
+            signature(template).bind(**dict.fromkeys(due))
+        except (TypeError, ValueError):
+            yield f"must take {listed(sorted(due)) or 'nothing'} by keyword"
+        return
     try:
-        ours, due = _fields(template), _fields(english)
+        ours = fields_of(template)
     except ValueError:
         yield "has a brace that is not closed"
         return
     for verb, fields in ("lacks", due - ours), ("has the unknown", ours - due):
         if fields:
             yield f"{verb} {listed(f'{{{field}}}' for field in sorted(fields))}"
-
-
-def _fields(template: str) -> set[str]:
-    return {field for _, field, _, _ in Formatter().parse(template) if field is not None}
-
-
-def _sentences(clauses: Iterable[_Clause]) -> Iterator[Phrase]:
-    """Join the deeds that one player does in a row into one sentence."""
-    for player, run in groupby(clauses, key=lambda clause: clause.player):
-        said = [clause.words for clause in run]
-        yield from said if player is None else [phrase("sentence.deeds", player=player, deeds=said)]
-
-
-def _of_roll(player: Color, roll: Roll) -> _Clause:
-    """Tell a throw."""
-    if isinstance(roll, tuple):
-        return _deed(player, "roll_two", high=roll[0], low=roll[1])
-    return (
-        _deed(player, "roll_off_board") if roll is OFF_BOARD else _deed(player, "roll", roll=roll)
-    )
-
-
-def _of_events(events: Iterable[Event], move: Move | None, state: State | None) -> list[_Clause]:
-    """Tell the events of one action, less those that go without saying after the others."""
-    steps = iter(move.steps if move else ())
-    clauses: list[_Clause] = []
-    for event in events:
-        if isinstance(event, Moved):
-            step = next(steps, None)
-            clauses.append(_moved(event, step.rule if step else None, state))
-        elif isinstance(event, Passed) and isinstance(move, Pass) and state:
-            clauses.append(_passed(event, move, state))
-        elif isinstance(event, ReachedHome) and clauses and _names_home(clauses[-1].words):
-            continue
-        elif not isinstance(event, TurnChanged):
-            clauses.append(_of_event(event, state))
-    return clauses
-
-
-def _names_home(said: Phrase) -> bool:
-    homes = phrase("position.home"), phrase("put.home")
-    return said.key == "deed.capturer_goes_home" or any(v in homes for v in said.fields.values())
-
-
-def _of_event(event: Event, state: State | None) -> _Clause:
-    """Tell one event. With a *state* of the game, a position off the usual way has a name."""
-    match event:
-        case Moved():
-            return _moved(event, None, state)
-        case Captured(victim, token, _, by):
-            return _deed(by, "capture", victim=victim, token=token)
-        case Placed():
-            return _placed(event, state)
-        case ReachedHome(player, token):
-            return _deed(player, "home", token=token)
-        case Passed(player, "third_six") if state and state.rules.dice == 2:
-            return _deed(player, "third_lucky_roll")
-        case Passed(player, reason):
-            return _deed(player, reason)
-        case ExtraRoll(player, reasons):
-            is_retry = reasons in (("another_try",), ("rethrow",))
-            return _deed(player, reasons[0] if is_retry else "extra_roll")
-        case TurnChanged(player):
-            return _sentence("turn", player=player)
-        case Finished(player):
-            return _deed(player, "finish")
-        case Resigned(player):
-            return _deed(player, "resign")
-        case Withdrawn(player, token):
-            return _sentence("withdrawn", player=player, token=token)
-        case GameOver(winners):
-            return _sentence("winner" if len(winners) == 1 else "winners", winners=winners)
-
-
-def _moved(event: Moved, rule: str | None, state: State | None) -> _Clause:
-    player, token, target = event.player, event.token, (event.source, *event.path)[-1]
-    if event.source == YARD and rule is None:
-        return _deed(player, "enter", token=token)
-    way = {
-        "source": _position(player, event.source, state),
-        "target": _position(player, target, state),
-    }
-    if rule is None or rule in _KICKS:
-        return _deed(player, rule or "move", token=token, **way)
-    return _deed(player, "rule", token=token, rule=rule, **way)
-
-
-def _placed(event: Placed, state: State | None) -> _Clause:
-    player, token = event.player, event.token
-    target = _position(player, event.target, state)
-    if event.reason == "jump":
-        return _deed(player, "jump", token=token, target=target)
-    if event.reason in ("repel", "capturer_goes_home"):
-        return _deed(player, event.reason, token=token)
-    place = {"position.yard": phrase("put.yard"), "position.home": phrase("put.home")}
-    where = place.get(target.key, phrase("put.on", position=target))
-    return _sentence("placed", rule=event.reason, player=player, token=token, place=where)
-
-
-def _passed(event: Passed, move: Pass, state: State) -> _Clause:
-    if event.reason == "no_move":
-        refusals = {error.reason: error for error in _refusals(state, move.roll)}
-        for reason in _CAUSES:
-            if reason in refusals:
-                return _deed(event.player, "no_move_because", cause=_cause(refusals[reason], state))
-    return _of_event(event, state)
-
-
-def _refusals(state: State, roll: Roll) -> Iterator[IllegalMoveError]:
-    for token in reversed(range(state.rules.tokens_per_player)):
-        for die in roll if isinstance(roll, tuple) else [None]:
-            try:
-                find_move(state, roll, token, die=die)
-            except IllegalMoveError as error:
-                yield error
-
-
-def _cause(error: IllegalMoveError, state: State) -> Phrase:
-    match error.reason:
-        case Reason.BLOCKED:
-            return phrase("cause.blocked", blockers=list(map(Color, error.details["blockers"])))
-        case Reason.FILTERED:
-            return phrase("cause.filtered", filter=error.details["filter"])
-        case Reason.NEEDS_ENTRY_ROLL:
-            return phrase(
-                "cause.needs_one_or_six" if state.rules.one_to_start else "cause.needs_six"
-            )
-    return phrase(f"cause.{error.reason}")
-
-
-def _position(color: Color, position: int, state: State | None) -> Phrase:
-    board = state.rules.board if state else None
-    if position == YARD:
-        return phrase("position.yard")
-    if board and board.shared_home and position == board.home:
-        return phrase("position.home")
-    if board and position > board.home:
-        if (cell := board.cell(color, position) or 0) < board.track_length:
-            return phrase("position.behind_start")
-        seat, cells_in = divmod(cell - board.track_length, board.column_length)
-        return phrase("position.column", owner=board.colors[seat], depth=cells_in + 1)
-    return phrase("position.number", position=position)
-
-
-def _deed(player: Color, key: str, /, **fields: object) -> _Clause:
-    return _Clause(player, phrase(f"deed.{key}", **fields))
-
-
-def _sentence(key: str, /, **fields: object) -> _Clause:
-    return _Clause(None, phrase(f"sentence.{key}", **fields))

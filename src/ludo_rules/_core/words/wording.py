@@ -1,13 +1,16 @@
 """Filling in the templates of a catalogue."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from string import Formatter
+from typing import Any, NamedTuple, TypeAlias
 
 from ..errors import IllegalMoveError, LudoError, Reason
 from ..inputs import LARGEST_NUMBER, quote, whole
 from ..values.colors import Color, checked_color
 from ..values.dice import OFF_BOARD
 from .english import ENGLISH
+
+Catalogue: TypeAlias = Mapping[str, str | Callable[..., str]]
 
 
 class Phrase(NamedTuple):
@@ -35,20 +38,29 @@ class Either(tuple[Any, ...]):
     __slots__ = ()
 
 
-def checked_catalogue(catalogue: Mapping[str, str]) -> Mapping[str, str]:
+def checked_catalogue(catalogue: Catalogue) -> Catalogue:
     """Return a caller's catalogue, or refuse what is not one."""
     if not isinstance(catalogue, Mapping):
         raise LudoError(f"a catalogue maps keys to templates, not {quote(catalogue)}")
     return catalogue
 
 
+def fields_of(template: str) -> set[str]:
+    """Return the names in a template's braces."""
+    return {field for _, field, _, _ in Formatter().parse(template) if field is not None}
+
+
 class Wording:
-    """A catalogue, and the players' names. What the catalogue lacks is said in English."""
+    """A catalogue, and the players' names. What the catalogue lacks is said in English.
+
+    A key that extends another, as ``deed.roll.you`` does ``deed.roll``, is a *variant* of it. A
+    catalogue that translates a key, but not its variant, speaks with the key that it has.
+    """
 
     def __init__(
-        self, catalogue: Mapping[str, str] | None = None, names: Mapping[Any, str] | None = None
+        self, catalogue: Catalogue | None = None, names: Mapping[Any, str] | None = None
     ) -> None:
-        self._catalogue = ENGLISH if catalogue is None else checked_catalogue(catalogue)
+        self._catalogue = {} if catalogue is None else checked_catalogue(catalogue)
         if names is not None and not (
             isinstance(names, Mapping) and all(isinstance(name, str) for name in names.values())
         ):
@@ -57,7 +69,10 @@ class Wording:
 
     def __call__(self, key: str, /, **fields: object) -> str:
         """Fill in one template."""
+        key = self.key_for(key)
         template = self._catalogue.get(key, ENGLISH[key])
+        if callable(template):
+            return self._called(key, template, fields)
         words = {name: self.say(value) for name, value in fields.items()}
         try:
             return template.format_map(words)
@@ -66,6 +81,33 @@ class Wording:
                 f"the template for {key!r} cannot be filled in from {sorted(words)}: "
                 f"{quote(template)}"
             ) from error
+
+    def key_for(self, variant: str) -> str:
+        """Return *variant*, or the key that has to stand in for it in this catalogue."""
+        key = variant
+        while self._catalogue and key in ENGLISH:
+            if self._translates(key):
+                return key
+            key = key.rpartition(".")[0]
+        return variant
+
+    def _translates(self, key: str) -> bool:
+        # A catalogue may be a copy of the English one, with some of its templates replaced.
+        return key in self._catalogue and self._catalogue[key] != ENGLISH.get(key)
+
+    def _called(self, key: str, function: Callable[..., str], fields: Mapping[str, object]) -> str:
+        # Numbers stay numbers, since a plural is chosen by them.
+        given = {
+            name: value if type(value := fields[name]) is int else self.say(value)
+            for name in sorted(fields_of(ENGLISH.get(key, "")))
+        }
+        try:
+            text = function(**given)
+        except TypeError as error:
+            raise LudoError(f"the function for {key!r} failed on {given}: {error}") from error
+        if not isinstance(text, str):
+            raise LudoError(f"the function for {key!r} must return text, not {quote(text)}")
+        return text
 
     def say(self, value: object) -> str:
         """Return a phrase, a colour, a list of things or a plain value as text."""
@@ -86,10 +128,10 @@ class Wording:
         return text
 
     def _house_rule(self, rule: HouseRule) -> str:
-        translated = self._catalogue.get(key := f"house.{rule.name}")
-        if translated is None or translated == ENGLISH.get(key):
+        if not self._translates(key := f"house.{rule.name}"):
             return self.say(rule.description)
-        return translated
+        translated = self._catalogue[key]
+        return self._called(key, translated, {}) if callable(translated) else translated
 
 
 def shown(value: object) -> int | str:
