@@ -111,11 +111,11 @@ def test_a_blank_name_or_a_taken_one_is_refused_and_can_be_mended(server, visit)
 @pytest.mark.parametrize(
     ("rules", "red", "rolls", "sentence"),
     [
-        ("online", "27", [4], "moves token 0 from 27 to 31, captures Kofi's token 0 and rolls"),
+        ("online", "27", [4], "moves a token 4 squares, captures Kofi's token and rolls"),
         ("ludu", "41", [5], "Ama rolls a 5 and cannot move (blocked by Kofi)."),
         ("online", "1", [6, 6, 6], "Ama rolls a 6 and loses the turn for a third 6 in a row."),
         ("online", "y", [2], "Ama rolls a 2 and cannot move (it takes a 6 to leave the yard)."),
-        ("online", "1", [3], "Ama rolls a 3 and moves token 0 from 1 to 4."),
+        ("online", "1", [3], "Ama rolls a 3 and moves a token 3 squares."),
     ],
     ids=["capture", "block", "third six", "pass", "automatic move"],
 )
@@ -271,7 +271,7 @@ def test_a_kick_is_chosen_by_its_target(server, visit):
     tab.click(token("red", 0))
     assert tab.each(".target", "e.dataset.target") == ["37", "31"]
     tab.click('.target[data-target="31"]')
-    assert "kicks back with token 0 from 34 to 31" in tab.text("#log")
+    assert "kicks 3 squares backwards" in tab.text("#log")
     assert table.match().state.tokens["yellow"] == (-1,) * 4
 
 

@@ -68,7 +68,10 @@ def moves(args: Namespace) -> None:
     if args.json:
         print(json.dumps(list(map(to_dict, legal)), indent=2))
     else:
-        Screen().say(headline(state, roll), *(f"  {tell(move, state=state)}" for move in legal))
+        Screen().say(
+            headline(state, roll),
+            *(f"  {tell(move, state=state, numbered=True)}" for move in legal),
+        )
 
 
 def _moment(args: Namespace) -> tuple[Match, Roll | None]:

@@ -96,7 +96,7 @@ class Session:
     def _move(self, move: Move) -> None:
         before = self.table.match
         self.table.match = before.play(move, version=None)
-        self.screen.say(tell(move, state=before.state, with_roll=True))
+        self.screen.say(tell(move, state=before.state, with_roll=True, numbered=True))
         self.screen.pause()
 
     def _consult(self) -> None:
@@ -184,12 +184,17 @@ class Session:
             bots.win_chances(state)
         except LudoError:  # The values are no chances under these rules.
             self.screen.say("The best moves, as the heuristic bot sees them:")
-            self.screen.say(*(f"  {tell(move, state=state)}" for move in best))
+            self.screen.say(*(f"  {tell(move, state=state, numbered=True)}" for move in best))
         else:
             is_later = state.finished and state.rules.play_for_places
             prize = "taking the next place" if is_later else "winning"
             self.screen.say(f"{state.turn}'s estimated chance of {prize}:")
-            self.screen.say(*(f"  {values[move]:6.1%}  {tell(move, state=state)}" for move in best))
+            self.screen.say(
+                *(
+                    f"  {values[move]:6.1%}  {tell(move, state=state, numbered=True)}"
+                    for move in best
+                )
+            )
 
     def _save_as(self, name: str) -> None:
         keeper, path = self.keeper, path_of(name)
@@ -229,11 +234,11 @@ def _agrees(question: str) -> bool:
 def _offers(choice: Choice) -> Iterator[str]:
     """Yield a line for each step on offer: what to type, and what it does."""
     if choice.events:
-        yield f"So far: {tell(choice.events, state=choice.state)}"
+        yield f"So far: {tell(choice.events, state=choice.state, numbered=True)}"
     for step in choice.steps:
         if (answer := _answer(choice, step)) in choice.options:
             then = _after(choice, step)
-            yield f"  {answer}: {tell(then.move or then.events, state=choice.state)}"
+            yield f"  {answer}: {tell(then.move or then.events, state=choice.state, numbered=True)}"
 
 
 def _numbers_in(answer: str, player: str) -> list[int] | None:

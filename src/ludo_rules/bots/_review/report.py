@@ -113,7 +113,7 @@ def alternatives(review: Review, roll: RollReview) -> list[tuple[str, Move, str]
 
 
 def _told(state: State, move: Move) -> str:
-    words = tell(move, state=state)
+    words = tell(move, state=state, numbered=True)
     for event in events_for(state, move):
         if isinstance(event, TurnChanged):  # It says nothing of the move's worth.
             words = words.removesuffix(f" {tell(event)}")
