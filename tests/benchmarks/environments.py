@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 
 from ludo_rules import ONLINE, variants
-from ludo_rules.envs import LudoEnv, LudoEnvV1
+from ludo_rules.envs import LudoEnvV1
 
 from .timing import machine, print_rates, race
 
@@ -44,7 +44,6 @@ def main():
     print(machine())
     for opponents in 1, 3:
         contenders = {
-            "Ludo-v0": plain(LudoEnv, opponents),
             "Ludo-v1": plain(LudoEnvV1, opponents),
             "Ludo-v1, NIGERIAN": plain(LudoEnvV1, opponents, variants.NIGERIAN),
             **{f"make_vec, {n:,} games": compiled(n, opponents) for n in (16, 256, 1024)},

@@ -23,7 +23,6 @@ from ludo_rules import (
     forward_path,
     new_game,
     opponents,
-    square,
 )
 from ludo_rules._internal import FACES, MAX_TOKENS, listed, options_beyond
 
@@ -147,7 +146,9 @@ def _tables(one_to_start: bool, bounce_back: bool, teams: bool) -> Records:
 
 
 def _fill_tables(record: np.void, opening: State, color: Color) -> None:
-    squares = {position: square(color, position) for position in range(YARD, HOME + 1)}
+    squares = {
+        position: STANDARD_BOARD.square(color, position) for position in range(YARD, HOME + 1)
+    }
     others = opponents(opening, color)
     record["opponents"][color.seat] = _seats(others)
     for position, at in squares.items():

@@ -7,19 +7,16 @@ require("rl", "ludo_rules.envs", "numpy", "gymnasium", "pettingzoo")
 import gymnasium  # noqa: E402
 import pettingzoo  # type: ignore[import-untyped]  # noqa: E402
 
-from ._multi_agent import LudoAECEnv, LudoAECEnvV1  # noqa: E402
-from ._single_agent import LudoEnv, LudoEnvV1  # noqa: E402
-from ._v0 import encode  # noqa: E402
+from ._multi_agent import LudoAECEnvV1  # noqa: E402
+from ._single_agent import LudoEnvV1  # noqa: E402
 from ._v1.policy import as_bot  # noqa: E402
 
-__all__ = ["LudoAECEnv", "LudoAECEnvV1", "LudoEnv", "LudoEnvV1", "as_bot", "encode"]
+__all__ = ["LudoAECEnvV1", "LudoEnvV1", "as_bot"]
 
-gymnasium.register("Ludo-v0", entry_point=f"{__name__}:LudoEnv")
 gymnasium.register(
     "Ludo-v1",
     entry_point=f"{__name__}:LudoEnvV1",
     vector_entry_point=f"{__name__}._v1.vector:make_vector_env",
 )
 if hasattr(pettingzoo, "register"):  # Older releases have no registry.
-    pettingzoo.register("aec", "ludo_v0", entry_point=f"{__name__}:LudoAECEnv")
     pettingzoo.register("aec", "ludo_v1", entry_point=f"{__name__}:LudoAECEnvV1")

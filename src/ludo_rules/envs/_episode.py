@@ -1,21 +1,16 @@
 """One game, played on from each choice of an agent to the next. Every environment shares it."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from random import Random
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 from gymnasium.error import ResetNeeded
 
 from ludo_rules import (
     Color,
-    Dice,
     LudoError,
     Move,
     Roll,
-    Ruleset,
     State,
     apply,
     forced_move,
@@ -25,15 +20,15 @@ from ludo_rules._internal import listed, quote, whole
 from ludo_rules.bots import Bot, choose
 
 from ._table import Table
+from ._v1.choices import Mask, action_count, in_order, mask_of, narrowed
+from ._v1.luck import NumpyDice, NumpyRandom
+from ._v1.observation import Observation, observe
 
-Observation: TypeAlias = npt.NDArray[np.float32]
-Mask: TypeAlias = npt.NDArray[np.int8]
 
-
-class Episode(ABC):
+class Episode:
     """The state, the dice, and the choice that is waiting, if one is.
 
-    Each version of the ids is a subclass, which says what an agent sees and what its actions mean.
+    An action is an index into `moves`, which holds the real choices that are left.
     """
 
     def __init__(
@@ -43,7 +38,7 @@ class Episode(ABC):
         self.roll: Roll | None = None
         self.moves: tuple[Move, ...] = ()
         self._table = table
-        self._actions, _ = self.sizes(state.rules)
+        self._actions = action_count(state.rules)
         self._bots = bots
         self._rolls_left = table.roll_limit
         self._draw_from(source)
@@ -52,30 +47,19 @@ class Episode(ABC):
         self._paid: set[Color] = set()
         self._play_on()
 
-    @staticmethod
-    @abstractmethod
-    def sizes(rules: Ruleset) -> tuple[int, int]:
-        """Return the number of actions and the length of an observation, or refuse *rules*."""
-
-    @abstractmethod
     def observation(self, color: Color) -> Observation:
         """Return what *color* sees. The roll shows only to the player who must play it."""
+        return observe(self.state, color, self.moves if color is self.state.turn else ())
 
-    @abstractmethod
     def mask(self, color: Color) -> Mask:
         """Return a new array with a 1 for each action that *color* may take now."""
+        # With nothing left to choose, action 0 is allowed: a policy cannot sample an empty mask.
+        choices = len(self.moves) * (color is self.state.turn) if self.moves else 1
+        return mask_of(choices, self._actions)
 
-    @abstractmethod
     def info(self, color: Color) -> dict[str, Any]:
-        """Return what a policy does not need."""
-
-    @abstractmethod
-    def _luck(self, source: np.random.Generator) -> tuple[Dice, Random]:
-        """Return the dice, and the generator for the bots."""
-
-    @abstractmethod
-    def _move_for(self, action: int) -> Move | None:
-        """Return the move that a legal action plays, or None if the agent must choose again."""
+        """Return numbers alone, because wrappers turn every value into a tensor."""
+        return {"seat": color.seat, "illegal_action": self._was_illegal[color]}
 
     def play(self, action: object, source: np.random.Generator) -> None:
         """Take *action*, or the first legal one if it is masked."""
@@ -84,15 +68,16 @@ class Episode(ABC):
             return  # The game ended before any choice came up, so any action will do.
         if source is not self._source:  # A search gives each of its copies other dice this way.
             self._draw_from(source)
-        mask = self.mask(self.state.turn)
-        self._was_illegal[self.state.turn] = not mask[number]
-        if move := self._move_for(number if mask[number] else int(mask.argmax())):
-            self.state = apply(self.state, move)
+        self._was_illegal[self.state.turn] = is_masked = number >= len(self.moves)
+        self.moves = narrowed(self.moves, 0 if is_masked else number, self._actions)
+        if len(self.moves) == 1:
+            self.state = apply(self.state, self.moves[0])
             self._play_on()
 
     def _draw_from(self, source: np.random.Generator) -> None:
         self._source = source
-        self._dice, self._rng = self._luck(source)
+        self._dice = NumpyDice(source, self._table.off_board_chance)
+        self._rng = NumpyRandom(source)
 
     def _play_on(self) -> None:
         """Roll until an agent has a choice, or no agent is left, or the rolls run out."""
@@ -107,12 +92,9 @@ class Episode(ABC):
             moves = legal_moves(state, roll)
             forced = forced_move(moves)
             if forced is None:
-                self.roll, self.moves = roll, self._offered(moves)
+                self.roll, self.moves = roll, in_order(moves, state.rules)
                 return
             self.state = apply(state, forced)
-
-    def _offered(self, moves: tuple[Move, ...]) -> tuple[Move, ...]:
-        return moves
 
     def _is_settled(self, color: Color) -> bool:
         """Tell whether the result of *color* is known. A partner waits for the team's."""
@@ -121,7 +103,8 @@ class Episode(ABC):
 
     def has_ended(self, color: Color) -> bool:
         """Tell whether the agent of *color* is terminated."""
-        return self._is_settled(color)
+        # All agents leave together. TorchRL cannot go on with a game that some have left.
+        return not self.moves and self._is_settled(color)
 
     def is_cut_short(self, color: Color) -> bool:
         """Tell whether the rolls ran out before the result of *color* was known."""
@@ -139,7 +122,7 @@ class Episode(ABC):
 
 
 class ShowsItsGame:
-    """What a v1 environment tells a program that its info, which is numbers, cannot."""
+    """What an environment tells a program that its info, which is numbers, cannot."""
 
     _episode: Episode | None
 

@@ -1,7 +1,7 @@
 """The PettingZoo environment."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -12,15 +12,15 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 from ludo_rules import ONLINE, Color, LudoError, Ruleset, new_game
 from ludo_rules._internal import listed, quote
 
-from ._episode import Episode, Mask, Observation, ShowsItsGame, started
+from ._episode import Episode, ShowsItsGame, started
 from ._rendering import METADATA, checked_mode, render
 from ._table import ROLL_LIMIT, Table
-from ._v0 import EpisodeV0
-from ._v1.episode import EpisodeV1
+from ._v1.choices import Mask, action_count
+from ._v1.observation import Observation, observation_size
 
 
-class LudoAECEnv(AECEnv):  # type: ignore[misc]
-    """An agent in every seat, named ``player_0`` and up in seat order. Its id is ``ludo_v0``.
+class LudoAECEnvV1(ShowsItsGame, AECEnv):  # type: ignore[misc]
+    """An agent in every seat, named ``player_0`` and up in seat order. Its id is ``ludo_v1``.
 
     :param players: A count or the colours, as for `~ludo_rules.new_game`.
     :param roll_limit: An episode is truncated after so many rolls.
@@ -28,8 +28,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
     :param render_mode: ``"human"``, ``"ansi"``, ``"svg"`` or ``"rgb_array"``.
     """
 
-    metadata = {**METADATA, "name": "ludo_v0", "is_parallelizable": False}  # noqa: RUF012
-    _version: ClassVar[type[Episode]] = EpisodeV0
+    metadata = {**METADATA, "name": "ludo_v1", "is_parallelizable": False}  # noqa: RUF012
 
     np_random: np.random.Generator
     """Where the dice come from. Replace it in a copy, and the copy throws other dice."""
@@ -45,7 +44,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         opening = new_game(players, rules)
-        actions, size = self._version.sizes(rules)
+        actions, size = action_count(rules), observation_size(rules)
         self._table = Table(opening, roll_limit, off_board_chance)
         self._colors = {f"player_{n}": color for n, color in enumerate(opening.players)}
         self.np_random, _ = seeding.np_random()
@@ -78,7 +77,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self.np_random, _ = seeding.np_random(seed)
         self._colors = dict(zip(self.possible_agents, state.players, strict=True))
-        self._episode = self._version(self._table, state, {}, self.np_random)
+        self._episode = Episode(self._table, state, {}, self.np_random)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -135,14 +134,3 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
             choices = listed(self.possible_agents, "or")
             raise LudoError(f"{quote(agent)} is not an agent: choose {choices}")
         return agent
-
-
-class LudoAECEnvV1(ShowsItsGame, LudoAECEnv):
-    """An agent in every seat, under any rules. Its id is ``ludo_v1``.
-
-    It has the arguments and methods of `LudoAECEnv`, with other spaces and another info. Its
-    ``game`` and ``moves`` are as in `LudoEnvV1`.
-    """
-
-    metadata = {**LudoAECEnv.metadata, "name": "ludo_v1"}  # noqa: RUF012
-    _version = EpisodeV1

@@ -1,7 +1,7 @@
 """The Gymnasium environment."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -11,15 +11,15 @@ from ludo_rules import ONLINE, Color, Ruleset, new_game
 from ludo_rules._internal import check_ruleset
 from ludo_rules.bots import Bot
 
-from ._episode import Episode, Mask, Observation, ShowsItsGame, started
+from ._episode import Episode, ShowsItsGame, started
 from ._rendering import METADATA, checked_mode, render
 from ._table import ROLL_LIMIT, Table, agent_colors, loaded_opponents
-from ._v0 import EpisodeV0
-from ._v1.episode import EpisodeV1
+from ._v1.choices import Mask, action_count
+from ._v1.observation import Observation, observation_size
 
 
-class LudoEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
-    """One agent against bots: ``gymnasium.make("Ludo-v0")``.
+class LudoEnvV1(ShowsItsGame, gymnasium.Env[Observation, int | np.integer[Any]]):
+    """One agent against bots: ``gymnasium.make("Ludo-v1")``.
 
     :param opponents: A bot for each other player, as `ludo_rules.bots.load` takes them,
         clockwise from the agent. Under ``teams`` the second is the agent's partner.
@@ -30,7 +30,6 @@ class LudoEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
     """
 
     metadata = {**METADATA}  # noqa: RUF012 - Gymnasium's own convention.
-    _version: ClassVar[type[Episode]] = EpisodeV0
 
     def __init__(
         self,
@@ -43,7 +42,7 @@ class LudoEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
         render_mode: str | None = None,
     ) -> None:
         check_ruleset(rules)
-        actions, size = self._version.sizes(rules)
+        actions, size = action_count(rules), observation_size(rules)
         self._opponents = loaded_opponents(opponents, rules)
         self._table = Table(new_game(len(opponents) + 1, rules), roll_limit, off_board_chance)
         self._given_color = color
@@ -69,7 +68,7 @@ class LudoEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
         players = state.players
         seat = players.index(self._color)
         bots = dict(zip(players[seat + 1 :] + players[:seat], self._opponents, strict=True))
-        self._episode = self._version(self._table, state, bots, self.np_random)
+        self._episode = Episode(self._table, state, bots, self.np_random)
         return self._report(self._episode)
 
     def step(
@@ -99,13 +98,3 @@ class LudoEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
             self.render()
         info = episode.info(self._color) | {"action_mask": self.action_masks()}
         return episode.observation(self._color), info
-
-
-class LudoEnvV1(ShowsItsGame, LudoEnv):
-    """One agent against bots, under any rules: ``gymnasium.make("Ludo-v1")``.
-
-    It has the arguments and methods of `LudoEnv`, with other spaces and another info. Its ``game``
-    is the `~ludo_rules.State`, and its ``moves`` are the choices in the order of the actions.
-    """
-
-    _version = EpisodeV1

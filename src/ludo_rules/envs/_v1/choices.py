@@ -1,15 +1,15 @@
 """What the actions mean: each is one of the real choices, in an order that every ruleset shares."""
 
 from collections.abc import Iterable
-from typing import Final, TypeVar
+from typing import Final, TypeAlias, TypeVar
 
 import numpy as np
+import numpy.typing as npt
 
 from ludo_rules import Move, Ruleset
 from ludo_rules._internal import MAX_TOKENS, distinct
 
-from .._episode import Mask
-
+Mask: TypeAlias = npt.NDArray[np.int8]
 SomeMove = TypeVar("SomeMove", bound=Move)
 
 _WAYS: Final = 2  # Moves for each token that there is room for, where it can have several.

@@ -5,18 +5,20 @@
 
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 import numpy as np
+import numpy.typing as npt
 
 from ludo_rules import Board, Color, Move, Ruleset, State, apply, opponents
 from ludo_rules._internal import FACES, MAX_TOKENS
 from ludo_rules.bots import is_safe
 
-from .._episode import Observation
 from .choices import action_count
 from .danger import dangers
 from .places import places
+
+Observation: TypeAlias = npt.NDArray[np.float32]
 
 
 class _Choice(NamedTuple):

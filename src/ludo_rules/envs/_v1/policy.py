@@ -10,9 +10,9 @@ from ludo_rules import LudoError, State, TokenMove
 from ludo_rules._internal import quote
 from ludo_rules.bots import Bot
 
-from .._episode import Mask, Observation, checked_action
-from .choices import action_count, in_order, mask_of, narrowed
-from .observation import observe
+from .._episode import checked_action
+from .choices import Mask, action_count, in_order, mask_of, narrowed
+from .observation import Observation, observe
 
 
 def as_bot(policy: Callable[[Observation, Mask], Any]) -> Bot:

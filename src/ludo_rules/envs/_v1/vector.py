@@ -14,10 +14,10 @@ from gymnasium.vector.utils import batch_space
 from ludo_rules import LudoError, State, bots
 from ludo_rules._internal import checked_count, quote
 
-from .._episode import Observation
 from .._single_agent import LudoEnvV1
 from .._table import agent_colors
 from .choices import action_count
+from .observation import Observation
 
 if TYPE_CHECKING:
     from ludo_rules.batch._episodes import Report
