@@ -16,8 +16,8 @@ from .helpers import complaint
     ("items", "excess"),
     [
         (["[]"] * 1_700_000, "values: the limit is 3,200,000"),
-        (["[" * 10 + "]" * 10] * 80_001, "lists and objects: the limit is 800,000"),
-        ([f'{{"{n}" :0}}' for n in range(90_000)], "different keys: the limit is 50,000"),
+        (["[" * 10 + "]" * 10] * 100_001, "lists and objects: the limit is 1,000,000"),
+        ([f'{{"{n}" :0}}' for n in range(200_001)], "different keys: the limit is 200,000"),
     ],
     ids=["values", "lists", "keys"],
 )
@@ -28,7 +28,7 @@ def test_a_crowded_record_is_refused_before_it_is_parsed(items, excess, monkeypa
 
 
 def test_notes_that_look_like_keys_are_no_keys():
-    notes = [f'"{n}": [{{"{n}": 0}}]' for n in range(60_000)]
+    notes = [f'"{n}": [{{"{n}": 0}}]' for n in range(201_000)]
     assert text.parsed(json.dumps(notes), text.LARGEST_RECORD) == notes
 
 

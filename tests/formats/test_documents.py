@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
-from ludo_rules import testing
+from ludo_rules import testing, variants
 from ludo_rules.formats import (
     event_from_json,
     format_position,
@@ -23,12 +23,14 @@ from .helpers import LEADER_ONLY, complaint, is_plain, validator, without
 
 STATE = to_dict(ludo.new_game(2))
 MOVE = {"kind": "move", "player": "red", "roll": 6, "token": 0, "source": -1, "target": 0}
-COLOURS = "is not a colour: choose red, green, yellow or blue"
+COLOURS = "is not a colour: choose red, green, yellow, blue, orange or purple"
 POSITIONS = "is not a position: they run from -1 (yard) to 56 (home)"
+ANY_POSITION = "is not a position: they run from -1 (yard) to 128 on the largest board"
+STEP = without(MOVE, "kind")
 
 
 @settings(max_examples=40)
-@given(testing.states(testing.rulesets(all_options=True), over=None), st.data())
+@given(testing.states(testing.rulesets(), over=None), st.data())
 def test_every_value_comes_back_as_it_was_and_fits_the_schema(state, data):
     moves = ludo.legal_moves(state, data.draw(testing.rolls(dice=state.rules.dice)))[-4:]
     assert parse_position(format_position(state), state.rules) == state
@@ -46,17 +48,16 @@ def test_every_value_comes_back_as_it_was_and_fits_the_schema(state, data):
         validator(kind).validate(document)
 
 
-def test_a_ruleset_names_every_option_of_format_1_and_a_newer_one_only_if_it_is_used():
-    first = list(attrs.fields_dict(ludo.Ruleset))[:17]
-    assert list(to_dict(ludo.ONLINE)) == ["format", "kind", *first]
+def test_a_ruleset_names_every_option_so_that_a_client_needs_no_defaults():
+    assert list(to_dict(ludo.ONLINE)) == ["format", "kind", *attrs.fields_dict(ludo.Ruleset)]
     assert to_dict(ludo.Ruleset(dice=2)) == to_dict(ludo.ONLINE) | {"format": 2, "dice": 2}
 
 
 def test_json_is_one_line_of_ascii_unless_indented():
     rules = ludo.Ruleset(filters=[ludo.MoveFilter("ɔ", LEADER_ONLY.keep)])
-    assert to_json(rules).endswith('"teams": false, "filters": ["\\u0254"]}')
+    assert to_json(rules).count('"filters": ["\\u0254"]') == 1
     assert to_json(ludo.Skip(player="red"), indent=1) == (
-        '{\n "format": 1,\n "kind": "skip",\n "player": "red"\n}'
+        '{\n "format": 2,\n "kind": "skip",\n "player": "red"\n}'
     )
 
 
@@ -100,7 +101,7 @@ def test_the_counters_of_a_state_are_kept():
         ({"tokens": {"red": "0000"}}, "tokens: red: expected a list, not '0000'"),
         ({"tokens": {"red": [57]}}, f"tokens: red: 57 {POSITIONS}"),
         ({"tokens": {"red": [-2]}}, f"tokens: red: -2 {POSITIONS}"),
-        ({"tokens": {"red": [2.0]}}, f"tokens: red: 2.0 {POSITIONS}"),
+        ({"tokens": {"red": [2.5]}}, f"tokens: red: 2.5 {POSITIONS}"),
         ({"tokens": {"red": [0] * 257}}, "tokens: red: too long: 257 items, and the limit is 256"),
         (
             {"tokens": {"red": [1] * 4, "yellow": [27] * 4}},
@@ -134,12 +135,12 @@ def test_a_list_may_hold_256_items():
         (MOVE | {"kind": "resign"}, "kind: expected 'move' or 'pass', not 'resign'"),
         (MOVE | {"kind": "pass"}, "unknown key 'token'"),
         (MOVE | {"player": "Red"}, f"player: 'Red' {COLOURS}"),
-        (MOVE | {"roll": 0}, "roll: expected 1 to 6 or 'off_board', not 0"),
-        (MOVE | {"roll": 7}, "roll: expected 1 to 6 or 'off_board', not 7"),
-        (MOVE | {"roll": "6"}, "roll: expected 1 to 6 or 'off_board', not '6'"),
+        (MOVE | {"roll": 0}, "roll: expected a whole number from 1 to 6, not 0"),
+        (MOVE | {"roll": 7}, "roll: expected a whole number from 1 to 6, not 7"),
+        (MOVE | {"roll": "6"}, "roll: expected a whole number from 1 to 6, not '6'"),
         (MOVE | {"token": -1}, "token: expected a whole number from 0 up, not -1"),
-        (MOVE | {"source": 57}, f"source: 57 {POSITIONS}"),
-        (MOVE | {"target": None}, f"target: None {POSITIONS}"),
+        (MOVE | {"source": 129}, f"source: 129 {ANY_POSITION}"),
+        (MOVE | {"target": None}, f"target: None {ANY_POSITION}"),
     ],
 )
 def test_a_bad_move_is_refused_by_field_and_cause(move, message):
@@ -154,13 +155,14 @@ def test_an_event_with_an_unknown_reason_is_refused():
 
 def test_a_move_of_numpy_integers_is_written_as_plain_numbers():
     move = ludo.TokenMove(player="red", roll=np.int8(6), token=np.int64(0), source=-1, target=0)
-    assert to_json(move) == json.dumps({"format": 1} | MOVE)
+    assert to_json(move) == json.dumps({"format": 2} | MOVE)
 
 
 def test_what_could_not_be_read_is_not_written():
     assert complaint(to_json, ludo.Pass(player="pink", roll=1)) == f"player: 'pink' {COLOURS}"
     assert complaint(to_json, {"a": 1}) == (
-        "{'a': 1} has no JSON form: give a ruleset, state, action, event, log entry or match"
+        "{'a': 1} has no JSON form: "
+        "give a ruleset, state, action, event, refusal, log entry or match"
     )
 
 
@@ -202,13 +204,56 @@ def test_a_filter_that_was_not_handed_in_is_refused(name, filters, message):
     assert complaint(ruleset_from_json, {"filters": [name]}, filters=filters) == message
 
 
+def test_a_placing_needs_a_reason():
+    document = to_dict(ludo.Placed("red", 0, 4, 11, "jump")) | {"reason": ""}
+    assert complaint(event_from_json, document) == "reason: expected the name of a rule, not ''"
+
+
+def test_a_rule_that_was_not_handed_in_is_refused_by_name():
+    assert complaint(ruleset_from_json, {"extra_rules": ["count"]}) == (
+        "extra_rules: no rule is named 'count': a program hands in its own with extra_rules="
+    )
+
+
 @pytest.mark.parametrize(
-    ("change", "message"),
+    "value",
     [
-        ({"format": 1}, "'placed' is new in format 2, so its format must be 2"),
-        ({"reason": ""}, "reason: expected the name of a rule, not ''"),
+        ludo.Ruleset(extra_rules=[ludo.Rule("x" * 2**20)]),
+        ludo.ReachedHome("red", 10**4300),
+        ludo.TokenMove(**STEP | {"roll": ludo.OFF_BOARD}),
+        ludo.TokenMove(**STEP, dice=(7, 3)),
+        ludo.TokenMove(**STEP, then="next"),
     ],
+    ids=lambda value: type(value).__name__,
 )
-def test_a_placing_needs_format_2_and_a_reason(change, message):
-    document = to_dict(ludo.Placed("red", 0, 4, 11, "jump")) | change
-    assert complaint(event_from_json, document) == message
+def test_a_value_past_what_readers_take_is_not_written(value):
+    assert complaint(to_json, value)
+
+
+@pytest.mark.parametrize("indent", ["2", 2.0, 10**9])
+def test_an_indent_that_would_spoil_the_json_is_refused(indent):
+    assert complaint(to_json, ludo.ONLINE, indent=indent).startswith("indent is a number")
+    for fine in "\t", True, 20:
+        assert json.loads(to_json(ludo.ONLINE, indent=fine)) == to_dict(ludo.ONLINE)
+
+
+def test_json_has_one_kind_of_number():
+    rules = attrs.evolve(variants.GERMAN, dice=2, jump_squares=[], safe_squares=[3])
+    state = attrs.evolve(ludo.new_game(2, rules), notes={"deep": ((((1,),),),)})
+    move = ludo.legal_moves(state, (6, 3))[0]
+    values = [(state_from_json, state), (move_from_json, move)]
+    for read, value in [*values, *((event_from_json, e) for e in ludo.events_for(state, move))]:
+        floats = json.loads(to_json(value), parse_int=float)
+        assert to_json(read(floats)) == to_json(read(json.dumps(floats))) == to_json(value)
+    assert complaint(move_from_json, MOVE | {"token": 1e300}).endswith("not 1e+300")
+
+
+def test_a_refusal_has_a_json_form_for_clients():
+    with pytest.raises(ludo.IllegalMoveError) as caught:
+        ludo.find_move(ludo.new_game(2), 5, 2)
+    document = to_dict(caught.value)
+    assert is_plain(document)
+    validator("refusal").validate(document)
+    assert (document["kind"], document["reason"]) == ("refusal", "needs_entry_roll")
+    assert (document["message"], document["details"]) == (str(caught.value), caught.value.details)
+    assert json.loads(to_json(caught.value)) == document

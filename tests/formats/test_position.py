@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given, settings
 
 import ludo_rules as ludo
-from ludo_rules import testing
+from ludo_rules import testing, variants
 from ludo_rules.formats import format_position, parse_position
 
-from .helpers import complaint
+from .helpers import COUNT, complaint
 
 LINE = "red:54,10,yard,home blue:0,3,3,3 turn:blue sixes:2"
 STATE = ludo.State(tokens={"red": [54, 10, -1, 56], "blue": [0, 3, 3, 3]}, turn="blue", sixes=2)
@@ -64,14 +64,24 @@ def test_a_line_reads_the_same_however_it_was_typed(typed):
         ("red::1", f"column 5: {NAME} ':'"),
         ("red:1 yelow:2", "column 7: unknown field 'yelow' (did you mean 'yellow'?)"),
         ("trun:red", "column 1: unknown field 'trun' (did you mean 'turn'?)"),
-        ("rules:ludu", "column 1: a position holds no rules: give them separately"),
+        ("notes:3", 'column 7: notes are one JSON object, as in notes:{"turns":3}'),
+        ('notes:{"a":}', "column 7: notes: line 1, column 6: not valid JSON: expecting value"),
+        ('notes:{"a":1} x:1', "column 15: unknown field 'x'"),
+        (
+            "rules:ludu ludu",
+            "column 7: this position has its own rules, which differ in blocks, off_board_loss, "
+            "safe_squares, capture_bonus, home_bonus and third_six_forfeits",
+        ),
         ("red:1 RED:2", "column 7: red is given twice"),
         ("red:1,57", f"column 7: 57 {POSITIONS}"),
         ("red:-2", f"column 5: -2 {POSITIONS}"),
         ("red:1.0", f"column 5: '1.0' {POSITIONS}"),
         ("red:1_0", f"column 5: '1_0' {POSITIONS}"),
         ("red:²", f"column 5: '²' {POSITIONS}"),
-        ("turn:pink", "column 6: 'pink' is not a colour: choose red, green, yellow or blue"),
+        (
+            "turn:pink",
+            "column 6: 'pink' is not a colour: choose red, green, yellow, blue, orange or purple",
+        ),
         (" turn:", "column 2: turn takes one value, not 0"),
         ("turn:red,blue", "column 1: turn takes one value, not 2"),
         ("red:1,2,3,4 turn:red", "a game has 2 to 4 players, not 1"),
@@ -95,6 +105,41 @@ def test_arguments_of_the_wrong_type_are_named():
         "rules must be a Ruleset, such as ONLINE or LUDU, not 'ludu'"
     )
     assert complaint(format_position, 3, error=ludo.InvalidStateError).endswith("gives, not 3")
+
+
+def test_the_longest_notes_fit_a_line():
+    state = attrs.evolve(ludo.new_game(6, variants.SIX), notes={"a": '}"{' + "x" * 2988})
+    assert parse_position(format_position(state, with_rules=True), None) == state
+
+
+@pytest.mark.parametrize("name", variants.ALL)
+def test_a_line_with_rules_keeps_its_game_or_is_refused(name):
+    state = ludo.new_game(4, variants.ALL[name])
+    line = format_position(state, with_rules=True)
+    assert line == f"{format_position(state)} rules:{name}"
+    assert parse_position(line, None) == parse_position(line.upper(), state.rules) == state
+    other = attrs.evolve(state.rules, one_to_start=True)
+    assert complaint(parse_position, line, other).endswith("which differ in one_to_start")
+
+
+def test_rules_without_a_name_are_spelt_out_beside_the_notes():
+    rules = attrs.evolve(variants.GERMAN, tokens_per_player=2)
+    state = attrs.evolve(ludo.new_game(2, rules), notes={"rules:{": "notes:{}"})
+    assert parse_position(format_position(state, with_rules=True), None) == state
+
+
+def test_a_line_names_a_rule_of_ones_own_which_must_be_handed_in():
+    state = ludo.new_game(2, ludo.Ruleset(extra_rules=[COUNT]))
+    line = format_position(state, with_rules=True)
+    assert parse_position(line, state.rules) == state
+    assert "no rule is named 'count'" in complaint(parse_position, line, None)
+    long = ludo.new_game(2, ludo.Ruleset(extra_rules=[ludo.Rule("x" * 4096)]))
+    assert "too long" in complaint(format_position, long, with_rules=True)
+
+
+def test_a_line_that_names_no_rules_is_online_only_if_none_are_given():
+    assert parse_position(LINE, None) == STATE
+    assert "expected 'online', 'ludu', " in complaint(parse_position, f"{LINE} rules:chess", None)
 
 
 def test_a_line_must_be_text():

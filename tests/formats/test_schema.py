@@ -4,7 +4,6 @@ from functools import partial
 from itertools import islice
 from typing import get_args
 
-import attrs
 import pytest
 from jsonschema import Draft202012Validator
 
@@ -14,6 +13,7 @@ from ludo_rules.formats import to_dict
 from ludo_rules.referee import Entry, Match, parse_request
 
 from .helpers import COUNT, FORMAT_1, FORMAT_2, SCHEMA, validator, without
+from .schema import schema
 
 STATE = to_dict(ludo.new_game())
 
@@ -22,21 +22,38 @@ def test_the_schema_is_itself_valid():
     Draft202012Validator.check_schema(SCHEMA)
 
 
-def test_the_schema_knows_every_option_with_its_default():
-    options = without(SCHEMA["$defs"]["ruleset"]["properties"], "format", "kind")
-    defaults = {name: option["default"] for name, option in options.items()}
-    assert defaults == json.loads(json.dumps(attrs.asdict(ludo.ONLINE), default=sorted)) | {
-        "safe_squares": sorted(ludo.ONLINE.safe_squares)
-    }
+def test_the_shipped_schema_is_up_to_date():
+    assert schema() == SCHEMA, "run python -m tests.formats.schema"
 
 
-def test_the_schema_knows_every_event():
-    known = [choice["$ref"] for choice in SCHEMA["$defs"]["known_event"]["oneOf"]]
-    assert known == [f"#/$defs/{event.kind}" for event in get_args(ludo.Event)]
+def parts(schema):
+    """Yield a schema and every schema inside it."""
+    yield schema
+    inner = [*schema.get("anyOf", []), *schema.get("oneOf", [])]
+    inner += [*schema.get("$defs", {}).values(), *schema.get("properties", {}).values()]
+    inner += [schema.get(key) for key in ("items", "additionalProperties", "propertyNames", "not")]
+    for part in filter(None, inner):
+        yield from parts(part)
 
 
-def test_the_schema_knows_every_reason():
-    assert SCHEMA["$defs"]["reason"]["enum"] == list(ludo.Reason)
+KEYWORDS = {
+    "object": {"properties", "required", "additionalProperties", "propertyNames", "minProperties"},
+    "array": {"items", "minItems", "maxItems", "uniqueItems"},
+    "string": {"minLength", "maxLength", "pattern"},
+    "integer": {"minimum", "maximum"},
+    "number": {"minimum", "maximum"},
+}
+GENERAL = {"$schema", "$ref", "$defs", "title", "description", "default", "type"}
+
+
+def test_the_schema_keeps_the_rules_of_ajvs_strict_mode():
+    for part in parts(SCHEMA):
+        types = part.get("type", [])
+        types = {types} if isinstance(types, str) else set(types) - {"null"}
+        assert len(types) <= 1, part
+        allowed = GENERAL.union(*(KEYWORDS.get(kind, ()) for kind in types))
+        assert part.keys() - allowed <= {"enum", "const", "anyOf", "oneOf", "not"}, part
+        assert set(part.get("required", [])) <= part.get("properties", {}).keys(), part
 
 
 def documents(path):
@@ -85,6 +102,7 @@ ODDITIES = [
     57,
     130,
     0.5,
+    2.0,
     "",
     "orange",
     "off_board",
@@ -95,7 +113,7 @@ ODDITIES = [
 ]
 ENTRIES = [document for document in STORED if document["kind"] == "entry"]
 PARTS = [part for entry in ENTRIES for part in (entry["action"], *entry["events"])]
-SAMPLES = {(part["kind"], part.get("format")): part for part in PARTS}.values()
+SAMPLES = {(part["kind"], "then" in part): part for part in PARTS}.values()
 EVENTS = [event.kind for event in get_args(ludo.Event)]
 MOVE = {"kind": "move", "version": 1, "token": 0, "target": 4, "die": 3, "then_token": 1}
 

@@ -39,12 +39,11 @@ def played(match, seed, steps):
         if state.is_over:
             break
         if luck < 0.02:
-            active = [c for c in state.players if c not in state.finished + state.resigned]
-            match = match.resign(rng.choice(active), version=version)
+            match = match.resign(rng.choice(state.active), version=version)
         elif luck < 0.06:
             match = match.skip(state.turn, version=version)
         elif match.moves:
-            match = match.move(state.turn, rng.choice(match.moves).token, version=version)
+            match = match.play(rng.choice(match.moves), version=version)
         else:
-            match = match.roll(state.turn, dice.roll(), version=version)
+            match = match.roll(state.turn, dice.throw(state.rules), version=version)
     return match

@@ -93,7 +93,7 @@ def test_an_honest_record_verifies():
 
 
 def test_the_first_wrong_roll_is_named():
-    match = thrown(thrown(start(), 2).roll("red", 5, version=None), 3)
+    match = thrown(start(), 2).roll("red", 5, version=None).roll("yellow", 4, version=None)
     for allowed in False, True:
         assert failure(verify_dice, match, SECRET, allow_off_board=allowed) == (
             "entry 5: red rolled 5, but the secret gives 6 for roll 3"

@@ -9,13 +9,14 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import variants
+from ludo_rules._json.text import LARGEST_RECORD, parsed
 from ludo_rules.formats import to_dict
 from ludo_rules.referee import (
     DiceSecret,
     End,
     Match,
     Request,
-    _progress,
+    _log,
     parse_request,
     verify_dice,
 )
@@ -138,7 +139,7 @@ def test_a_note_is_short_text(note):
 
 
 def test_notes_cannot_fill_a_record_past_its_limit(monkeypatch):
-    monkeypatch.setattr(_progress, "MAX_TEXT", 200)
+    monkeypatch.setattr(_log, "MAX_EXTRA", 200)
     match = choosing().skip("red", version=1, note="x" * 200)
     assert refusal(match.skip, "green", version=2)[0] == "log_full"
     assert match.end(version=2).state.is_over
@@ -153,6 +154,24 @@ def test_meta_is_copied_and_goes_wherever_the_match_does():
     assert match.meta == match.snapshot()["meta"] == to_dict(match)["meta"] == expected
     assert Match.from_json(match.to_json()) == pickle.loads(pickle.dumps(match)) == match
     assert match != Match.start(match.state)
+
+
+def test_meta_may_nest_sixteen_deep_even_in_a_saved_game():
+    meta = json.loads('{"a":' * 16 + "1.0" + "}" * 16)
+    match = Match.start(ludo.new_game(2), meta=meta)
+    saved = parsed(json.dumps({"match": to_dict(match)}), LARGEST_RECORD)
+    assert Match.from_json(saved["match"]) == Match.resume(json.dumps(match.header()), []) == match
+    assert complaint(Match.start, match.state, meta={"a": meta}) == "meta: nested more than 16 deep"
+
+
+def test_one_snapshot_gives_a_client_what_to_animate_and_what_to_offer():
+    match = choosing()
+    update = match.snapshot(since=0)
+    validator("snapshot").validate(update)
+    assert update == match.snapshot() | {"entries": [to_dict(match.since(0)[0])]}
+    assert [move["target"] for move in update["moves"]] == [4, 8]
+    assert match.snapshot(since=1)["entries"] == []
+    assert refusal(match.snapshot, since=2)[0] == "stale_version"
 
 
 CIRCLE = {}
@@ -191,9 +210,9 @@ def test_at_finds_any_version_of_a_long_log_in_a_few_steps():
     match = Match.start(ludo.new_game(2))
     for _ in range(4000):
         match = match.skip(match.state.turn, version=None)
-    leaps, progress = 0, match._progress
-    while progress := progress._far_back:
-        leaps += 1
+    leaps, moment = 0, match._moment
+    while moment.version:
+        leaps, moment = leaps + 1, moment._far_back
     assert leaps <= 12
     assert [match.at(version).version for version in range(4001)] == list(range(4001))
 
@@ -203,7 +222,10 @@ def test_a_match_that_lost_its_seeds_is_not_played_on_but_can_be_resigned():
     lost = Match.replay(match.initial_state, match.since(0), commitment=SECRET.commitment)
     for version in range(8, lost.version):
         message = complaint(served, lost.at(version), 1, error=ludo.InvalidRollError)
-        assert message.endswith("restore a match with the seeds that it began with")
+        assert message == complaint(SECRET.roll_for, lost.at(version), error=ludo.InvalidRollError)
+        assert message.startswith("entry 1: red rolled 3, but the secret gives ")
+        assert "without the seeds" in message
+        assert "without given=True" in message
     assert lost.handle(Request("resign"), player="red", dice=SECRET).state.is_over
 
 

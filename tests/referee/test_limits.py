@@ -1,15 +1,19 @@
 import copy
+import json
 import pickle
 import subprocess
 import sys
+from itertools import count, islice
 
 import attrs
+import pytest
 
 import ludo_rules as ludo
+from ludo_rules._json import text
 from ludo_rules.formats import to_dict
-from ludo_rules.referee import Entry, Match, _progress
+from ludo_rules.referee import DieRoll, Entry, Match, _log, _terms
 
-from ..formats.helpers import complaint, keep_last
+from ..formats.helpers import complaint, keep_last, without
 from .helpers import choosing, refusal
 
 FULL = "the log is full at {:,} entries: only resigning can end this match"
@@ -22,8 +26,8 @@ def stalled(match, version):
 
 
 def test_a_full_log_still_ends_and_loads(monkeypatch):
-    assert _progress.LAST_TURN == 99_990
-    monkeypatch.setattr(_progress, "LAST_TURN", 1_000)  # The real one takes seconds to reach.
+    assert _log.LAST_TURN == 99_990
+    monkeypatch.setattr(_log, "LAST_TURN", 1_000)  # The real one takes seconds to reach.
     match = stalled(Match.start(choosing().state), 999).roll("red", 6, version=None)
     assert refusal(match.skip, "red", version=None) == ("log_full", FULL.format(1_000))
     match = match.move("red", 0, version=None)
@@ -54,11 +58,6 @@ def test_a_record_may_take_32_mebibytes():
     assert complaint(Match.from_json, b" " * (2**25 + 1)) == (
         "the text is too long: 33,554,433 bytes, and the limit is 33,554,432"
     )
-
-
-def test_the_longest_entry_fits_the_limit_a_hundred_thousand_times():
-    move = ludo.TokenMove(player="yellow", roll=6, token=3, source=50, target=56)
-    assert len(Entry(100_000, move, ()).to_json()) * 100_000 < 2**25 - 2**20
 
 
 def test_a_match_that_could_not_be_loaded_does_not_start():
@@ -98,3 +97,32 @@ threading.Thread(target=play).start()
 
 def test_a_long_log_is_freed_on_a_small_stack():
     assert subprocess.check_output([sys.executable, "-c", FREEING], text=True) == "freed\n"
+
+
+def test_amendments_fill_a_log_before_it_could_not_be_read_and_the_game_goes_on():
+    match, keys = choosing(), (f"{n:x}" for n in count())
+    with pytest.raises(ludo.IllegalMoveError, match="the log is full"):  # noqa: PT012
+        while True:
+            notes = dict.fromkeys(islice(keys, 290), 0)  # As many new keys as a state can hold.
+            match = match.amend(attrs.evolve(match.state, notes=notes), version=None)
+    match = match.roll("red", 3, version=None).move("red", 0, version=None)
+    assert Match.from_json(match.to_json()) == match
+
+
+def test_the_limits_of_a_log_keep_any_record_within_those_of_the_reader():
+    step = {"player": "purple", "roll": 6, "token": 3, "source": 120, "target": 126}
+    step |= {"rule": "side_kick"}
+    play = ludo.TokenMove(**step, dice=(6, 6), then=ludo.TokenMove(**step))
+    pair = [
+        Entry(100_000, DieRoll(player="purple", roll=(6, 6), given=True), ()),
+        Entry(100_000, play, (), checksum="0" * 8),
+    ]
+    usual = json.dumps([without(to_dict(entry), "format", "kind", "events") for entry in pair])
+    pairs, extra = _log.MAX_ENTRIES // 2, _log.MAX_EXTRA + _terms.MAX_META
+    # An amendment is charged a fixed sum, and its state takes less than four times that.
+    assert len(usual) * pairs + 4 * extra + 2 * text.MAX_SIZE < text.LARGEST_RECORD
+    assert sum(map(usual.count, ",[{")) * pairs + extra < text.MAX_VALUES
+    assert sum(map(usual[1:].count, "[{")) * pairs + extra * 4 / len("[[[[]]]], ") < (
+        text.MAX_CONTAINERS
+    )
+    assert extra / len('"ab": 0, ') < text.MAX_KEYS

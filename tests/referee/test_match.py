@@ -226,7 +226,7 @@ def test_a_snapshot_holds_all_but_the_log():
     assert is_plain(snapshot)
     validator("snapshot").validate(snapshot)
     assert snapshot == {
-        "format": 1,
+        "format": 2,
         "kind": "snapshot",
         "version": 1,
         "state": to_dict(match.state),

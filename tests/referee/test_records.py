@@ -1,6 +1,5 @@
 import json
 import pickle
-from typing import ClassVar
 
 import attrs
 import pytest
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 import ludo_rules as ludo
 from ludo_rules import testing
 from ludo_rules.formats import to_dict, to_json
-from ludo_rules.referee import DieRoll, Entry, Match, _progress
+from ludo_rules.referee import DieRoll, Entry, Match
 
 from ..formats.helpers import LEADER_ONLY, complaint, is_plain, validator, without
 from .helpers import SECRET, SEEDS, actions, choosing, played
@@ -183,19 +182,48 @@ def test_an_entry_is_written_only_if_readable():
     assert complaint(attrs.evolve(ROLL, events=3).to_json) == "events: expected a list, not 3"
 
 
-def test_an_old_log_outlives_a_new_kind_of_event(monkeypatch):
-    @attrs.frozen
-    class Cheered:
-        kind: ClassVar = "cheered"
-        times: int
+def race(bonus):
+    """Return a rule under which red's first move ends the game, in favour of one player."""
 
-    def perform_and_cheer(state, action, perform=_progress.perform):
-        then, events = perform(state, action)
-        return then, (*events, Cheered(1))
+    def settle(before, move, after):
+        return ludo.end_game(after, sorted(after.players, key=lambda color: color != bonus))
 
-    monkeypatch.setattr(_progress, "perform", perform_and_cheer)
-    log = Match.replay(OPENING, [to_dict(ROLL), to_dict(MOVE)]).since(0)
-    assert log[1].events == (*MOVE.events, Cheered(1))
-    assert Match.replay(OPENING, log).since(0) == log
-    untrue = attrs.evolve(MOVE, events=(*MOVE.events, Cheered(2)))
-    assert "the events are not" in complaint(Match.replay, OPENING, [ROLL, untrue])
+    return ludo.Rule("race", after=settle)
+
+
+def tally(step):
+    """Return a rule that changes nothing but a note, of which no event tells."""
+    return ludo.Rule("tally", after=lambda *told: attrs.evolve(told[2], notes={"tally": step}))
+
+
+@pytest.mark.parametrize(("rule", "edited"), [(race("red"), race("yellow")), (tally(1), tally(2))])
+def test_a_record_loads_as_it_was_played_or_is_refused(rule, edited):
+    match = Match.start(ludo.new_game(2, ludo.Ruleset(extra_rules=[rule])))
+    match = match.roll("red", 6, version=0)
+    record, header = match.to_json(), match.header()
+    rows = [entry.to_json() for entry in match.since(0)]
+    assert Match.from_json(record, extra_rules=[rule]) == match
+    assert Match.resume(header, rows, extra_rules=[rule]) == match
+    message = (
+        "entry 2: it led to another position when it was played: "
+        "load it with the extra rules as they were then"
+    )
+    assert complaint(Match.from_json, record, extra_rules=[edited]) == message
+    assert complaint(Match.resume, header, rows, extra_rules=[edited]) == message
+
+
+def test_a_record_holds_its_result_and_is_refused_if_its_entries_lead_elsewhere():
+    record = to_dict(MATCH.resign("yellow").resign("red"))
+    result = record["result"]
+    assert (result["is_over"], result["winners"]) == (True, ["green"])
+    assert result["ranking"] == ["green", "red", "yellow"]
+    for edited in (
+        record | {"entries": record["entries"][:-1]},
+        record | {"result": result | {"winners": ["red"]}},
+        record | {"result": result | {"state": record["initial_state"]}},
+    ):
+        assert complaint(Match.from_json, edited).startswith("result: the entries lead to another")
+
+
+def test_every_number_of_a_record_may_be_written_as_a_float():
+    assert Match.from_json(json.loads(MATCH.to_json(), parse_int=float)) == MATCH

@@ -18,6 +18,8 @@ KINDS = "expected 'roll', 'move' or 'resign'"
     [
         (ROLL | {"format": 1}, Request("roll", 0)),
         ({"kind": "resign", "version": 9}, Request("resign", 9)),
+        (ROLL | {"version": 3.0}, Request("roll", 3)),
+        (MOVE | {"token": 2.0, "target": 4.0}, Request("move", 1, 2, 4)),
         (MOVE, Request("move", 1, 0, None)),
         (MOVE | {"token": None, "target": None}, Request("move", 1, None, None)),
         (MOVE | {"token": -1, "target": 99}, Request("move", 1, -1, 99)),

@@ -4,18 +4,20 @@ A reader of a larger value puts the field's name before the complaint of a small
 error reads like a path: ``tokens: red: 99 is not a position``.
 """
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, Final, TypeAlias, TypeVar
 
 from ludo_rules import Color, FormatError, LudoError
-from ludo_rules._internal import checked_color, did_you_mean, listed, quote, whole
+from ludo_rules._internal import LARGEST_NUMBER, checked_color, did_you_mean, listed, quote, whole
 
 T = TypeVar("T")
 Reader: TypeAlias = Callable[[Any], T]
+Json: TypeAlias = str | bytes | Mapping[str, Any]
 
-NEWEST_FORMAT: Final = 2
+FORMAT: Final = 2  # Format 1 is a part of it, so one reader serves both.
 MAX_ITEMS: Final = 256
-_TOO_LONG: Final = 10**4300  # Python writes no number of more digits.
+_LONGEST_NUMBER: Final = 10**4300 - 1  # Python writes no number of more digits.
 
 
 def within(place: str, read: Reader[T], value: object) -> T:
@@ -26,28 +28,16 @@ def within(place: str, read: Reader[T], value: object) -> T:
         raise FormatError(f"{place}: {error}") from None
 
 
-def document(kind: str, fields: Mapping[str, Any], *, is_new: bool = False) -> dict[str, Any]:
-    """Return a document. It is format 1, which 0.1.0 reads, unless it or a part of it is new."""
-    parts = [part for v in fields.values() for part in (v if isinstance(v, list) else [v])]
-    is_new = is_new or any(isinstance(part, dict) and part.get("format") == 2 for part in parts)
-    return {"format": 2 if is_new else 1, "kind": kind, **fields}
-
-
-def nested(inner: dict[str, Any]) -> dict[str, Any]:
-    """Return a document as it stands inside another, where format 1 goes without saying."""
-    return {key: value for key, value in inner.items() if (key, value) != ("format", 1)}
-
-
-def format_of(data: object) -> int:
-    """Return the format of an object, or refuse one that this release cannot read."""
-    return within("format", _known_format, _members(data).get("format", 1))
+def document(kind: str, fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Return *fields* as a document of this *kind*."""
+    return {"format": FORMAT, "kind": kind, **fields}
 
 
 def read_kind(data: object, kinds: Collection[str]) -> str:
     """Return which of *kinds* an object is. Where there is only one, it need not say."""
-    members = _members(data)
+    members = members_of(data)
     # The version comes first, since it explains whatever else looks wrong.
-    format_of(members)
+    within("format", _known_format, members.get("format", 1))
     if "kind" in members:
         return within("kind", one_of(kinds), members["kind"])
     if len(kinds) > 1:
@@ -69,19 +59,18 @@ def read_fields(
     return {key: within(key, read, data[key]) for key, read in readers.items() if key in data}
 
 
-def _members(value: object) -> Mapping[Any, object]:
+def members_of(value: object) -> Mapping[Any, Any]:
+    """Read a JSON object, whatever it holds."""
     if not isinstance(value, Mapping):
         raise FormatError(f"expected a JSON object, not {quote(value)}")
     return value
 
 
-def _known_format(value: object) -> int:
-    if (version := number(1)(value)) > NEWEST_FORMAT:
+def _known_format(value: object) -> None:
+    if (version := number(1)(value)) > FORMAT:
         raise FormatError(
-            f"{quote(version)} is newer than this release reads ({NEWEST_FORMAT}): "
-            "upgrade ludo-rules"
+            f"{quote(version)} is newer than this release reads ({FORMAT}): upgrade ludo-rules"
         )
-    return version
 
 
 def _choices(words: Collection[str]) -> str:
@@ -115,7 +104,7 @@ def list_of(item: Reader[T], limit: int = MAX_ITEMS) -> Reader[tuple[T, ...]]:
 def by_color(item: Reader[T]) -> Reader[dict[Color, T]]:
     """Return a reader of an object whose keys are colours."""
     return lambda data: {
-        color(key): within(color(key), item, value) for key, value in _members(data).items()
+        checked_color(key): within(key, item, value) for key, value in members_of(data).items()
     }
 
 
@@ -124,20 +113,49 @@ def nullable(item: Reader[T]) -> Reader[T | None]:
     return lambda value: None if value is None else item(value)
 
 
-def number(low: int) -> Reader[int]:
-    """Return a reader of a whole number, *low* or more."""
+def number(low: int, high: int = _LONGEST_NUMBER) -> Reader[int]:
+    """Return a reader of a whole number from *low* to *high*."""
 
     def read(value: object) -> int:
-        if (checked := whole(value, low, _TOO_LONG - 1)) is None:
-            raise FormatError(f"expected a whole number from {low} up, not {quote(value)}")
+        if (checked := whole(integers(value), low, high)) is None:
+            end = "up" if high == _LONGEST_NUMBER else f"to {high}"
+            raise FormatError(f"expected a whole number from {low} {end}, not {quote(value)}")
         return checked
 
     return read
 
 
-def color(value: object) -> Color:
-    """Read a colour of any board."""
-    return Color(value) if isinstance(value, str) else checked_color(value, tuple(Color))
+def integers(value: Any, depth: int = 5) -> Any:
+    """Return *value* with each 3.0 in it as 3, because JSON has one kind of number."""
+    if type(value) is float and value.is_integer() and abs(value) <= LARGEST_NUMBER:
+        return int(value)
+    if type(value) is list and depth:
+        return [integers(item, depth - 1) for item in value]
+    if type(value) is dict and depth:
+        return {key: integers(item, depth - 1) for key, item in value.items()}
+    return value
+
+
+def short_text(limit: int) -> Reader[str]:
+    """Return a reader of text that has a UTF-8 form and at most *limit* characters."""
+
+    def read(value: object) -> str:
+        if not isinstance(value, str) or len(value) > limit:
+            raise FormatError(f"expected text of at most {limit} characters, not {quote(value)}")
+        if re.search(r"[\ud800-\udfff]", value):
+            raise FormatError(
+                f"{quote(value)} holds half a surrogate pair, and so has no UTF-8 form"
+            )
+        return str(value)
+
+    return read
+
+
+def switch(value: object) -> bool:
+    """Read true or false."""
+    if not isinstance(value, bool):
+        raise FormatError(f"expected true or false, not {quote(value)}")
+    return value
 
 
 def unchecked(value: object) -> object:

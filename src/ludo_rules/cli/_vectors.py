@@ -50,7 +50,7 @@ def vectors(args: Namespace) -> None:
     kept = sorted(sorted(candidates)[: args.count], key=lambda candidate: candidate[1])
     cases = [_case(state, roll) for _, _, state, roll in kept]
     fields = {"seed": args.seed, "rules": to_dict(rules), "cases": cases}
-    print(json.dumps(document("vectors", fields, is_new=True)))
+    print(json.dumps(document("vectors", fields)))
 
 
 def _rolls(opening: State, seed: int) -> Iterator[tuple[State, Roll]]:

@@ -8,9 +8,15 @@ Readers take text, bytes or a parsed dict, and raise `~ludo_rules.FormatError` a
 True
 """
 
+from ._documents import (
+    event_from_json,
+    move_from_json,
+    ruleset_from_json,
+    state_from_json,
+    to_dict,
+    to_json,
+)
 from ._position import format_position, parse_position
-from ._reading import event_from_json, move_from_json, ruleset_from_json, state_from_json
-from ._writing import to_dict, to_json
 
 __all__ = [
     "event_from_json",

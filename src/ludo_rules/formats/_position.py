@@ -6,21 +6,33 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, Final, NamedTuple
 
-from ludo_rules import SIX_ARMS, YARD, Color, FormatError, Ruleset, State
-from ludo_rules._internal import check_ruleset, check_state, did_you_mean, quote
-from ludo_rules._json.fields import Reader, within
+import attrs
+
+from ludo_rules import ONLINE, SIX_ARMS, YARD, FormatError, Ruleset, State, variants
+from ludo_rules._internal import (
+    check_ruleset,
+    check_state,
+    checked_color,
+    did_you_mean,
+    listed,
+    quote,
+)
+from ludo_rules._json.fields import Reader, integers, one_of, within
 from ludo_rules._json.text import decode, parsed
 
-from ._reading import build, position
+from ._documents import build, position, ruleset_from_json, to_dict
 
 MAX_LENGTH: Final = 4096
 
-# The notes are JSON, which runs from its first brace to the line's last.
-_NOTES: Final = re.compile(r"\bnotes\s*[:=]\s*(\{.*\})", re.IGNORECASE | re.DOTALL)
-# A word, with the colon that makes it a field's name; or a colon astray. Commas and spaces part
-# words alike, and the quotes of a pasted line fall away.
-_WORD: Final = re.compile(r"""([^\s,;:='"`]+)(\s*[:=])?|[:=]""")
+_IN_BRACES: Final = r'(?:[^{}"]|"(?:[^"\\]|\\.)*+")'
+# A JSON object, which may hold others; a word, with the colon that makes it a field's name; or a
+# colon astray. Commas and spaces part words alike, and the quotes of a pasted line fall away.
+_WORD: Final = re.compile(
+    rf"(?P<json>\{{(?:{_IN_BRACES}|\{{{_IN_BRACES}*+\}})*+\}})"
+    r"""|(?P<word>[^\s,;:='"`]+)(?P<colon>\s*[:=])?|[:=]"""
+)
 _NUMBER: Final = re.compile(r"-?[0-9]{1,9}")
+_COLORS: Final = SIX_ARMS.colors
 
 
 class _Word(NamedTuple):
@@ -28,12 +40,14 @@ class _Word(NamedTuple):
     place: str
 
 
-def format_position(state: State) -> str:
-    """Return *state* as one line. It holds everything but the ruleset.
+def format_position(state: State, *, with_rules: bool = False) -> str:
+    """Return *state* as one line. It holds everything but the ruleset, unless *with_rules*.
 
     >>> from ludo_rules.formats import format_position
     >>> format_position(State(tokens={"red": [54, 10, -1, 56], "blue": [3] * 4}, turn="blue"))
     'red:54,10,yard,home blue:3,3,3,3 turn:blue'
+    >>> format_position(new_game(2, Ruleset(tokens_per_player=1)), with_rules=True)
+    'red:yard yellow:yard turn:red rules:{"tokens_per_player":1}'
     """
     check_state(state)
     words = {YARD: "yard", state.rules.board.home: "home"}
@@ -48,13 +62,18 @@ def format_position(state: State) -> str:
         "resigned": ",".join(state.resigned),
         "has_captured": ",".join(state.has_captured),
         "final_ranking": ",".join(state.final_ranking),
-        "notes": state.notes and json.dumps(dict(state.notes), separators=(",", ":")),
+        "notes": state.notes and _compact(dict(state.notes)),
+        "rules": with_rules and _rules_in_short(state.rules),
     }
-    return " ".join(f"{name}:{value}" for name, value in fields.items() if value)
+    line = " ".join(f"{name}:{value}" for name, value in fields.items() if value)
+    return decode(line, MAX_LENGTH)  # Long names of rules could make it too long to read.
 
 
-def parse_position(text: str | bytes, rules: Ruleset) -> State:
+def parse_position(text: str | bytes, rules: Ruleset | None) -> State:
     """Read a line such as `format_position` gives, as a state under *rules*.
+
+    A line that names other rules is refused. If *rules* is None, the line's own are taken, and
+    `~ludo_rules.ONLINE` if it names none.
 
     Letter case, spacing and the order of the fields do not matter. ``y`` and ``h`` are short for
     ``yard`` and ``home``.
@@ -63,33 +82,46 @@ def parse_position(text: str | bytes, rules: Ruleset) -> State:
     >>> parse_position("Turn: Red  Red: 54 10 Y H  Blue: 3 3 3 3", ONLINE).tokens
     {'red': (54, 10, -1, 56), 'blue': (3, 3, 3, 3)}
     """
-    build(check_ruleset, {"rules": rules})
-    line = decode(text, MAX_LENGTH)
-    fields: dict[str, Any] = {}
-    if notes := _NOTES.search(line):
-        fields["notes"] = within("notes", parsed, notes[1])
-        line = line[: notes.start()].ljust(notes.end()) + line[notes.end() :]  # Columns stay.
-    for name, words in _split(line):
-        if name.text in fields:
-            raise FormatError(f"{name.place}: {name.text} is given twice")
-        fields[name.text] = _value(name, words, rules)
+    if rules is not None:
+        build(check_ruleset, {"rules": rules})
+    given = _split(decode(text, MAX_LENGTH))
+    if "rules" in given:
+        rules = _single(partial(_rules, rules), *given.pop("rules"))
+    rules = rules or ONLINE
+    fields = {name: _value(rules, *words) for name, words in given.items()}
     if "turn" not in fields:
         raise FormatError(
             "'turn' is missing: a position looks like 'red:0,14,yard,home blue:y,y,y,y turn:red'"
         )
-    tokens = {color: fields.pop(color) for color in SIX_ARMS.colors if color in fields}
+    tokens = {color: fields.pop(color) for color in _COLORS if color in fields}
     return build(State, {"tokens": tokens, "rules": rules, **fields})
 
 
-def _split(line: str) -> list[tuple[_Word, list[_Word]]]:
-    """Return each field's name with the words that follow it."""
-    fields: list[tuple[_Word, list[_Word]]] = []
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _rules_in_short(rules: Ruleset) -> str:
+    """Return the name of a game, or else the options that differ from the defaults."""
+    for name, game in variants.ALL.items():
+        if game == rules:
+            return name
+    defaults = to_dict(ONLINE)
+    return _compact({key: v for key, v in to_dict(rules).items() if v != defaults.get(key)})
+
+
+def _split(line: str) -> dict[str, list[_Word]]:
+    """Return the words of each field, beginning with its name."""
+    fields: dict[str, list[_Word]] = {}
+    words = None
     for found in _WORD.finditer(line):
-        word = _Word((found[1] or "").lower(), f"column {found.start() + 1}")
-        if found[2]:
-            fields.append((word, []))
-        elif word.text and fields:
-            fields[-1][1].append(word)
+        word = _Word(found["json"] or (found["word"] or "").lower(), f"column {found.start() + 1}")
+        if found["colon"]:
+            if word.text in fields:
+                raise FormatError(f"{word.place}: {word.text} is given twice")
+            words = fields[word.text] = [word]
+        elif word.text and words:
+            words.append(word)
         else:
             raise FormatError(
                 f"{word.place}: expected a name and a colon, such as 'red:', not {quote(found[0])}"
@@ -97,22 +129,18 @@ def _split(line: str) -> list[tuple[_Word, list[_Word]]]:
     return fields
 
 
-def _value(name: _Word, words: list[_Word], rules: Ruleset) -> object:
-    lists: dict[str, Reader[object]] = {
-        **dict.fromkeys((color.value for color in SIX_ARMS.colors), partial(_position, rules)),
-        **dict.fromkeys(["finished", "resigned", "has_captured", "final_ranking"], Color),
-    }
-    read = lists.get(name.text) or _SINGLES.get(name.text)
-    if name.text == "notes":
-        raise FormatError(f'{name.place}: notes are one JSON object, as in notes:{{"turns":3}}')
-    if name.text == "rules":
-        raise FormatError(f"{name.place}: a position holds no rules: give them separately")
+def _value(rules: Ruleset, name: _Word, *words: _Word) -> Any:
+    if name.text in _SINGLES:
+        return _single(_SINGLES[name.text], name, *words)
+    read = partial(_position, rules) if name.text in _COLORS else _LISTS.get(name.text)
     if read is None:
-        hint = did_you_mean(name.text, [*lists, *_SINGLES])
+        hint = did_you_mean(name.text, [*map(str, _COLORS), *_LISTS, *_SINGLES, "rules"])
         raise FormatError(f"{name.place}: unknown field {quote(name.text)}{hint}")
+    return [within(word.place, read, word.text) for word in words]
+
+
+def _single(read: Reader[Any], name: _Word, *words: _Word) -> Any:
     values = [within(word.place, read, word.text) for word in words]
-    if name.text in lists:
-        return values
     if len(values) != 1:
         raise FormatError(f"{name.place}: {name.text} takes one value, not {len(values)}")
     return values[0]
@@ -129,4 +157,31 @@ def _position(rules: Ruleset, word: str) -> object:
     return position(rules, places.get(word, _number(word)))
 
 
-_SINGLES: Final[Mapping[str, Reader[object]]] = {"turn": Color, "sixes": _number, "tries": _number}
+def _notes(word: str) -> object:
+    if not (word.startswith("{") and word.endswith("}")):
+        raise FormatError('notes are one JSON object, as in notes:{"turns":3}')
+    return integers(within("notes", parsed, word))
+
+
+def _rules(asked: Ruleset | None, word: str) -> Ruleset:
+    if word.startswith("{"):
+        known = asked or ONLINE
+        own = ruleset_from_json(word, filters=known.filters, extra_rules=known.extra_rules)
+    else:
+        own = variants.ALL[one_of(variants.ALL)(word)]
+    if asked not in (None, own):
+        options = attrs.fields_dict(Ruleset)
+        others = [name for name in options if getattr(own, name) != getattr(asked, name)]
+        raise FormatError(f"this position has its own rules, which differ in {listed(others)}")
+    return own
+
+
+_LISTS: Final[Mapping[str, Reader[object]]] = {
+    **dict.fromkeys(["finished", "resigned", "has_captured", "final_ranking"], checked_color),
+}
+_SINGLES: Final[Mapping[str, Reader[object]]] = {
+    "turn": checked_color,
+    "sixes": _number,
+    "tries": _number,
+    "notes": _notes,
+}

@@ -8,12 +8,13 @@ Nothing here does any I/O, so it fits any framework and any database.
 ((0, -1, -1, -1), 2)
 """
 
-from ._entries import DieRoll, End, Entry
-from ._fairness import DiceSecret, verify_dice
+from ._dice import DiceSecret, verify_dice
+from ._entries import Amend, DieRoll, End, Entry
 from ._match import Match
 from ._requests import Request, parse_request
 
 __all__ = [
+    "Amend",
     "DiceSecret",
     "DieRoll",
     "End",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any, Never, TypeAlias
+from typing import Any, Final, Never
 
 from attrs import frozen
 
@@ -26,17 +26,38 @@ from ludo_rules import (
     formats,
     legal_moves,
 )
-from ludo_rules._internal import ByColor, checked_roll, quote, refusal, shown, typed_by_color, whole
+from ludo_rules._internal import (
+    ByColor,
+    check_game_is_on,
+    checked_roll,
+    quote,
+    refusal,
+    shown,
+    typed_by_color,
+    whole,
+)
+from ludo_rules._json.fields import (
+    Json,
+    document,
+    list_of,
+    members_of,
+    read_fields,
+    read_kind,
+    switch,
+    unchecked,
+    within,
+)
+from ludo_rules._json.records import plain
+from ludo_rules._json.text import LARGEST_RECORD, parsed
 
-from . import _saving
-from ._entries import Entry, checked_note
-from ._fairness import DiceSecret, check_log, throw
-from ._progress import Progress
-from ._replay import replayed
+from ._dice import DiceSecret, throw
+from ._entries import UNTOLD, Entry, read_state
+from ._log import MAX_ENTRIES, Moment, replayed
 from ._requests import Request
 from ._terms import Terms, agree
 
-Json: TypeAlias = str | bytes | Mapping[str, Any]
+_SETTINGS: Final = ("auto_play", "commitment", "seeds", "meta")
+_OUTCOME: Final = ("is_over", "winners", "ranking")
 
 
 @frozen(init=False, eq=False, repr=False)
@@ -57,18 +78,18 @@ class Match:
     """
 
     _terms: Terms
-    _progress: Progress
+    _moment: Moment
     _moves: tuple[Move, ...]
 
     def __init__(self, *args: Never, **kwargs: Never) -> None:
         raise LudoError("a match comes from Match.start, Match.replay or Match.from_json")
 
     @classmethod
-    def _of(cls, terms: Terms, progress: Progress) -> Match:
+    def _of(cls, terms: Terms, moment: Moment, moves: tuple[Move, ...] = ()) -> Match:
+        if moment.roll is not None and not moves:
+            moves = legal_moves(moment.state, moment.roll)
         match = object.__new__(cls)
-        roll = progress.roll
-        moves = () if roll is None else legal_moves(progress.state, roll)
-        match.__attrs_init__(terms, progress, moves)
+        match.__attrs_init__(terms, moment, moves)
         return match
 
     @classmethod
@@ -88,7 +109,7 @@ class Match:
         :param seeds: With a commitment, the text that each colour adds to the dice.
         :param meta: Your own JSON, such as names or a table's id. Snapshots and records show it.
         """
-        return cls._of(agree(state, auto_play, commitment, seeds, meta), Progress(state))
+        return cls._of(agree(state, auto_play, commitment, seeds, meta), Moment.opening(state))
 
     @classmethod
     def resume(
@@ -100,7 +121,7 @@ class Match:
         extra_rules: Iterable[Rule] = (),
     ) -> Match:
         """Rebuild a match from its `header` and its log, checking every entry as `replay` does."""
-        return cls.replay(entries=entries, **_saving.read("header", header, filters, extra_rules))
+        return cls.replay(entries=entries, **_read("header", header, filters, extra_rules))
 
     @classmethod
     def replay(
@@ -130,8 +151,13 @@ class Match:
     def from_json(
         cls, data: Json, *, filters: Iterable[MoveFilter] = (), extra_rules: Iterable[Rule] = ()
     ) -> Match:
-        """Read a saved match, checking every entry as `replay` does."""
-        return cls.replay(**_saving.read("match", data, filters, extra_rules))
+        """Read a saved match, checking every entry as `replay` does, and then its result."""
+        fields = _read("match", data, filters, extra_rules)
+        result = fields.pop("result", None)  # Records of earlier releases have none.
+        match = cls.replay(**fields)
+        if result is not None:
+            within("result", match._check_result, result)
+        return match
 
     def to_json(self) -> str:
         """Return the whole record as one line of JSON."""
@@ -140,12 +166,12 @@ class Match:
     @property
     def state(self) -> State:
         """The game as it stands."""
-        return self._progress.state
+        return self._moment.state
 
     @property
     def pending_roll(self) -> Roll | None:
         """The roll that waits to be played, or None."""
-        return self._progress.roll
+        return self._moment.roll
 
     @property
     def moves(self) -> tuple[Move, ...]:
@@ -155,7 +181,7 @@ class Match:
     @property
     def version(self) -> int:
         """The length of the log."""
-        return self._progress.version
+        return self._moment.version
 
     @property
     def initial_state(self) -> State:
@@ -183,16 +209,27 @@ class Match:
         return dict(json.loads(self._terms.meta))
 
     def roll(
-        self, player: Color | str, roll: Roll, *, version: int | None, note: str | None = None
+        self,
+        player: Color | str,
+        roll: Roll,
+        *,
+        version: int | None,
+        note: str | None = None,
+        given: bool = False,
     ) -> Match:
-        """Log a roll for *player*. It must come from the server's dice, never from the client."""
-        roll = checked_roll(roll, self.state.rules.dice)
-        return self._then(self._now(version).rolled(player, roll, checked_note(note)))
+        """Log a roll for *player*. It must come from the server, never from the client.
+
+        A roll that the host chooses is *given*. The log says so, and it uses up no checkable die.
+        """
+        roll = checked_roll(roll, self._moment.state.rules.dice)
+        if given is not False:
+            within("given", switch, given)
+        return self._then(self._now(version).rolled(player, roll, given, note))
 
     def play(self, move: Move, *, version: int | None, note: str | None = None) -> Match:
         """Play one of `moves`."""
-        progress = self._now(version)
-        return self._then(progress.moved(progress.checked_move(move), checked_note(note)))
+        moment = self._now(version)
+        return self._then(moment.moved(moment.checked_move(move), note))
 
     def move(
         self,
@@ -207,10 +244,10 @@ class Match:
         note: str | None = None,
     ) -> Match:
         """Play the pending roll with the move that `~ludo_rules.find_move` finds."""
-        progress = self._now(version)
+        moment = self._now(version)
         details = {"die": die, "then_token": then_token, "then_target": then_target}
-        move = find_move(self.state, progress.roll_to_play(player), token, target=target, **details)
-        return self._then(progress.moved(move, checked_note(note)))
+        move = find_move(self.state, moment.roll_to_play(player), token, target=target, **details)
+        return self._then(moment.moved(move, note))
 
     def resign(
         self, player: Color | str, *, version: int | None = None, note: str | None = None
@@ -219,11 +256,11 @@ class Match:
 
         A player may resign at any moment, so only a timer needs a *version*.
         """
-        return self._then(self._now(version).resigned(player, checked_note(note)))
+        return self._then(self._now(version).resigned(player, note))
 
     def skip(self, player: Color | str, *, version: int | None, note: str | None = None) -> Match:
         """Take the turn from *player*, with any pending roll, as on a time-out."""
-        return self._then(self._now(version).skipped(player, checked_note(note)))
+        return self._then(self._now(version).skipped(player, note))
 
     def end(
         self,
@@ -233,7 +270,20 @@ class Match:
         note: str | None = None,
     ) -> Match:
         """End the game now, on time or on points, as `~ludo_rules.end_game` does."""
-        return self._then(self._now(version).ended(ranking, checked_note(note)))
+        return self._then(self._now(version).ended(ranking, note))
+
+    def amend(self, state: State, *, version: int | None, note: str | None = None) -> Match:
+        """Put another *state* of the same rules and seats in force, and drop any pending roll.
+
+        This is how a host undoes a move, or grants a reroll or a power-up. It is one more entry,
+        so the log keeps all that happened, and checkable dice go on from where they were.
+
+        A game with checkable dice cannot be amended once it is over: its secret may be public.
+        """
+        moment = self._now(version)
+        if self.commitment is not None:
+            check_game_is_on(moment.state)
+        return self._then(moment.amended(state, note))
 
     def handle(
         self,
@@ -251,15 +301,14 @@ class Match:
         match request:
             case Request("roll", version):
                 self._now(version).check_may_roll(player)
-                check_log(dice, self)
-                note = checked_note(note)
                 return self.roll(player, throw(dice, self), version=version, note=note)
             case Request("move", version, token, target):
                 details = {n: getattr(request, n) for n in ("die", "then_token", "then_target")}
                 then = self.move(
                     player, token, version=version, target=target, note=note, **details
                 )
-                check_log(dice, self)
+                if isinstance(dice, DiceSecret) and dice.commitment == self.commitment:
+                    dice._check_log(self)
                 return then
             case Request("resign"):
                 return self.resign(player, note=note)
@@ -267,27 +316,59 @@ class Match:
 
     def since(self, version: int) -> tuple[Entry, ...]:
         """Return the entries made after *version*, oldest first. ``since(0)`` is the whole log."""
-        return self._progress.since(self._known(version))
+        return tuple([moment.entry() for moment in self._moment.since(self._known(version))])
 
     def at(self, version: int) -> Match:
         """Return the match as it was at *version*. Nothing is played again, so this is quick."""
-        return self._of(self._terms, self._progress.at(self._known(version)))
+        return self._of(self._terms, self._moment.at(self._known(version)))
 
     def header(self) -> dict[str, Any]:
         """Return the data that never changes, as a dict of plain JSON types for `resume`."""
-        return _saving.header(self._terms)
+        return document("header", self._opening())
 
-    def snapshot(self) -> dict[str, Any]:
-        """Return all but the log as a dict of plain JSON types, for a client that reconnects."""
-        return _saving.snapshot(self._terms, self._progress, self._moves)
+    def snapshot(self, *, since: int | None = None) -> dict[str, Any]:
+        """Return all but the log as a dict of plain JSON types, for a client.
+
+        Give the version that the client has as *since*, and it also holds the ``entries`` after
+        that. The client then has both what to animate and the moves to offer.
+        """
+        fields = {
+            "version": self.version,
+            **self._result(),
+            "pending_roll": plain(self.pending_roll),
+            "moves": list(map(formats.to_dict, self._moves)),
+            **self._terms.settings(),
+        }
+        if since is not None:
+            fields["entries"] = list(map(formats.to_dict, self.since(since)))
+        return document("snapshot", fields)
 
     def _document(self) -> dict[str, Any]:
-        return _saving.record(self._terms, self.since(0))
+        # Events follow from the actions, and so are left out.
+        entries = [moment.entry_with(UNTOLD)._fields() for moment in self._moment.since(0)]
+        return document("match", {**self._opening(), "entries": entries, "result": self._result()})
 
-    def _now(self, version: int | None) -> Progress:
-        if version is not None and whole(version) != self._progress.version:
+    def _opening(self) -> dict[str, Any]:
+        return {**self._terms.settings(), "initial_state": formats.to_dict(self.initial_state)}
+
+    def _result(self) -> dict[str, Any]:
+        outcome = {name: plain(getattr(self.state, name)) for name in _OUTCOME}
+        return {"state": formats.to_dict(self.state), **outcome}
+
+    def _check_result(self, data: object) -> None:
+        rules = self.state.rules
+        readers = {"state": partial(read_state, rules.filters, rules.extra_rules)}
+        stored = read_fields(members_of(data), readers | dict.fromkeys(_OUTCOME, unchecked))
+        if stored != self._result() | {"state": self.state}:
+            raise FormatError(
+                "the entries lead to another: the record was edited, or its rules have changed"
+            )
+
+    def _now(self, version: int | None) -> Moment:
+        moment = self._moment
+        if version is not None and whole(version) != moment.version:
             raise self._stale(version)
-        return self._progress
+        return moment
 
     def _known(self, version: int) -> int:
         known = whole(version, 0, self.version)
@@ -299,11 +380,13 @@ class Match:
         versions = {"version": self.version, "claimed": shown(version)}
         return refusal(Reason.STALE_VERSION, "stale_version", **versions)
 
-    def _then(self, progress: Progress) -> Match:
-        match = self._of(self._terms, progress)
-        if match._moves and self._terms.auto_play and (move := forced_move(match._moves)):
-            return self._of(self._terms, progress.moved(move, None))
-        return match
+    def _then(self, moment: Moment) -> Match:
+        if moment.roll is None:
+            return self._of(self._terms, moment)
+        moves = legal_moves(moment.state, moment.roll)
+        if self._terms.auto_play and (move := forced_move(moves)):
+            return self._of(self._terms, moment.moved(move, None))
+        return self._of(self._terms, moment, moves)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Match):
@@ -321,7 +404,7 @@ class Match:
         return f"<Match at version {self.version}{pending}: {formats.format_position(self.state)}>"
 
     def __reduce__(self) -> tuple[Callable[..., Match], tuple[State, tuple[Entry, ...]]]:
-        replay = partial(self.replay, **_saving.settings(self._terms))
+        replay = partial(self.replay, **self._terms.settings())
         return replay, (self.initial_state, self.since(0))
 
     def __copy__(self) -> Match:
@@ -329,3 +412,16 @@ class Match:
 
     def __deepcopy__(self, memo: object) -> Match:
         return self
+
+
+def _read(
+    kind: str, data: object, filters: Iterable[MoveFilter], extra_rules: Iterable[Rule]
+) -> dict[str, Any]:
+    """Return the fields of a saved match or of a header."""
+    members = parsed(data, LARGEST_RECORD)
+    read_kind(members, [kind])
+    readers: dict[str, Any] = dict.fromkeys(_SETTINGS, unchecked)
+    readers["initial_state"] = partial(read_state, filters, extra_rules)
+    if kind == "match":
+        readers |= {"entries": list_of(unchecked, MAX_ENTRIES), "result": members_of}
+    return read_fields(members, readers, optional=[*_SETTINGS, "result"])

@@ -8,7 +8,16 @@ from attrs import field, frozen
 
 from ludo_rules import FormatError
 from ludo_rules._internal import quote, whole
-from ludo_rules._json.fields import Reader, nullable, number, read_fields, read_kind, within
+from ludo_rules._json.fields import (
+    Json,
+    Reader,
+    integers,
+    nullable,
+    number,
+    read_fields,
+    read_kind,
+    within,
+)
 from ludo_rules._json.text import parsed
 
 MAX_SIZE: Final = 4096
@@ -22,7 +31,7 @@ class Request:
     """
 
     kind: Literal["roll", "move", "resign"]
-    """What to do. Only the server may skip or end, because a player could gain by that."""
+    """What to do. Only the host may skip, end or amend, because a player could gain by that."""
     version: int | None = None
     """The version of the match that the client saw. A resignation needs none, and ignores it."""
     token: int | None = None
@@ -47,7 +56,7 @@ class Request:
 
 def _any_number(value: object) -> int:
     # Which numbers are tokens and targets is for the rules to say, with their own reasons.
-    if (checked := whole(value)) is None:
+    if (checked := whole(integers(value))) is None:
         raise FormatError(f"expected a whole number or null, not {quote(value)}")
     return checked
 
@@ -64,7 +73,7 @@ _THE_SERVERS_TO_SAY: Final = {
 }
 
 
-def parse_request(data: str | bytes | Mapping[str, Any]) -> Request:
+def parse_request(data: Json) -> Request:
     """Read a client's request, or raise a `~ludo_rules.FormatError`.
 
     >>> from ludo_rules.referee import parse_request

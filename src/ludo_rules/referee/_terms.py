@@ -5,21 +5,18 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import count
 from numbers import Integral, Real
-from typing import Final
+from typing import Any, Final
 
 from attrs import frozen
 
 from ludo_rules import Color, FormatError, State
 from ludo_rules._internal import check_state, quote
-from ludo_rules._json.fields import by_color, nullable, within
-from ludo_rules._json.text import parsed
-from ludo_rules.formats import state_from_json, to_json
-
-from ._entries import short_text
+from ludo_rules._json.fields import by_color, members_of, nullable, short_text, switch, within
+from ludo_rules._json.text import MAX_DEPTH, decode
+from ludo_rules.formats import to_json
 
 MAX_SEED: Final = 256
 MAX_META: Final = 2**16  # Characters of JSON.
-_META_DEPTH: Final = 8
 
 
 @frozen
@@ -32,6 +29,16 @@ class Terms:
     seeds: tuple[tuple[Color, str], ...]  # In seat order.
     meta: str  # As JSON, which nobody can change.
 
+    def settings(self) -> dict[str, Any]:
+        """Return the keyword arguments of `Match.start`, which are JSON fields too."""
+        meta = json.loads(self.meta)
+        return {
+            "auto_play": self.auto_play,
+            "commitment": self.commitment,
+            "seeds": {color.value: seed for color, seed in self.seeds},
+            **({"meta": meta} if meta else {}),
+        }
+
 
 def agree(
     state: State, auto_play: bool, commitment: str | None, seeds: object, meta: object
@@ -39,9 +46,8 @@ def agree(
     """Return checked terms."""
     check_state(state)
     if state.rules.filters or state.rules.extra_rules:  # Their names may be of any length.
-        within("this match could not be loaded again", _reload, state)
-    if not isinstance(auto_play, bool):
-        raise FormatError(f"auto_play: expected true or false, not {quote(auto_play)}")
+        within("this match could not be loaded again", to_json, state)
+    within("auto_play", switch, auto_play)
     commitment = within("commitment", nullable(_digest), commitment)
     given = within("seeds", nullable(by_color(short_text(MAX_SEED))), seeds) or {}
     if given and commitment is None:
@@ -58,11 +64,6 @@ def is_256_bits(text: object) -> bool:
     return isinstance(text, str) and bool(re.fullmatch(r"[0-9a-fA-F]{64}", text.strip()))
 
 
-def _reload(state: State) -> None:
-    rules = state.rules
-    state_from_json(to_json(state), filters=rules.filters, extra_rules=rules.extra_rules)
-
-
 def _digest(value: str) -> str:
     if not is_256_bits(value):
         # Not quoted, in case it is the secret by mistake.
@@ -71,17 +72,11 @@ def _digest(value: str) -> str:
 
 
 def _meta(meta: object) -> str:
-    if meta is None:
-        return "{}"
-    if not isinstance(meta, Mapping):
-        raise FormatError(f"expected a JSON object, not {quote(meta)}")
     try:
-        text = json.dumps(_json_ready(meta, _META_DEPTH, count()), allow_nan=False, sort_keys=True)
+        ready = {} if meta is None else _json_ready(members_of(meta), MAX_DEPTH, count())
+        return decode(json.dumps(ready, allow_nan=False, sort_keys=True), MAX_META)
     except (ValueError, OverflowError) as error:
         raise FormatError(str(error)) from None
-    if json.dumps(parsed(text, MAX_META), sort_keys=True) != text:
-        raise FormatError("it holds a number too long to read again: give that as text")
-    return text
 
 
 def _json_ready(value: object, depth: int, seen: Iterator[int]) -> object:
@@ -92,7 +87,7 @@ def _json_ready(value: object, depth: int, seen: Iterator[int]) -> object:
     if isinstance(value, Real):  # NumPy's numbers.
         return int(value) if isinstance(value, Integral) else float(value)
     if not depth:
-        raise FormatError(f"nested more than {_META_DEPTH} deep")
+        raise FormatError(f"nested more than {MAX_DEPTH} deep")
     if isinstance(value, list | tuple):
         return [_json_ready(item, depth - 1, seen) for item in value]
     if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):

@@ -13,11 +13,11 @@ from attrs import field, frozen
 from ludo_rules import OFF_BOARD, Dice, InvalidRollError, LudoError, Roll
 from ludo_rules._internal import as_roll, quote
 
-from ._entries import DieRoll
-from ._progress import Progress, faces
+from ._entries import Amend, DieRoll
 from ._terms import is_256_bits
 
 if TYPE_CHECKING:
+    from ._log import Moment
     from ._match import Match
 
 _SCHEME: Final = "ludo-dice-1"
@@ -60,12 +60,30 @@ class DiceSecret:
         return self._key.hex()
 
     def roll_for(self, match: Match) -> Roll:
-        """Return the next roll of *match*. It stays the same until a roll is logged."""
+        """Return the next roll of *match*. It stays the same until a thrown roll is logged.
+
+        If the rolls so far do not follow from this secret and the match's seeds, no record of it
+        could ever be verified. That is an `~ludo_rules.InvalidRollError`.
+        """
+        self._check_log(match)
+        return self._roll(match, match._moment.dice)
+
+    def _check_log(self, match: Match) -> None:
+        """Refuse to play on if the rolls so far are not this secret's. Each is checked once."""
         self._check_commitment(match)
-        return self._roll(match, match._progress.dice)
+        checked = match._moment
+        while checked.version and checked.checked_for is not match._terms:
+            checked = checked.previous
+        for moment in match._moment.since(checked.version):
+            if moment.dice > moment.previous.dice and (fault := self._fault(match, moment)):
+                raise InvalidRollError(
+                    f"{fault}. Either the match was restored without the seeds that it began "
+                    "with, or the host chose that roll and logged it without given=True"
+                )
+        match._moment.checked_for = match._terms
 
     def _check_commitment(self, match: Match) -> None:
-        if not hasattr(match, "seeds"):
+        if not hasattr(match, "_moment"):
             raise InvalidRollError(f"expected a Match, not a {type(match).__name__}")
         if match.commitment is None:
             raise InvalidRollError("this match has no checkable dice: it began with no commitment")
@@ -75,20 +93,15 @@ class DiceSecret:
                 f"but the commitment is {match.commitment}"
             )
 
-    def _check_rolls(self, match: Match, since: Progress, *, allow_off_board: bool) -> int:
-        """Check every roll of *match* after an earlier moment of it, and return how many."""
-        count, dice = 0, since.dice
-        for entry in match.since(since.version):
-            action = entry.action
-            if not isinstance(action, DieRoll) or (allow_off_board and action.roll is OFF_BOARD):
-                continue
-            if action.roll != (due := self._roll(match, dice)):
-                raise InvalidRollError(
-                    f"entry {entry.number}: {action.player} rolled {quote(action.roll)}, "
-                    f"but the secret gives {due} for roll {dice // len(faces(due)) + 1}"
-                )
-            count, dice = count + 1, dice + len(faces(due))
-        return count
+    def _fault(self, match: Match, rolled: Moment) -> str | None:
+        """Say why the roll that was logged at this moment is not the secret's, if it is not."""
+        dice = rolled.previous.dice
+        if rolled.roll == (due := self._roll(match, dice)):
+            return None
+        return (
+            f"entry {rolled.version}: {rolled.state.turn} rolled {quote(rolled.roll)}, "
+            f"but the secret gives {due} for roll {dice // match.state.rules.dice + 1}"
+        )
 
     def _roll(self, match: Match, dice_before: int) -> Roll:
         first = self._die(match, dice_before + 1)
@@ -97,7 +110,7 @@ class DiceSecret:
         return as_roll((first, self._die(match, dice_before + 2)))
 
     def _die(self, match: Match, number: int) -> int:
-        head = b"".join(map(_netstring, (_SCHEME, *chain(*match.seeds.items()), str(number))))
+        head = b"".join(map(_netstring, (_SCHEME, *chain(*match._terms.seeds), str(number))))
         block = 0
         while True:  # A second block is needed once in 2**192 rolls.
             for byte in hmac.digest(self._key, head + _netstring(str(block)), "sha256"):
@@ -114,23 +127,6 @@ def _netstring(text: str) -> bytes:
     return b"%d:%b," % (len(data), data)
 
 
-def check_log(dice: Dice | DiceSecret, match: Match) -> None:
-    """Refuse to play on if the rolls so far are not the secret's. Each is checked only once."""
-    if not (isinstance(dice, DiceSecret) and dice.commitment == match.commitment):
-        return
-    checked = match._progress
-    while checked.previous and checked.checked_for is not match._terms:
-        checked = checked.previous
-    try:
-        dice._check_rolls(match, checked, allow_off_board=True)
-    except InvalidRollError as error:
-        raise InvalidRollError(
-            f"the log does not follow from this secret and these seeds ({error}): "
-            "restore a match with the seeds that it began with"
-        ) from None
-    match._progress.checked_for = match._terms
-
-
 def throw(dice: Dice | DiceSecret, match: Match) -> Roll:
     """Return the next roll of *match* from either kind of dice."""
     if isinstance(dice, DiceSecret):
@@ -143,18 +139,42 @@ def throw(dice: Dice | DiceSecret, match: Match) -> Roll:
     return Dice.throw(dice, match.state.rules)  # A subclass may have its own use for the name.
 
 
-def verify_dice(match: Match, secret: DiceSecret | str, *, allow_off_board: bool = False) -> int:
+def verify_dice(
+    match: Match,
+    secret: DiceSecret | str,
+    *,
+    allow_off_board: bool = False,
+    allow_amendments: bool = False,
+) -> int:
     """Check *secret* and every roll of the match, and return the number of rolls checked.
 
     A secret that does not fit the commitment is an `~ludo_rules.InvalidRollError`, and so is a roll
     that does not follow from it. A player should also check that `Match.commitment` is the
     published one, and that `Match.seeds` holds their own seed.
 
-    These dice never leave the board, so such a roll is wrong too. If your players may throw off
-    the board on purpose, *allow_off_board* skips those rolls. They do not count as dice thrown.
+    :param allow_off_board: Pass over throws off the board, which these dice never give. Allow
+        them if your players may throw off the board on purpose.
+    :param allow_amendments: Pass over amendments and given rolls. With those a host can decide a
+        game, so read each one in the log.
     """
-    if allow_off_board not in (True, False):
-        raise LudoError(f"allow_off_board must be True or False, not {quote(allow_off_board)}")
+    for name, allowed in ("off_board", allow_off_board), ("amendments", allow_amendments):
+        if allowed not in (True, False):
+            raise LudoError(f"allow_{name} must be True or False, not {quote(allowed)}")
     dice = secret if isinstance(secret, DiceSecret) else DiceSecret(secret)
     dice._check_commitment(match)
-    return dice._check_rolls(match, match._progress.at(0), allow_off_board=allow_off_board)
+    checked = 0
+    for moment in match._moment.since(0):
+        match moment.action:
+            case Amend() | DieRoll(given=True) if not allow_amendments:
+                raise InvalidRollError(f"entry {moment.version}: {_hosts_act(moment)}")
+            case DieRoll(given=False, roll=roll) if not (allow_off_board and roll is OFF_BOARD):
+                if fault := dice._fault(match, moment):
+                    raise InvalidRollError(fault)
+                checked += 1
+    return checked
+
+
+def _hosts_act(moment: Moment) -> str:
+    gave = f"gave {moment.state.turn} the roll {quote(moment.roll)}"
+    act = "amended the game" if isinstance(moment.action, Amend) else gave
+    return f"the host {act}, which the dice cannot vouch for (allow_amendments=True accepts this)"

@@ -1,0 +1,309 @@
+"""A log as a chain of moments, each way in which it grows by an entry, and playing it again."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Final
+
+from ludo_rules import (
+    Color,
+    Event,
+    FormatError,
+    GameOver,
+    IllegalMoveError,
+    InvalidStateError,
+    LudoError,
+    Move,
+    Pass,
+    Placed,
+    Reason,
+    Resign,
+    Roll,
+    Skip,
+    State,
+    TokenMove,
+    TurnChanged,
+    apply,
+    end_game,
+    events_for,
+)
+from ludo_rules._internal import (
+    check_turn,
+    checked_move,
+    checked_roll,
+    perform,
+    quote,
+    refusal,
+    whole,
+)
+from ludo_rules._json.fields import switch, within
+from ludo_rules.formats import format_position
+
+from ._entries import UNTOLD, Amend, Deed, DieRoll, End, Entry, checked_note
+
+MAX_ENTRIES: Final = 100_000
+# The last few entries are kept for a pending move and resignations, so any match can be ended.
+LAST_TURN: Final = MAX_ENTRIES - 10
+# A record within the readers' limits has room for that many rolls and plays of two steps, and for
+# this many characters more. Stored logs were written under these numbers: never tighten them.
+MAX_EXTRA: Final = 1_500_000
+_FURTHER_STEP: Final = 100
+_AMENDMENT: Final = 1_000
+
+
+class Moment:
+    """A state, the roll that waits to be played, and the entry that led there.
+
+    Each points to the one before it. Branches share their past, so a step is O(1) and needs no
+    lock. The chain must never be compared, printed or pickled, which Python would do by recursion.
+    """
+
+    __slots__ = (
+        *("state", "roll", "version", "action", "note", "previous", "dice", "checked_for"),
+        *("_entry", "_extra", "_far_back"),
+    )
+
+    state: State
+    roll: Roll | None
+    version: int
+    action: Deed
+    note: str | None
+    previous: Moment
+    dice: int  # How many dice of the secret's have been used up.
+    checked_for: object  # A cache: the terms under which those are known to be the secret's.
+    _entry: Entry | None  # A cache.
+    _extra: int  # Characters, against MAX_EXTRA.
+    _far_back: Moment
+
+    @classmethod
+    def opening(cls, state: State) -> Moment:
+        """Return the moment at version 0, which has no entry."""
+        first = cls()
+        first.state, first.roll, first.checked_for, first._far_back = state, None, None, first
+        first.version = first.dice = first._extra = 0
+        return first
+
+    def since(self, version: int) -> list[Moment]:
+        """Return the moments after *version*, oldest first, without a look at any before."""
+        moments, then = [], self
+        while then.version > version:
+            moments.append(then)
+            then = then.previous
+        return moments[::-1]
+
+    def at(self, version: int) -> Moment:
+        """Return the moment at an earlier *version*, in a few dozen steps at most."""
+        then = self
+        while then.version > version:
+            then = then._far_back if then._far_back.version >= version else then.previous
+        return then
+
+    def entry(self) -> Entry:
+        """Return the entry. Its events are worked out when first wanted: a record needs none."""
+        if self._entry is None:
+            self._entry = self.entry_with(self._events())
+        return self._entry
+
+    def entry_with(self, events: tuple[Event, ...]) -> Entry:
+        """Return the entry, with these *events*."""
+        checksum = None
+        if self.state.rules.extra_rules and not isinstance(self.action, DieRoll):
+            checksum = f"{zlib.crc32(format_position(self.state).encode()):08x}"
+        return Entry(self.version, self.action, events, self.note, checksum=checksum)
+
+    def check_may_roll(self, player: Color | str) -> None:
+        """Refuse unless *player* is to roll."""
+        check_turn(self.state, player)
+        if self.roll is not None:
+            raise refusal(Reason.ROLL_PENDING, "roll_pending", player=self.state.turn)
+        self._check_room()
+
+    def roll_to_play(self, player: Color | str) -> Roll:
+        """Return the pending roll, or refuse unless *player* is to play one."""
+        check_turn(self.state, player)
+        if self.roll is None:
+            raise refusal(Reason.NO_ROLL, "no_roll", player=self.state.turn)
+        return self.roll
+
+    def checked_move(self, move: Move) -> Move:
+        """Return the engine's own copy of *move*, or refuse unless it plays the pending roll."""
+        if isinstance(move, TokenMove | Pass):
+            roll = self.roll_to_play(move.player)
+            if (claimed := checked_roll(move.throw, self.state.rules.dice)) != roll:
+                facts = {"player": self.state.turn, "roll": roll, "claimed": claimed}
+                raise refusal(Reason.MISMATCH, "wrong_roll", **facts)
+        return checked_move(self.state, move)
+
+    def rolled(self, player: Color | str, roll: Roll, given: bool, note: str | None) -> Moment:
+        """Log a valid roll."""
+        self.check_may_roll(player)
+        action, dice = _die_roll(self.state.turn, roll, given)
+        then = self._then(action, self.state, note, roll)
+        then.dice += dice
+        return then
+
+    def moved(self, move: Move, note: str | None) -> Moment:
+        """Log one of the engine's own moves for the pending roll."""
+        if self.state.rules.extra_rules:
+            then = self._performed(move, note)
+            then._extra += len(json.dumps([step.rule for step in move.steps]))
+        else:
+            then = self._then(move, apply(self.state, move), note)
+        if (steps := len(move.steps)) > 2:
+            then._extra += _FURTHER_STEP * (steps - 2)
+        return then
+
+    def skipped(self, player: Color | str, note: str | None) -> Moment:
+        """Log a lost turn. A pending roll is lost with it."""
+        then = self._performed(Skip(player=player), note)
+        self._check_room()
+        return then
+
+    def resigned(self, player: Color | str, note: str | None) -> Moment:
+        """Log a resignation. Another player's pending roll stands, if the game goes on."""
+        then = self._performed(Resign(player=player), note)
+        if then.state.turn is self.state.turn and not then.state.is_over:
+            then.roll = self.roll
+        return then
+
+    def ended(self, ranking: Iterable[Color | str] | None, note: str | None) -> Moment:
+        """Log the host's end of the game."""
+        state = end_game(self.state, ranking)
+        return self._then(End(ranking=state.ranking), state, note)
+
+    def amended(self, state: State, note: str | None) -> Moment:
+        """Log another state of the same game. A pending roll is dropped."""
+        then, rules = self._then(Amend(state=state), state, note), self.state.rules
+        if state.rules != rules:
+            raise InvalidStateError("an amendment must keep the rules of the match")
+        if state.players != self.state.players:
+            raise InvalidStateError("an amendment must keep the seats of the match")
+        names = [rule.name for rule in rules.filters + rules.extra_rules]
+        then._extra += _AMENDMENT + len(json.dumps([dict(state.notes), names]))
+        self._check_room(then._extra - self._extra)
+        return then
+
+    def _performed(self, action: Move | Skip | Resign, note: str | None) -> Moment:
+        """Log an action with its events at once, so that a program's own rules run only once."""
+        state, events = perform(self.state, action)
+        then = self._then(action, state, note)
+        then._entry = then.entry_with(events)
+        return then
+
+    def _then(
+        self, action: Deed, state: State, note: str | None, roll: Roll | None = None
+    ) -> Moment:
+        then = Moment()
+        then.state = state
+        then.roll = roll
+        then.version = self.version + 1
+        then.action = action
+        then.previous = self
+        then.dice = self.dice
+        then.note = then.checked_for = then._entry = None
+        then._extra = self._extra
+        if note is not None:
+            then.note = checked_note(note)
+            then._extra += len(json.dumps(note))
+        # Two leaps of one length join into one, as in Myers's random-access stack.
+        near = self._far_back
+        far = near._far_back
+        then._far_back = far if self.version + far.version == 2 * near.version else self
+        return then
+
+    def _events(self) -> tuple[Event, ...]:
+        action = self.action
+        if isinstance(action, DieRoll):
+            return ()
+        if isinstance(action, End):
+            return (GameOver(self.state.winners, self.state.ranking),)
+        if isinstance(action, Amend):
+            return events_between(self.previous.state, self.state, "amendment")
+        return events_for(self.previous.state, action)
+
+    def _check_room(self, extra: int = 0) -> None:
+        if self.version >= LAST_TURN or self._extra + extra >= MAX_EXTRA:
+            raise refusal(Reason.LOG_FULL, "log_full", entries=f"{self.version:,}")
+
+
+def events_between(before: State, after: State, reason: str) -> tuple[Event, ...]:
+    """Return the events that turn one state into another."""
+    events: list[Event] = [
+        Placed(color, token, source, target, reason)
+        for color, row in before.tokens.items()
+        for token, (source, target) in enumerate(zip(row, after.tokens[color], strict=True))
+        if source != target
+    ]
+    if after.turn is not before.turn:
+        events.append(TurnChanged(after.turn))
+    if after.is_over:
+        events.append(GameOver(after.winners, after.ranking))
+    return tuple(events)
+
+
+@cache
+def _die_roll(player: Color, roll: Roll, given: bool) -> tuple[DieRoll, int]:
+    """Return a roll as an action, which all logs share, and how many dice it uses up."""
+    dice = 1 if isinstance(roll, int) else 2 if isinstance(roll, tuple) else 0
+    return DieRoll(player=player, roll=roll, given=given), 0 if given else dice
+
+
+def replayed(state: State, entries: Iterable[Entry | str | bytes | Mapping[str, object]]) -> Moment:
+    """Return where *entries* lead from *state*, or a `FormatError` that names the first bad one."""
+    if isinstance(entries, str | bytes | Mapping) or not isinstance(entries, Iterable):
+        raise FormatError(f"expected a list of entries, not {quote(entries)}")
+    if isinstance(entries, list | tuple) and len(entries) > MAX_ENTRIES:
+        raise FormatError(
+            f"the log is too long: {len(entries):,} entries, and the limit is {MAX_ENTRIES:,}"
+        )
+    moment, rules = Moment.opening(state), state.rules
+    for number, entry in enumerate(entries, 1):
+        try:
+            if not isinstance(entry, Entry):
+                entry = Entry.from_json(entry, filters=rules.filters, extra_rules=rules.extra_rules)
+            moment = _after_entry(moment, entry)
+        except IllegalMoveError as error:
+            raise FormatError(f"entry {number}: {error.reason}: {error}") from error
+        except LudoError as error:
+            raise FormatError(f"entry {number}: {error}") from None
+    return moment
+
+
+def _after_entry(moment: Moment, entry: Entry) -> Moment:
+    if whole(entry.number) != moment.version + 1:
+        raise FormatError(
+            f"it is numbered {quote(entry.number)}: an entry is missing, repeated or out of order"
+        )
+    then = _after_action(moment, entry.action, entry.note)
+    if entry.checksum is not None and entry.checksum != then.entry().checksum:
+        raise FormatError(
+            "it led to another position when it was played: "
+            "load it with the extra rules as they were then"
+        )
+    if not isinstance(entry.events, tuple | list):
+        raise FormatError(f"events: expected a list, not {quote(entry.events)}")
+    if entry.events is not UNTOLD and tuple(entry.events) != (due := then.entry().events):
+        message = f"the events are not those of the action: {list(due)}"
+        raise IllegalMoveError(message, Reason.MISMATCH, {"events": [event.kind for event in due]})
+    return then
+
+
+def _after_action(moment: Moment, action: Deed, note: str | None) -> Moment:
+    match action:
+        case DieRoll(player=player, roll=roll, given=given):
+            roll = checked_roll(roll, moment.state.rules.dice)
+            return moment.rolled(player, roll, within("given", switch, given), note)
+        case TokenMove() | Pass():
+            return moment.moved(moment.checked_move(action), note)
+        case Resign(player=player):
+            return moment.resigned(player, note)
+        case Skip(player=player):
+            return moment.skipped(player, note)
+        case End(ranking=ranking):
+            return moment.ended(ranking, note)
+        case Amend(state=state):
+            return moment.amended(state, note)
+    raise FormatError(f"{quote(action)} is not an action")
