@@ -13,6 +13,7 @@ import pytest
 from ludo_rules import variants
 from ludo_rules.referee import DiceSecret, Entry, Match, verify_dice
 
+from ..formats.helpers import holds
 from .serving import SECRET, Server, Table, refused, secret_that_rolls, until
 
 DATA = Path(__file__).parents[1] / "data"
@@ -34,7 +35,7 @@ def test_a_whole_game_verifies_against_the_commitment_given_before_it(server):
 
     match, secret = Match.from_json(table.get("/record").content), table.get("/secret").json()
     assert match.snapshot() == snapshot
-    assert (snapshot["format"], table.get("/record").json()["format"]) == (1, 1)
+    assert (snapshot["format"], table.get("/record").json()["format"]) == (2, 2)
     assert match.state.tokens[match.state.winner] == (56,) * 4
     assert (match.commitment, match.seeds) == (table.commitment, {"red": "Ama", "yellow": "Kofi"})
     assert verify_dice(match, secret["secret"]) == match.version / 2
@@ -263,10 +264,8 @@ def test_an_earlier_releases_database_gives_the_same_answers_and_plays_on(tmp_pa
             table.path, table.tokens = f"/games/{old['id']}", old["tokens"]
             for path, (status, answer) in old["answers"].items():
                 now = table.get(path)
-                assert (now.status_code, {key: now.json()[key] for key in answer}) == (
-                    status,
-                    answer,
-                )
+                assert now.status_code == status
+                assert holds(now.json(), answer), path
 
         playing, waiting = tables["playing"], tables["waiting"]
         snapshot = playing.play(10)

@@ -38,6 +38,15 @@ def is_plain(value):
     return type(value) in (str, int, bool, type(None))
 
 
+def holds(now, then):
+    """Tell whether a document of today says all that an old one did. It may have new keys."""
+    if isinstance(then, dict):
+        return all(holds(now[key], value) for key, value in then.items() if key != "format")
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
 def keep_last(state, moves):
     return [move for move in moves if move.source == max(move.source for move in moves)]
 

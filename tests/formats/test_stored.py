@@ -11,18 +11,9 @@ from ludo_rules import formats, variants
 from ludo_rules.cli import main
 from ludo_rules.referee import Entry, Match, verify_dice
 
-from .helpers import COUNT, FORMAT_1, FORMAT_2
+from .helpers import COUNT, FORMAT_1, FORMAT_2, holds
 
 SECRET = bytes(range(32)).hex()
-
-
-def holds(now, then):
-    """Tell whether a document of today says all that an old one did. It may have new keys."""
-    if isinstance(then, dict):
-        return all(holds(now[key], value) for key, value in then.items() if key != "format")
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
 
 
 def first(name):
