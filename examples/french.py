@@ -317,6 +317,9 @@ FRENCH = {
     "picture.team_won": "{players} ont gagné",
     "picture.sixes": "6 de suite : {count}",
     "picture.tries": "essais utilisés : {count}",
+    "picture.last_roll": "dernier lancer : {roll}",
+    "picture.rolled": "{player} a fait {roll}.",
+    "picture.may_capture": "? ne prend que si un autre pion joue ensuite",
     "picture.tag.to_roll": "à lancer",
     "picture.tag.to_play": "à jouer",
     "picture.tag.off_board": "dé sorti",
@@ -330,10 +333,17 @@ FRENCH = {
     "picture.token": "Le pion {token} de {player} est {place}.",
     "picture.move_token": "Jouer le pion {token} de {player}, qui est {place}.",
     "picture.move_to": "Jouer le {die} avec le pion {token}, pour finir {place}.",
+    "picture.move_to.capture": "Jouer le {die} avec le pion {token}, pour prendre {place}.",
+    "picture.move_to.may_capture": (
+        "Jouer le {die} avec le pion {token}, pour arriver {place}. Il ne prend que si un autre "
+        "pion joue ensuite."
+    ),
+    "picture.move_to.pass": "Jouer le {die} avec le pion {token}, qui ne peut pas rester {place}.",
     "picture.kick_to": "Jouer le {die} avec le pion {token}, pour prendre le pion {place}.",
     "picture.place.yard": "dans l'écurie",
     "picture.place.start": "sur le départ",
-    "picture.place.track": "en position {position}",
+    "picture.place.track": "à {position} du départ",
+    "picture.place.square": "sur la case {number}",
     "picture.place.behind_start": "juste derrière le départ",
     "picture.place.column": "sur la case {depth} de sa colonne",
     "picture.place.raid": "sur la case {depth} de la colonne de {owner}",
@@ -351,6 +361,12 @@ FRENCH = {
     "picture.letter.blue": "B",
     "picture.letter.orange": "O",
     "picture.letter.purple": "M",
+    "picture.letter.red.column": "r",
+    "picture.letter.green.column": "v",
+    "picture.letter.yellow.column": "j",
+    "picture.letter.blue.column": "b",
+    "picture.letter.orange.column": "o",
+    "picture.letter.purple.column": "m",
     "picture.all": "ts",
 }
 

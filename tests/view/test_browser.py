@@ -11,6 +11,8 @@ from ludo_rules.view import Choice, to_svg
 from ..examples.browsing import chromium
 from .helpers import GAMES, moments, position
 
+pytestmark = pytest.mark.slow
+
 CELL = 375 * 40 / 624
 # For each element: what a click gives at an offset from its middle.
 HITS = """
@@ -30,8 +32,8 @@ def browser():
         yield browser
 
 
-def show(browser, state, **options):
-    svg = to_svg(state, size=375, **options)
+def show(browser, state, size=375, **options):
+    svg = to_svg(state, size=size, **options)
     browser.execute_script("document.body.innerHTML = arguments[0]", svg)
 
 
@@ -73,6 +75,21 @@ def test_the_die_takes_a_finger_of_44_pixels(browser, rules):
         assert [hit["action"] for hit in hits(browser, ".die", dx, dy)] == ["roll"]
 
 
+SMALLEST_TEXT = """
+return Math.min(...[...document.querySelectorAll("text")].map(
+  (text) => text.getAttribute("font-size") * text.getScreenCTM().a));
+"""
+
+
+@pytest.mark.parametrize("name", variants.ALL)
+def test_no_name_or_number_is_too_small_to_read_on_a_phone(browser, name):
+    rules = variants.ALL[name]
+    names = dict(zip(rules.board.colors, ["Wolfgang Maximilian", "Ama", "Heuristic"], strict=False))
+    for state, moves in moments(rules, every=41):
+        show(browser, state, choice=Choice(state, moves), names=names, size=390)
+        assert browser.execute_script(SMALLEST_TEXT) >= 8.5
+
+
 def test_the_tab_key_reaches_each_choice_once(browser):
     state = position(red=[9, 9, 20], green=[])
     show(browser, state, moves=ludo.legal_moves(state, 3))
@@ -81,8 +98,8 @@ def test_the_tab_key_reaches_each_choice_once(browser):
         webdriver.ActionChains(browser).send_keys(Keys.TAB).perform()
         spoken.append(browser.switch_to.active_element.accessible_name)
     assert sorted(spoken) == [
-        "Move token 0 of red, which is on position 9.",
-        "Move token 2 of red, which is on position 20.",
-        "Play the 3 with token 0, to stop on position 12.",
-        "Play the 3 with token 2, to stop on position 23.",
+        "Move token 0 of red, which is 9 past the start.",
+        "Move token 2 of red, which is 20 past the start.",
+        "Play the 3 with token 0, to stop 12 past the start.",
+        "Play the 3 with token 2, to stop 23 past the start.",
     ]

@@ -79,6 +79,17 @@ def test_the_die_is_asked_for_when_either_makes_the_step():
     assert [step.roll for step in choice.pick(1).steps] == [6] * 4
 
 
+def test_a_token_may_be_picked_as_a_pair_and_a_step_as_a_whole():
+    choice = choosing((5, 3), variants.JAMAICAN, red=[2, 20])
+    assert choice.pick(("red", 1)) == choice.pick(1)
+    then = choice.pick(choice.steps[-1])
+    assert (then.picks, then.taken, then.question) == ((1, 23), choice.steps[-1:], "token")
+    with pytest.raises(ludo.LudoError, match="yellow's token 1 cannot be picked"):
+        choice.pick(("yellow", 1))
+    with pytest.raises(ludo.LudoError, match="not one of the steps"):
+        then.pick(choice.steps[-1])
+
+
 def test_a_choice_never_changes_and_can_be_stored():
     choice = choosing(2, red=[4, 9])
     picked = choice.pick(1)

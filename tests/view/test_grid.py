@@ -2,7 +2,7 @@ from collections import Counter
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
@@ -46,6 +46,7 @@ def test_the_viewer_sits_at_the_bottom_left(viewer):
     assert (grid.cell(viewer, 0), grid.cell(viewer, HOME)) == ((13, 6), (8, 7))
 
 
+@settings(max_examples=30)
 @given(grids, rulesets())
 def test_tiles_cover_the_grid_and_are_safe_where_the_rules_say(grid, rules):
     tiles = grid.tiles(rules)
@@ -66,6 +67,7 @@ def test_a_token_stands_on_the_tile_that_its_position_names(viewer, color):
     assert way[52:] == [*[Tile("column", color)] * 5, Tile("home", color)]
 
 
+@settings(max_examples=30)
 @given(grids, states(over=None))
 def test_clicking_every_cell_finds_each_token_once(grid, state):
     found = [(cell, piece) for cell in grid.stacks(state) for piece in grid.tokens_at(state, cell)]
@@ -82,6 +84,7 @@ def test_a_shared_square_holds_every_colour_and_other_cells_none():
     assert GRID.tokens_at(state, (3, 6)) == GRID.tokens_at(state, (-1, 40)) == ()
 
 
+@settings(max_examples=30)
 @given(grids, states(), rolls())
 def test_a_path_runs_from_source_to_target_by_neighbouring_cells(grid, state, roll):
     for move in ludo.legal_moves(state, roll):

@@ -1,6 +1,8 @@
+import pickle
 import re
 import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -60,7 +62,7 @@ def test_the_die_shows_its_pips(roll):
 
 def test_players_differ_in_shape_even_when_painted_alike():
     picture = drawn(OPENING, palette=dict.fromkeys(Color, "#888"))
-    assert len({token.find("{*}path").get("d") for token in marked(picture, "token")}) == 4
+    assert len({token.find(".//{*}path").get("d") for token in marked(picture, "token")}) == 4
     assert all(
         token.find(".//*[@fill='#888888']") is not None for token in marked(picture, "token")
     )
@@ -69,10 +71,10 @@ def test_players_differ_in_shape_even_when_painted_alike():
 def test_four_tokens_on_a_cell_keep_their_numbers_and_more_are_counted():
     def faces(green):
         picture = drawn(State(tokens={"red": [8, 8, 8, YARD], "green": green}, turn="red"))
-        return [texts(token)[0] for token in marked(picture, "token") if cell_of(token) == (2, 6)]
+        return [n for e in marked(picture, "token") if cell_of(e) == (2, 6) for n in texts(e)]
 
     assert faces([0, 0, 0, 47]) == ["0", "1", "2", "3"]
-    assert faces([0, 0, 47, 47]) == [f"\N{MULTIPLICATION SIGN}{n}" for n in (3, 3, 3, 2, 2)]
+    assert faces([0, 0, 47, 47]) == [f"\N{MULTIPLICATION SIGN}{n}" for n in (3, 2)]
 
 
 @pytest.mark.parametrize(("rules", "count"), [(ludo.LUDU, 1), (ludo.ONLINE, 0)])
@@ -117,9 +119,7 @@ def test_a_click_on_a_victim_falls_through_to_the_move():
     assert [(e.get("data-color"), e.get("data-token")) for e in deaf] == [("green", "0")]
 
 
-@pytest.mark.parametrize(
-    "text", ["<script>x()</script>", 'Ama & "Kofi"', "Ɛsi 小明 🎲", "]]>&#60;"]
-)
+@pytest.mark.parametrize("text", ["<script>x()", 'Ama & "Kofi"', "Ɛsi 小明 🎲", "]]>&#60;"])
 def test_names_and_captions_stay_text(text):
     picture = drawn(OPENING, names={"red": text}, caption=text)
     assert texts(picture).count(text) == 2
@@ -134,7 +134,7 @@ def test_characters_that_xml_forbids_are_replaced():
 
 def test_a_long_name_is_cut_and_a_long_caption_wraps():
     picture = drawn(OPENING, names={"red": "x" * 99}, caption="word " * 30, size=300)
-    assert "x" * 23 + "…" in texts(picture)
+    assert re.fullmatch("x{12,20}…", marked(picture, "name")[0].text)
     assert " ".join(texts(picture)[-3:]).split() == ["word"] * 30
     assert int(picture.get("height")) > int(picture.get("width")) == 300
 
@@ -144,7 +144,18 @@ def test_two_boards_on_a_page_cannot_clash():
 
 
 def test_a_notebook_shows_the_picture():
-    assert OPENING._repr_svg_() == to_svg(OPENING)
+    picture = to_svg(OPENING)
+    assert isinstance(picture, str)
+    assert OPENING._repr_svg_() == picture._repr_svg_() == pickle.loads(pickle.dumps(picture))
+    printed = []
+    picture._repr_pretty_(SimpleNamespace(text=printed.append), False)
+    assert len("".join(printed)) < 80
+
+
+def test_a_translation_keeps_its_case():
+    turkish = {"picture.tag.resigned": "çekildi", "color.red": "ilk", "picture.tag.home": "içeri"}
+    picture = drawn(ludo.resign(OPENING, "red"), catalogue=turkish)
+    assert set(turkish.values()) <= set(texts(picture))
 
 
 @pytest.mark.parametrize(
@@ -158,6 +169,7 @@ def test_a_notebook_shows_the_picture():
         ({"palette": {"red": '"><script>'}}, "in hex"),
         ({"palette": {"pink": "#fff"}}, "not a colour"),
         ({"names": ["Ama"]}, "map colours to text"),
+        ({"may_roll": "no"}, "True or False"),
         ({"caption": 3}, "must be text"),
         ({"size": "100%"}, "pixels"),
     ],

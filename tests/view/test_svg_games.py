@@ -60,7 +60,7 @@ def test_what_can_be_clicked_leads_to_every_outcome(name):
 
 def test_six_colours_differ_in_shape():
     picture = drawn(ludo.new_game(6, variants.SIX))
-    assert len({token.find("{*}path").get("d") for token in marked(picture, "token")}) == 6
+    assert len({token.find(".//{*}path").get("d") for token in marked(picture, "token")}) == 6
 
 
 def test_six_colours_fit_on_one_star():
@@ -83,9 +83,9 @@ def test_the_danish_board_has_globes_and_stars_and_shows_a_jump():
 def test_a_kick_and_a_raider_are_marked_and_spoken():
     state = position(variants.GHANAIAN, red=[10, 59], green=[46])
     picture = drawn(state, moves=ludo.legal_moves(state, 3), names={"green": "Kofi"})
-    assert [len(marked(picture, name)) for name in ("kick", "raider")] == [1, 1]
+    assert [len(marked(picture, name)) for name in ("capture", "raider")] == [1, 1]
     assert {
-        "Play the 3 with token 0, to kick the token on position 7.",
+        "Play the 3 with token 0, to kick the token 7 past the start.",
         "Move token 1 of red, which is on cell 2 of Kofi's home column.",
     } <= {e.get("aria-label") for e in picture.iter()}
 
@@ -103,7 +103,8 @@ def test_a_german_token_in_its_column_counts_as_home():
 def test_a_play_shows_two_dice_and_both_its_steps():
     state = position(variants.NIGERIAN, red=[2, 20], green=[])
     picture = drawn(state, moves=[ludo.find_move(state, (5, 3), 0, then_token=1)])
-    assert [len(marked(picture, name)) for name in ("pip", "option")] == [8, 2]
+    assert len(marked(*marked(picture, "die"), "pip")) == 8
+    assert len(marked(picture, "option")) == 2
 
 
 def test_half_a_play_is_drawn_with_a_way_back():
@@ -116,19 +117,63 @@ def test_half_a_play_is_drawn_with_a_way_back():
 
 def test_the_die_is_a_button_only_until_it_is_thrown():
     state = ludo.new_game()
-    (waiting,), (thrown,) = (
-        marked(drawn(state, **o), "die") for o in ({"last_roll": 4}, {"roll": 4})
+    (waiting,), (thrown,), (watched,) = (
+        marked(drawn(state, **o), "die") for o in ({}, {"roll": 4}, {"may_roll": False})
     )
     assert (waiting.get("data-action"), waiting.get("tabindex")) == ("roll", "0")
-    assert len(marked(waiting, "pip")) == 4
-    assert (thrown.get("data-action"), thrown.get("tabindex")) == (None, None)
+    for die in thrown, watched:
+        assert (die.get("data-action"), die.get("tabindex")) == (None, None)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_last_roll_lies_in_the_yard_of_whoever_threw_it(name):
+    for state, (move, *_) in moments(GAMES[name], every=67):
+        after, events = ludo.apply(state, move), ludo.events_for(state, move)
+        picture = drawn(after, events=events, last_roll=move.throw)
+        (yard,) = [yard for yard in marked(picture, "yard") if marked(yard, "last-roll")]
+        assert yard.get("data-yard") == state.turn
+        faces = move.throw if isinstance(move.throw, tuple) else [move.throw]
+        assert len(marked(marked(yard, "last-roll")[0], "pip")) == sum(faces)
+
+
+def test_a_last_roll_of_no_known_thrower_is_in_nobodys_yard():
+    picture = drawn(ludo.new_game(), last_roll=4)
+    assert (marked(picture, "pip"), texts(picture)[-1]) == ([], "last roll: 4")
+
+
+def targets(state, roll, picks=()):
+    picture = drawn(state, choice=Choice(state, ludo.legal_moves(state, roll), picks))
+    return picture, {int(e.get("data-target")): e for e in marked(picture, "target")}
+
+
+def test_a_target_that_captures_differs_from_one_beside_a_safe_opponent():
+    picture, ends = targets(position(red=[5, 20], green=[47, 10]), 3)
+    assert {at: end.get("data-captures") for at, end in ends.items()} == {8: "no", 23: "yes"}
+    assert [middle(e) for e in marked(picture, "capture")] == [list(Layout().point("red", 23))]
+
+
+def test_an_opponent_that_must_be_passed_over_is_not_marked_as_prey():
+    picture, ends = targets(position(variants.NIGERIAN, red=[10, 52, 56, 56], green=[0]), (5, 3))
+    assert ends[13].get("data-captures") == "no"
+    assert "cannot stay" in ends[13].get("aria-label")
+    assert [len(marked(picture, n)) for n in ("capture", "may-capture", "onwards")] == [0, 0, 1]
+
+
+def test_a_capture_that_needs_another_token_to_play_next_says_so():
+    state = position(variants.NIGERIAN, red=[10, 30], green=[0])
+    (before, ends), (after, _) = targets(state, (5, 3)), targets(state, (5, 3), [0, 13])
+    assert ends[13].get("data-captures") == "maybe"
+    for picture in before, after:
+        assert [len(marked(picture, name)) for name in ("capture", "may-capture")] == [0, 1]
+        assert texts(picture)[-1] == "? captures only if another token plays next"
+        assert picture.get("height") == drawn(state).get("height")
 
 
 def test_labels_use_names_and_titles_are_sentences():
     picture = drawn(position(red=[YARD, 10], green=[]), roll=2, names={"red": "Ama"})
     assert picture.get("aria-label") == "Ludo board: Ama to play a 2"
     titles = [title.text for title in picture.findall(".//{*}title")]
-    assert titles[:2] == ["Token 0 of Ama is in the yard.", "Token 1 of Ama is on position 10."]
+    assert titles[:2] == ["Token 0 of Ama is in the yard.", "Token 1 of Ama is 10 past the start."]
 
 
 @pytest.mark.parametrize("name", ["six", "german", "everything"])

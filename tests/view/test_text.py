@@ -142,5 +142,19 @@ def test_half_a_play_is_shown_as_it_leaves_the_board():
 def test_a_catalogue_gives_the_words_and_the_letters():
     french = {"color.green": "vert", "picture.letter.green": "V", "picture.tag.yard": "base"}
     text = to_text(ludo.new_game(), catalogue=french)
-    assert (cell(text, 1, 10), cell(text, 1, 7)) == ("V0", "v")
+    assert (cell(text, 1, 10), cell(text, 1, 7)) == ("V0", "V")
     assert "vert    base base base base" in text
+    french["picture.letter.green.column"] = "v"
+    assert cell(to_text(ludo.new_game(), catalogue=french), 1, 7) == "v"
+
+
+def test_wide_letters_keep_the_board_and_the_legend_aligned():
+    letters = dict(zip(ludo.STANDARD_BOARD.colors, "红绿黄蓝", strict=True))
+    chinese = {f"picture.letter.{color}": letter for color, letter in letters.items()}
+    chinese |= {"color.red": "红色", "picture.tag.yard": "基地", "picture.all": "全部"}
+    state = position(red=[2, 2, 8, 0], green=[47, 39], yellow=[26], blue=[13])
+    text = re.sub(r"\x1b\[[0-9;]*m", "", to_text(state, catalogue=chinese, ansi=True))
+    assert {"红+", "(2)", "全", "蓝1"} <= set(re.findall(r"\(2\)|全|.[+1]", text))
+    board, legend = re.sub("[^\0-~]", "WW", text).split("\n\n")
+    assert {len(line) for line in board.splitlines()} == {45}
+    assert {len(line) for line in legend.splitlines()[:4]} == {27}

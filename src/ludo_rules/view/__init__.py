@@ -1,10 +1,10 @@
 """Where things are on a board, pictures of it, and a player's way through a choice."""
 
 from ._choice import Choice
-from ._geometry.grid import Cell, Grid
-from ._geometry.layout import Layout, Point, Tile
+from ._layout import Cell, Grid, Layout, Point
 from ._paint import HUES
-from ._picture.svg import to_svg
+from ._plans import Tile
+from ._svg import to_svg
 from ._text import to_text
 
 __all__ = ["HUES", "Cell", "Choice", "Grid", "Layout", "Point", "Tile", "to_svg", "to_text"]

@@ -1,26 +1,38 @@
-"""Walking a player through a choice, one question at a time."""
+"""Walking a player through a play, one question at a time."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from types import MappingProxyType
-from typing import Any, Final, Literal, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias, get_args
 
 from attrs import evolve, field, frozen
 
-from ludo_rules import Color, Event, LudoError, Move, State, TokenMove, apply, events_for
-from ludo_rules._internal import check_state, checked_move, items_of, listed, quote, whole
+import ludo_rules as ludo
+from ludo_rules import YARD, Color, Event, LudoError, Move, State, TokenMove
+from ludo_rules._internal import (
+    MAX_TOKENS,
+    check_state,
+    checked_move,
+    checked_token,
+    items_of,
+    listed,
+    quote,
+    whole,
+)
 
-from ._journeys import by_step, journey
+Piece: TypeAlias = tuple[Color, int]  # A colour, and the index of one of its tokens.
+Question: TypeAlias = Literal["token", "target", "die"]  # What is asked about each step, in order.
 
-Question: TypeAlias = Literal["token", "target", "die"]
 
-# What is asked about each step, in order, and the field of the step that answers it.
-_FIELDS: Final[dict[Question, str]] = {"token": "token", "target": "target", "die": "roll"}
+class _Play(NamedTuple):
+    move: Move
+    steps: tuple[TokenMove, ...]
+    result: int  # Equal for plays that come to the same.
 
 
 @frozen(init=False)
 class Choice:
-    """Leads a player to one of the legal *moves*: asks for a token, its target, and a second step.
+    """Leads a player to one of the legal *moves*: asks for a token and its target, step by step.
 
     A question with one real answer is never asked, so most moves take one pick and a forced move
     takes none. A choice never changes. A server need not keep it, but can make it again from the
@@ -51,9 +63,10 @@ class Choice:
 
     The die is asked for only if either would take the token to its target.
     """
-    _step: int = field(eq=False, repr=False)  # Which step of a play is being chosen.
-    _left: tuple[Move, ...] = field(eq=False, repr=False)
-    _outcomes: dict[Move, State] = field(eq=False, repr=False)
+    taken: tuple[TokenMove, ...] = field(eq=False, repr=False)
+    """The steps that are settled, whether they were picked or forced."""
+    _plays: Sequence[_Play] = field(eq=False, repr=False)
+    _left: Sequence[_Play] = field(eq=False, repr=False)  # Those that agree with the picks.
 
     def __init__(self, state: State, moves: Iterable[Move], picks: Iterable[int] = ()) -> None:
         check_state(state)
@@ -62,110 +75,167 @@ class Choice:
             raise LudoError("the moves of a choice must all be for one roll")
         if isinstance(picks, Mapping) or (answers := items_of(picks)) is None:
             raise LudoError(f"picks must be a list of whole numbers, not {quote(picks)}")
-        outcomes = {move: apply(state, move).canonical() for move in legal}
-        self.__attrs_init__(state, legal, (), None, 0, legal, outcomes)
+        results: dict[State, int] = {}
+        plays = [
+            _Play(move, move.steps, results.setdefault(ludo.apply(state, move).canonical(), n))
+            for n, move in enumerate(legal)
+        ]
+        self.__attrs_init__(state, legal, (), None, (), plays, plays)
         self._follow(answers)
 
     @property
     def options(self) -> tuple[int, ...]:
         """The answers to `question`: tokens' indices, positions, or the faces of dice.
 
-        If several tokens share a position, only the first is listed, but any may be picked.
+        A partner's tokens are counted on from 4. If several tokens share a position, only the
+        first is listed, but any may be picked.
         """
         if self.question is None:
             return ()
         firsts: dict[object, int] = {}
-        for answer, moves in self._answers(self._left, self._step, self.question).items():
-            place = moves[0].steps[self._step].source if self.question == "token" else answer
-            firsts.setdefault((place, self._ends(moves)), answer)
+        for answer, plays in _by_answer(self._left, len(self.taken), self.question).items():
+            step = plays[0].steps[len(self.taken)]
+            place = (step.player, step.source) if self.question == "token" else answer
+            firsts.setdefault((place, _results(plays)), answer)
         return tuple(sorted(firsts.values()) if self.question == "token" else firsts.values())
 
     @property
     def steps(self) -> tuple[TokenMove, ...]:
-        """The steps that `question` chooses between, each of one token and one die."""
-        steps = (move.steps[self._step] for move in self._left if self.question)
-        return tuple(dict.fromkeys(evolve(step, dice=None, then=None) for step in steps))
+        """The steps that `question` chooses between, each of one token and one die or bonus."""
+        steps = (play.steps[len(self.taken)] for play in self._left if self.question)
+        return tuple(dict.fromkeys(map(_alone, steps)))
 
     @property
     def move(self) -> Move | None:
         """The chosen move, or None while there is a `question`."""
-        return self._left[0] if self._left and self.question is None else None
+        return self._left[0].move if self._left and self.question is None else None
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """What the first step does, while the second is being chosen. Empty at any other time.
+        """What the steps `taken` do, while a later one is being chosen. Empty at any other time.
 
         The chosen move's events begin with these. They leave out a capture that will not happen
         if the same token goes on.
         """
-        if self.question is None or self._step == 0:
+        count = len(self.taken)
+        if self.question is None or count == 0:
             return ()
-        plays = self._answers(self._left, self._step, "token").values()
-        stories = [by_step(events_for(self.state, moves[0]))[0] for moves in plays]
-        shortest = min(stories, key=len)
-        return tuple(shortest)
+        sequels = _by_answer(self._left, count, "token").values()
+        stories = (story(self.state, plays[0].move)[:count] for plays in sequels)
+        return min((sum(steps, ()) for steps in stories), key=len)
 
     @property
     def tokens(self) -> Mapping[Color, tuple[int, ...]]:
         """Every token's position after `events`: the board on which the player chooses now."""
         rows = {color: list(row) for color, row in self.state.tokens.items()}
-        for color, token, positions in filter(None, map(journey, self.events)):
+        for (color, token), positions in filter(None, map(journey, self.events)):
             rows[color][token] = positions[-1]
         return MappingProxyType({color: tuple(row) for color, row in rows.items()})
 
-    def pick(self, answer: int) -> Self:
-        """Return the choice after one more answer. A wrong one is a `~ludo_rules.LudoError`."""
+    def pick(self, answer: int | tuple[Color | str, int] | TokenMove) -> Self:
+        """Return the choice after one more answer. A wrong one is a `~ludo_rules.LudoError`.
+
+        A token may also be given as ``(color, token)``. One of `steps` answers every question
+        about that step.
+        """
+        if isinstance(answer, TokenMove):
+            if answer not in self.steps:
+                raise LudoError(f"{quote(answer)} is not one of the steps to choose from")
+            then = self
+            while then.question and answer in then.steps and then.taken == self.taken:
+                then = then.pick(_answer(answer, then.question))
+            return then
+        if self.question == "token" and isinstance(answer, tuple) and len(answer) == 2:
+            color, token = piece = checked_token(self.state, *answer)
+            steps = [step for step in self.steps if (step.player, step.token) == piece]
+            if not steps:
+                raise LudoError(f"{color}'s token {token} cannot be picked now")
+            answer = _answer(steps[0], "token")
         return copy(self)._follow([*self.picks, answer])
 
     def back(self) -> Self:
         """Return the choice without its last pick, if it has one."""
-        return copy(self)._follow(list(self.picks[:-1]))
+        return copy(self)._follow(self.picks[:-1])
 
-    def _follow(self, picks: list[int]) -> Self:
+    def _follow(self, picks: Sequence[object]) -> Self:
         """Go through the questions from the first. Only for a choice that nobody has seen yet."""
-        left, taken = self.moves, list[int]()
-        for step in range(self.state.rules.dice):
-            for question in _FIELDS:
-                answers = self._answers(left, step, question)
-                if len(set(map(self._ends, answers.values()))) < 2:
-                    left = next(iter(answers.values()), left)
-                elif len(taken) == len(picks):
-                    return self._stop(taken, question, step, left)
-                elif (answer := whole(pick := picks[len(taken)])) in answers:
-                    taken.append(answer)
+        left, index, given = self._plays, 0, list[int]()
+        while any(index < len(play.steps) for play in left):
+            for question in get_args(Question):
+                answers = _by_answer(left, index, question)
+                if len(set(map(_results, answers.values()))) == 1:
+                    left = next(iter(answers.values()))
+                elif len(given) == len(picks):
+                    return self._stop(given, question, index, left)
+                elif (answer := whole(pick := picks[len(given)])) in answers:
+                    given.append(answer)
                     left = answers[answer]
                 else:
                     raise LudoError(
                         f"{quote(pick)} is not a {question} that {self.state.turn} can pick now: "
                         f"choose {listed(answers, 'or')}"
                     )
-        if len(taken) < len(picks):
-            raise LudoError(f"nothing is left to pick, but got {quote(picks[len(taken)])}")
-        return self._stop(taken, None, 0, left)
+            index += 1
+        if len(given) < len(picks):
+            raise LudoError(f"nothing is left to pick, but got {quote(picks[len(given)])}")
+        return self._stop(given, None, index, left)
 
     def _stop(
-        self, picks: list[int], question: Question | None, step: int, left: tuple[Move, ...]
+        self, picks: list[int], question: Question | None, index: int, left: Sequence[_Play]
     ) -> Self:
+        taken = tuple(map(_alone, left[0].steps[:index] if left else ()))
         self.__attrs_init__(
-            self.state, self.moves, tuple(picks), question, step, left, self._outcomes
+            self.state, self.moves, tuple(picks), question, taken, self._plays, left
         )
         return self
 
-    @staticmethod
-    def _answers(
-        moves: tuple[Move, ...], step: int, question: Question
-    ) -> dict[int, tuple[Move, ...]]:
-        """Group *moves* by their answer to a question about one step."""
-        answers: dict[int, tuple[Move, ...]] = {}
-        for move in moves:
-            if step < len(move.steps):
-                answer = getattr(move.steps[step], _FIELDS[question])
-                answers[answer] = (*answers.get(answer, ()), move)
-        return answers
 
-    def _ends(self, moves: tuple[Move, ...]) -> frozenset[State]:
-        """Return all that can come of *moves*. Answers differ only if this does."""
-        return frozenset(self._outcomes[move] for move in moves)
+def _answer(step: TokenMove, question: Question) -> int:
+    if question == "token":
+        return step.token + MAX_TOKENS * (step.player is not step.player)
+    return step.target if question == "target" else step.roll
+
+
+def _by_answer(plays: Iterable[_Play], index: int, question: Question) -> dict[int, list[_Play]]:
+    """Group *plays* by their answer to a question about one step."""
+    answers: dict[int, list[_Play]] = {}
+    for play in plays:
+        for step in play.steps[index : index + 1]:
+            answers.setdefault(_answer(step, question), []).append(play)
+    return answers
+
+
+def _results(plays: Iterable[_Play]) -> frozenset[int]:
+    """Return all that can come of *plays*. Answers differ only if this does."""
+    return frozenset(play.result for play in plays)
+
+
+def _alone(step: TokenMove) -> TokenMove:
+    return evolve(step, dice=None, then=None)
+
+
+def open_moves(choice: Choice) -> list[Move]:
+    """Return the moves that agree with a choice's picks."""
+    return [play.move for play in choice._left]
+
+
+def story(state: State, move: Move) -> list[tuple[Event, ...]]:
+    """Return the events of each step of a move. A pass has no step."""
+    events = ludo.events_for(state, move)
+    starts = [n for n, event in enumerate(events) if isinstance(event, ludo.Moved)]
+    return [events[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False)]
+
+
+def journey(event: Event) -> tuple[Piece, tuple[int, ...]] | None:
+    """Return the token that an event moves, the position that it leaves, and each that follows."""
+    match event:
+        case ludo.Moved(color, token, source, path):
+            return (color, token), (source, *path)
+        case ludo.Placed(color, token, source, target):
+            return (color, token), (source, target)
+        case ludo.Captured(color, token, source) | ludo.Withdrawn(color, token, source):
+            return (color, token), (source, YARD)
+    return None
 
 
 def checked_list(name: str, values: object, kind: Any) -> list[Any]:
@@ -174,12 +244,3 @@ def checked_list(name: str, values: object, kind: Any) -> list[Any]:
     if items is not None and all(isinstance(item, kind) for item in items):
         return items
     raise LudoError(f"{name} must be a list of {name}, not {quote(values)}")
-
-
-def checked_choice(state: State, choice: object) -> Choice:
-    """Return *choice*, if it is one that is being made in *state*."""
-    if not isinstance(choice, Choice):
-        raise LudoError(f"choice must be a Choice, not {quote(choice)}")
-    if choice.state != state:
-        raise LudoError("the choice belongs to another state")
-    return choice

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Final
+from typing import Any, Final
 
 from attrs import frozen
 
@@ -65,9 +65,12 @@ class Paint:
         return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 150 else PAPER
 
 
-def paints(overrides: Mapping[Color, str]) -> dict[Color, Paint]:
-    """Return each colour's look."""
-    hues = {**HUES, **overrides}
+def paints(palette: Mapping[Any, str] | None = None) -> dict[Color, Paint]:
+    """Return each colour's look, with any hues that a caller prefers."""
+    palette = {} if palette is None else palette
+    if not (isinstance(palette, Mapping) and all(isinstance(h, str) for h in palette.values())):
+        raise LudoError(f"palette must map colours to text, not {quote(palette)}")
+    hues = {**HUES, **{Color(color): hue for color, hue in palette.items()}}
     return {color: Paint(_checked_hue(color, hue), _SHAPES[color]) for color, hue in hues.items()}
 
 

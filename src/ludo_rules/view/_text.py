@@ -1,20 +1,19 @@
 """The board as text, plain or in a terminal's colours."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
+from unicodedata import category, east_asian_width
 
-from ludo_rules import YARD, Color, LudoError, Roll, Ruleset, State
-from ludo_rules._internal import MAX_TOKENS, Wording, check_state, checked_roll, quote
+from ludo_rules import YARD, Color, LudoError, Roll, State
+from ludo_rules._internal import MAX_TOKENS, Wording, check_state, checked_color, quote
 
-from ._choice import Choice, checked_choice
-from ._geometry.grid import cell_of, ruled
-from ._geometry.layout import Layout, Piece, Point, Tile
+from ._choice import Choice, Piece
 from ._paint import GOLD, GROUT, INK, PAPER, SAND, channels, paints
-from ._words import headline, must_capture, standing
+from ._plans import Tile, plan_of
+from ._scene import Scene, scene_of
 
-CELL_WIDTH: Final = 3
+_CELL: Final = 3
 _MARKS: Final = {"track": ".", "start": "+", "home": "#", "slot": "_", "yard": "", "middle": ""}
-_PAINTS: Final = paints({})
 
 
 class _Box(NamedTuple):
@@ -31,7 +30,7 @@ def to_text(
     roll: Roll | None = None,
     choice: Choice | None = None,
     viewer: Color | str = Color.BLUE,
-    catalogue: Mapping[str, str] | None = None,
+    catalogue: Mapping[str, str | Callable[..., str]] | None = None,
     ansi: bool = False,
 ) -> str:
     r"""Return the board, three characters to a cell, then a blank line, then every position.
@@ -41,11 +40,11 @@ def to_text(
     on the track, ``*`` if safe, ``^`` for a jump square, ``+`` for a start that is not safe, a
     small initial in a home column, and ``#`` for a home.
 
-    The standard and the German board are drawn as they look. Any other is cut into a line for
+    The standard, German and Spanish boards are drawn as they look. Any other is cut into a line for
     each seat, the viewer's first, and is read like a page. Under each line is the column that
     begins below its first square, and that seat's yard.
 
-    :param choice: A choice in progress, to show the board as its first step leaves it.
+    :param choice: A choice in progress, to show the board as its steps so far leave it.
     :param catalogue: Templates to use in place of the English ones, which are plain ASCII.
     :param ansi: Whether to colour the board with a terminal's 24-bit escape codes.
 
@@ -58,47 +57,42 @@ def to_text(
     check_state(state)
     if ansi not in (True, False):
         raise LudoError(f"ansi must be True or False, not {quote(ansi)}")
-    layout, words = Layout(state.rules.board, viewer), Wording(catalogue)
-    shown = state if choice is None else checked_choice(state, choice)
-    if roll is None and choice is not None and choice.moves:
-        roll = choice.moves[0].throw
-    roll = None if roll is None else checked_roll(roll, state.rules.dice)
+    board = state.rules.board
+    plan = plan_of(board, nearest := checked_color(viewer, board.colors), is_ruled=True)
+    scene = scene_of(state, plan, Wording(catalogue), paints(), roll=roll, choice=choice)
 
     def written(box: _Box) -> str:
-        text = _label(box, state.rules, words).center(CELL_WIDTH)
-        return _coloured(text, box) if ansi else text
+        label = _stack_label(scene, box.stack) if box.stack else _mark(scene, box)
+        text = f" {label} " if _width(label) == 1 else _padded(label, _CELL)
+        return _coloured(scene, text, box) if ansi else text
 
-    arrange = _cross if layout._plan.is_cross else _lines
-    board = (
-        "".join(map(written, row)) for row in arrange(layout, state.rules, layout.stacks(shown))
-    )
-    legend = (*_legend(state, shown.tokens, words), headline(state, roll, words))
-    return "\n".join(line.rstrip() for line in (*board, "", *legend))
+    rows = _cross(scene) if plan.is_cross else _lines(scene, nearest)
+    lines = (*("".join(map(written, row)) for row in rows), "", *_legend(scene), scene.headline())
+    return "\n".join(line.rstrip() for line in lines)
 
 
-def _cross(
-    layout: Layout, rules: Ruleset, stacks: Mapping[Point, tuple[Piece, ...]]
-) -> Iterator[list[_Box]]:
-    by_cell = {cell_of(layout, point): stack for point, stack in stacks.items()}
-    boxes = [_Box(tile, by_cell.get(cell, ())) for cell, tile in ruled(layout, rules).items()]
-    side = round(layout.width)
+def _cross(scene: Scene) -> Iterator[list[_Box]]:
+    plan = scene.plan
+    stacks = {plan.ruled_cell(at.middle): stack for at, stack in plan.stacks(scene.tokens).items()}
+    tiles = plan.ruled(scene.state.rules.safe_squares)
+    boxes = [_Box(tile, stacks.get(cell, ())) for cell, tile in tiles.items()]
+    side = round(plan.size.real)
     return (boxes[first : first + side] for first in range(0, len(boxes), side))
 
 
-def _lines(
-    layout: Layout, rules: Ruleset, stacks: Mapping[Point, tuple[Piece, ...]]
-) -> Iterator[list[_Box]]:
-    board, tiles, first = layout.board, layout.tiles(rules), layout.viewer.seat
+def _lines(scene: Scene, viewer: Color) -> Iterator[list[_Box]]:
+    plan, board = scene.plan, scene.plan.board
+    tiles, stacks = dict(plan.tiles(scene.state.rules.safe_squares)), plan.stacks(scene.tokens)
     gap, onwards = _Box(Tile("middle")), _Box(Tile("middle"), mark=">")
 
     def box(color: Color, position: int, token: int = 0) -> _Box:
-        point = layout.point(color, position, token)
-        return _Box(tiles[point], stacks.get(point, ()))
+        shape = plan.shape(color, position, token)
+        return _Box(tiles[shape], stacks.get(shape, ()))
 
     before_start = board.track_length - board.entry
     way_home = range(board.entry + 1, board.home + 1)
     width = max(board.arm_length, len(way_home) + 1 + MAX_TOKENS)
-    for color in board.colors[first:] + board.colors[:first]:
+    for color in board.colors[viewer.seat :] + board.colors[: viewer.seat]:
         # The seat before counts these squares in one run, from this seat's entry.
         earlier, entry = board.colors[color.seat - 1], board.arm_length - before_start
         track = [box(earlier, entry + n) for n in range(board.arm_length)]
@@ -108,44 +102,37 @@ def _lines(
         yield [gap, *column, *[gap] * (width - len(column) - len(yard)), *yard, gap]
 
 
-def _label(box: _Box, rules: Ruleset, words: Wording) -> str:
-    tile, stack = box.tile, box.stack
-    if stack:
-        return _stack_label(stack, rules, words)
-    if tile.color and tile.kind == "column":
-        return _letter(tile.color, words).lower()
-    marks = "*" * tile.safe + "^" * (tile.square in rules.jump_squares)
+def _mark(scene: Scene, box: _Box) -> str:
+    tile = box.tile
+    if tile.kind == "column":
+        return _cut(scene.words(f"picture.letter.{tile.color}.column"), _CELL)
+    marks = "*" * tile.safe + "^" * (tile.square in scene.state.rules.jump_squares)
     return box.mark or marks or _MARKS[tile.kind]
 
 
-def _stack_label(stack: Sequence[Piece], rules: Ruleset, words: Wording) -> str:
-    letters = [_letter(color, words) for color in dict.fromkeys(color for color, _ in stack)]
-    match letters:
-        case [letter] if len(stack) < CELL_WIDTH:
-            return letter + "".join(str(token) for _, token in stack)
-        case [letter]:
-            return f"{letter}x{len(stack)}"
-        case [first, second]:
-            return f"{first}+{second}"
-        case [_, _, _]:
-            return "".join(letters)
-    is_all = len(letters) == rules.board.arms
-    return words("picture.all")[:CELL_WIDTH] if is_all else f"({len(letters)})"
+def _stack_label(scene: Scene, stack: Sequence[Piece]) -> str:
+    """Return the fullest label that fits a cell. A letter may take two of its three places."""
+    colors = dict.fromkeys(color for color, _ in stack)
+    letters = [_cut(scene.words(f"picture.letter.{color}"), _CELL - 1) for color in colors]
+    if len(letters) == 1:
+        ends = ["".join(str(token) for _, token in stack), f"x{len(stack)}", "+"]
+        labels = [letters[0] + end for end in ends]
+    elif len(letters) == scene.plan.board.arms:
+        labels = [_cut(scene.words("picture.all"), _CELL)]
+    else:
+        labels = ["+".join(letters), "".join(letters), f"({len(letters)})"]
+    return next(label for label in labels if _width(label) <= _CELL)
 
 
-def _letter(color: Color, words: Wording) -> str:
-    return words(f"picture.letter.{color}")[:1]
-
-
-def _coloured(text: str, box: _Box) -> str:
+def _coloured(scene: Scene, text: str, box: _Box) -> str:
     tile, owners = box.tile, {color for color, _ in box.stack}
     if len(owners) > 1:
         ink, ground = PAPER, INK
     elif owners:
-        paint = _PAINTS[min(owners)]
+        paint = scene.paints[min(owners)]
         ink, ground = paint.ink, paint.hue
     elif tile.color:
-        paint = _PAINTS[tile.color]
+        paint = scene.paints[tile.color]
         ink, ground = paint.shade(0.3), paint.tint(0.7 if tile.kind in ("yard", "slot") else 0.5)
     elif tile.kind == "middle":
         ink, ground = INK, GROUT
@@ -156,16 +143,31 @@ def _coloured(text: str, box: _Box) -> str:
     return f"\x1b[{';'.join(map(str, codes))}m{text}\x1b[0m"
 
 
-def _legend(state: State, tokens: Mapping[Color, Sequence[int]], words: Wording) -> Iterator[str]:
-    board = state.rules.board
+def _legend(scene: Scene) -> Iterator[str]:
+    state, words, board = scene.state, scene.words, scene.plan.board
     named = {YARD: words("picture.tag.yard")}
     if board.shared_home:
         named[board.home] = words("picture.tag.home")
-    width = max(map(len, named.values()))
-    margin = max(len(words.say(color)) for color in board.colors) + 2
-    for color, positions in tokens.items():
-        places = " ".join(f"{named.get(position, position):>{width}}" for position in positions)
-        note = words("picture.tag.must_capture") if must_capture(state, color) else ""
-        yield f"{words.say(color):{margin}}{places}  {note or standing(state, color, words)}"
+    width = max(3, *map(_width, named.values()))
+    margin = max(_width(words.say(color)) for color in board.colors) + 2
+    for color, positions in scene.tokens.items():
+        places = " ".join(_padded(named.get(at, str(at)), width) for at in positions)
+        name = words.say(color)
+        note = words("picture.tag.must_capture") if scene.must_capture(color) else ""
+        yield f"{name}{' ' * (margin - _width(name))}{places}  {note or scene.standing(color)}"
     counts = {"picture.sixes": state.sixes, "picture.tries": state.tries}
     yield from (words(key, count=count) for key, count in counts.items() if count)
+
+
+def _width(text: str) -> int:
+    """Return how many places of a terminal *text* takes."""
+    spacing = (c for c in text if category(c) not in ("Mn", "Me", "Cf"))
+    return sum(2 if east_asian_width(c) in "WF" else 1 for c in spacing)
+
+
+def _padded(text: str, width: int) -> str:
+    return " " * (width - _width(text)) + text
+
+
+def _cut(text: str, width: int) -> str:
+    return text if _width(text) <= width else _cut(text[:-1], width)

@@ -1,1 +1,0 @@
-"""The SVG picture, a layer to a file."""

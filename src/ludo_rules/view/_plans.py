@@ -1,0 +1,271 @@
+"""How each kind of board is laid out.
+
+A point is ``x + yj``, so that points add, scale and turn by plain arithmetic. As on a screen, y
+grows downwards, so a positive angle turns clockwise. Only the nearest seat's share is written
+out, round the middle of the board. The other seats have the same share, turned.
+"""
+
+from cmath import rect
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from math import copysign, cos, pi, sin, tan, tau
+from typing import Final, Literal, NamedTuple
+
+from attrs import evolve, field, frozen
+
+from ludo_rules import GERMAN_BOARD, STANDARD_BOARD, YARD, Board, Color
+
+from ._choice import Piece
+
+SPANISH_BOARD = Board(arm_length=17, column_length=7)
+CORNERS: Final = (-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j)
+
+_SLOTS: Final = (-1 - 1j, 1 - 1j, -1 + 1j, 1 + 1j)  # In reading order, however the board is turned.
+_SLOTS_IN_A_ROW: Final = (-1.5, -0.5, 0.5, 1.5)  # They leave a round yard's width to its name.
+_PRINTED_ON_REDS_START: Final = 39
+_RING_HUB: Final = 2.6
+_RING_YARD: Final = 2.25
+_RING_STEP: Final = 1.12
+
+
+@frozen
+class Tile:
+    """What is printed on one part of the board."""
+
+    kind: Literal["track", "start", "column", "home", "yard", "slot", "middle"]
+    """A ``"slot"`` is where a token waits in a yard. The ``"middle"`` lies between the homes."""
+    color: Color | None = None
+    """Whose it is. The track and the middle are nobody's."""
+    square: int | None = None
+    """The square of a track or start cell."""
+    safe: bool = False
+    """Whether it is one of the ruleset's safe squares."""
+    number: int | None = field(default=None, repr=False)
+    """The number that is printed on it. Only the squares of Parchís have one, from 1 to 68."""
+
+
+class Shape(NamedTuple):
+    """A convex part of the board."""
+
+    middle: complex
+    """Where a token stands."""
+    corners: tuple[complex, ...]
+    """Clockwise."""
+    across: complex = 1
+    """From one side of a cell to the other, as a token walks between them."""
+
+    def moved(self, turn: complex = 1, shift: complex = 0) -> "Shape":
+        """Return this shape turned and scaled about the origin, and then shifted."""
+        middle, *corners = (_tidy(point * turn + shift) for point in (self.middle, *self.corners))
+        return Shape(middle, tuple(corners), _tidy(self.across * turn))
+
+    def mirrored(self) -> "Shape":
+        """Return this shape with left and right exchanged."""
+        points = (self.middle, self.across, *reversed(self.corners))
+        middle, across, *corners = (-point.conjugate() for point in points)
+        return Shape(middle, tuple(corners), across)
+
+    def holds(self, point: complex) -> bool:
+        """Tell whether a point is inside, or on the edge."""
+        edges = zip(self.corners, (*self.corners[1:], self.corners[0]), strict=True)
+        return all(((point - start) / (end - start)).imag >= 0 for start, end in edges)
+
+
+@frozen
+class Plan:
+    """Every part of a board, measured from its top left. What a seat has is in seat order."""
+
+    board: Board
+    size: complex
+    edge: Shape
+    cells: tuple[Shape, ...]
+    """Numbered as by `Board.cell`."""
+    homes: tuple[Shape, ...]
+    """Empty without a shared home."""
+    yards: tuple[Shape, ...]
+    slots: tuple[tuple[Shape, ...], ...]
+    yard_radius: float
+    """Of the largest circle that fits in a yard."""
+    is_cross: bool
+    """It has four arms and square yards."""
+    has_round_cells: bool
+
+    def shape(self, color: Color, position: int, token: int = 0) -> Shape:
+        """Return the part on which a token stands."""
+        if (cell := self.board.cell(color, position)) is not None:
+            return self.cells[cell]
+        return self.slots[color.seat][token] if position == YARD else self.homes[color.seat]
+
+    def point(self, color: Color, position: int, token: int = 0) -> complex:
+        """Return the middle of that part."""
+        return self.shape(color, position, token).middle
+
+    def stacks(self, tokens: Mapping[Color, Sequence[int]]) -> dict[Shape, tuple[Piece, ...]]:
+        """Return the tokens on each part that has any."""
+        stacks: dict[Shape, tuple[Piece, ...]] = {}
+        for color, positions in tokens.items():
+            for token, position in enumerate(positions):
+                shape = self.shape(color, position, token)
+                stacks[shape] = (*stacks.get(shape, ()), (color, token))
+        return stacks
+
+    def number(self, square: int) -> int | None:
+        """Return the number that is printed on a square, if one is."""
+        number = (square + _PRINTED_ON_REDS_START - 1) % self.board.track_length + 1
+        return number if self.board == SPANISH_BOARD else None
+
+    def tiles(self, safe: frozenset[int] = frozenset()) -> Iterator[tuple[Shape, Tile]]:
+        """Yield every part with what is printed on it, in painting order."""
+        board = self.board
+        starts = {board.square(color, 0): color for color in board.colors}
+        for color in board.colors:
+            yield self.yards[color.seat], Tile("yard", color)
+            yield from ((slot, Tile("slot", color)) for slot in self.slots[color.seat])
+        for square, shape in enumerate(self.cells[: board.track_length]):
+            owner, number = starts.get(square), self.number(square)
+            yield shape, Tile("start" if owner else "track", owner, square, square in safe, number)
+        for color in board.colors:
+            for position in range(board.entry + 1, board.home + 1):
+                is_home = board.cell(color, position) is None
+                yield self.shape(color, position), Tile("home" if is_home else "column", color)
+
+    def ruled_cell(self, point: complex) -> tuple[int, int]:
+        """Return the row and column under a point. One on a line goes to the outer cell."""
+        middle = self.size.real / 2
+        row, column = (int(at + copysign(0.25, at - middle)) for at in (point.imag, point.real))
+        return row, column
+
+    def ruled(self, safe: frozenset[int]) -> dict[tuple[int, int], Tile]:
+        """Return what is printed on every cell of a cross of square cells, row by row."""
+        span = range(round(self.size.real))
+        cells = {(row, column): Tile("middle") for row in span for column in span}
+        for shape, tile in self.tiles(safe):
+            if tile.kind == "yard":
+                inside = [(r, c) for r, c in cells if shape.holds(complex(c + 0.5, r + 0.5))]
+                cells |= dict.fromkeys(inside, tile)
+            else:
+                cells[self.ruled_cell(shape.middle)] = tile
+        return cells
+
+
+class _Share(NamedTuple):
+    track: list[Shape]  # From this seat's start up to the next one's.
+    column: list[Shape]
+    homes: list[Shape]
+    yard: Shape
+    yard_radius: float
+    outline: list[complex]  # The corners of the board's edge that lie in this share.
+
+
+@lru_cache(maxsize=64)
+def plan_of(board: Board, viewer: Color, *, unit: int = 1, is_ruled: bool = False) -> Plan:
+    """Lay a board out with one seat at the bottom, and cells that are *unit* long.
+
+    Parchís goes anticlockwise. Its cells are two tokens wide, unless it is to be ruled as a grid.
+    """
+    is_spanish, is_german = board == SPANISH_BOARD, board == GERMAN_BOARD
+    has_arms = is_spanish or evolve(board, arms=STANDARD_BOARD.arms) == STANDARD_BOARD
+    is_cross = is_german or (has_arms and board.arms == STANDARD_BOARD.arms)
+    lane = 2 if is_spanish and not is_ruled else 1
+    share = _arm(board, lane) if has_arms else _german_arm() if is_german else _ring(board)
+    turns = [rect(unit, tau * (seat - viewer.seat) / board.arms) for seat in range(board.arms)]
+    edge = Shape(0, tuple(corner * turn for turn in turns for corner in share.outline))
+    xs, ys = [c.real for c in edge.corners], [c.imag for c in edge.corners]
+    shift = -complex(min(xs), min(ys))
+
+    def for_every_seat(*shapes: Shape) -> tuple[Shape, ...]:
+        turned = (shape.moved(turn) for turn in turns for shape in shapes)
+        return tuple((s.mirrored() if is_spanish else s).moved(shift=shift) for s in turned)
+
+    yards = for_every_seat(share.yard)
+    spread = share.yard_radius * (0.44 if is_german else 0.5)
+    spots = [spot * spread for spot in _SLOTS] if is_cross else _SLOTS_IN_A_ROW
+    slots = [(_square if has_arms else _circle)(spot) for spot in spots]
+    return Plan(
+        board=board,
+        size=_tidy(complex(max(xs), max(ys)) + shift),
+        edge=edge.moved(shift=shift),
+        cells=for_every_seat(*share.track) + for_every_seat(*share.column),
+        homes=for_every_seat(*share.homes),
+        yards=yards,
+        slots=tuple(tuple(slot.moved(unit, yard.middle) for slot in slots) for yard in yards),
+        yard_radius=share.yard_radius * unit,
+        is_cross=is_cross,
+        has_round_cells=not has_arms,
+    )
+
+
+def _arm(board: Board, lane: int) -> _Share:
+    """Lay out an arm of three lanes: the square, pentagon and hexagon differ only in angle."""
+    slope, turn, half = tan(pi / board.arms), rect(1, tau / board.arms), 1.5 * lane
+    crotch, length = half / slope, board.column_length + 1
+    hub = crotch - (lane - 1)
+
+    def cell(side: int, row: int) -> Shape:
+        middle = complex(side * lane, hub + row + 0.5)
+        corners = [middle + complex(c.real * lane, c.imag) / 2 for c in CORNERS]
+        if lane == 1 or side == 0 or row > 0:
+            return Shape(middle, tuple(corners), lane * (-side or 1))
+        # Wide lanes overlap where two arms meet, so these cells are cut along the diagonal.
+        corners[side > 0] -= side
+        return Shape(middle - side / 4, tuple(corners), -1.5 * side)
+
+    left, centre, right = ([cell(side, row) for row in range(length)] for side in (-1, 0, 1))
+    lap = [*reversed(left), *(shape.moved(turn) for shape in (*right, centre[-1]))]
+    start = board.track_length - board.entry - 1
+    track = [*lap[start:], *(shape.moved(turn) for shape in lap[:start])]
+
+    rim = hub + length
+    corner, depth, side = complex(-rim * slope, rim), rim - crotch, rim * slope - half
+    radius = depth * side / (depth + side)
+    kite = (complex(-half, crotch), complex(-half, rim), corner, complex(half, rim) * turn)
+    yard = Shape(complex(-half - radius, rim - radius), kite)
+    return _Share(track, centre[-2::-1], [_home(board, hub)], yard, radius, [corner])
+
+
+def _german_arm() -> _Share:
+    rim = GERMAN_BOARD.column_length + 1
+    inwards = [complex(-1, row) for row in range(rim, 0, -1)]
+    outwards = [complex(-column, 1) for column in range(2, rim + 1)]
+    track = [_circle(point) for point in (*inwards, *outwards, -rim)]
+    column = [_circle(row * 1j) for row in range(rim - 1, 0, -1)]
+    corner, side = (rim + 0.5) * (-1 + 1j), rim - 1
+    yard = _square(corner - side / 2 * (-1 + 1j), side)
+    return _Share(track, column, [], yard, side / 2, [corner])
+
+
+def _ring(board: Board) -> _Share:
+    """Lay out any board: a ring of cells, and each column as a spoke."""
+    step, depth, half_share = tau / board.track_length, board.column_length, pi / board.arms
+    # A yard lies inside the ring, clear of the hub and of the spokes on either side.
+    clearance = _RING_YARD + 0.7
+    nearest_yard = max(clearance / sin(half_share), _RING_HUB / cos(half_share) + _RING_YARD + 0.2)
+    radius = max(_RING_STEP / step, _RING_HUB + depth * _RING_STEP + 0.5, nearest_yard + clearance)
+    yard = _circle(1j * rect(radius - clearance, half_share), _RING_YARD)
+
+    start = board.track_length - board.entry  # In steps from the entry, which is at the bottom.
+    track = [_circle(1j * rect(radius, (start + n) * step)) for n in range(board.arm_length)]
+    gap = (radius - _RING_HUB - 0.5) / depth
+    column = [_circle(1j * (radius - gap * n)) for n in range(1, depth + 1)]
+    outline = [1j * rect(radius + 0.8, half_share * n / 8) for n in range(16)]
+    homes = [_home(board, _RING_HUB)] if board.shared_home else []
+    return _Share(track, column, homes, yard, _RING_YARD, outline)
+
+
+def _home(board: Board, hub: float) -> Shape:
+    """Return a seat's slice of the hub."""
+    half = hub * tan(pi / board.arms)
+    return Shape((hub - 0.5) * 1j, (0, complex(half, hub), complex(-half, hub)))
+
+
+def _square(middle: complex, side: float = 1) -> Shape:
+    return Shape(middle, tuple(middle + corner * side / 2 for corner in CORNERS))
+
+
+def _circle(middle: complex, radius: float = 0.5, corners: int = 20) -> Shape:
+    return Shape(middle, tuple(middle + rect(radius, tau * n / corners) for n in range(corners)))
+
+
+def _tidy(point: complex) -> complex:
+    # Sines differ in their last digit between machines, and a quarter turn should be exact.
+    return complex(round(point.real, 4) + 0, round(point.imag, 4) + 0)

@@ -1,0 +1,180 @@
+"""The yards, each with its player's name, news and score, and the dice."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Final
+from xml.etree.ElementTree import Element
+
+from ludo_rules import OFF_BOARD, YARD, Color, Event, Moved, Passed, Roll, State
+
+from ._markup import UNIT, UNSEEN, at, box, button, die, disc, fitted, label, rounded, tag
+from ._moves import Offer
+from ._paint import INK, PAPER
+from ._scene import Scene
+
+_SQUARE_YARD: Final = 3 * UNIT  # The radius for which a square yard is drawn. It is then scaled.
+_PITCH: Final = 64  # From one die to the next.
+_REACH: Final = 120  # A finger needs more room than the die takes.
+_CROWN: Final = "M-19 9l-4-25l13 10l10-16l10 16l13-10l-4 25zM-19 14h38"
+
+
+def thrower(state: State, events: Sequence[Event]) -> Color | None:
+    """Return whose roll led to *state* by *events*, if a roll did."""
+    match events:
+        case [Moved(player) | Passed(player, "no_move" | "third_six" | "off_board"), *_]:
+            return player
+    return None
+
+
+def yards(
+    scene: Scene, offer: Offer, last_rolls: Mapping[Color, Roll], *, may_roll: bool
+) -> Iterator[Element]:
+    """Yield every yard. Round ones have no room for the dice, which then lie on the hub."""
+    state, plan = scene.state, scene.plan
+    for color in plan.board.colors:
+        parts = list(_ground(scene, color))
+        if color in scene.tokens:
+            middle, last = plan.yards[color.seat].middle, last_rolls.get(color)
+            if plan.is_cross:
+                contents = _square_yard(scene, offer, color, last, may_roll=may_roll)
+                parts.append(at(middle, *contents, scale=plan.yard_radius / _SQUARE_YARD))
+            else:
+                parts.append(at(middle, *_round_yard(scene, offer, color, last)))
+        yield tag("g", *parts, class_="yard", data_yard=color)
+    if not plan.is_cross:
+        middle, color = plan.edge.middle, state.winner or state.turn
+        radius = min(abs(plan.point(color, plan.board.home) - middle) - 21, 60)
+        hub = disc(0, radius, fill=PAPER, stroke=scene.paints[color].shade(0.3), stroke_width=3)
+        if state.is_over:
+            yield at(middle, hub, _crown(scene, color))
+        else:
+            yield at(middle, hub, _dice(scene, offer, 1.7 * radius, may_roll=may_roll))
+
+
+def _ground(scene: Scene, color: Color) -> Iterator[Element]:
+    plan, paint, is_seated = scene.plan, scene.paints[color], color in scene.tokens
+    shape, scale = plan.yards[color.seat], plan.yard_radius / _SQUARE_YARD
+    hue = paint.hue if is_seated else paint.tint(0.6)
+    if plan.has_round_cells and not plan.is_cross:
+        yield disc(shape.middle, plan.yard_radius, fill=hue)
+    else:
+        yield rounded(shape.corners, 9, 3 if plan.has_round_cells else 1, fill=hue)
+    shadow, panel = (paint.shade(0.3), PAPER) if is_seated else (paint.tint(0.5), paint.tint(0.85))
+    for middle, fill in (shape.middle + 2.5j, shadow), (shape.middle, panel):
+        if plan.is_cross:
+            yield box(middle, 174 * scale, rx=29 * scale, fill=fill)
+        else:
+            yield disc(middle, plan.yard_radius - 4, fill=fill)
+    for token in range(scene.state.rules.tokens_per_player if is_seated else 0):
+        slot = tag("path", d=paint.shape, fill=paint.tint(0.8))
+        yield at(plan.point(color, YARD, token), slot, scale=1.3 if scale >= 1 else 0.88)
+
+
+def _square_yard(
+    scene: Scene, offer: Offer, color: Color, last_roll: Roll | None, *, may_roll: bool
+) -> Iterator[Element]:
+    state, paint, plan = scene.state, scene.paints[color], scene.plan
+    is_below = plan.yards[color.seat].middle.imag > plan.edge.middle.imag
+    edge = (102j if plan.has_round_cells else 103.5j) * (1 if is_below else -1)
+    yield fitted(edge, scene.words.say(color), 21, 220, fill=paint.ink, class_="name")
+    yield at(-edge, *_news(scene, offer, color, paint.ink, size=19))
+    room = 96 if plan.has_round_cells else 132
+    if last_roll is not None:
+        yield at(58j, _last_roll(scene, color, last_roll, 0.58 * room))
+    if color in state.winners:
+        yield _crown(scene, color)
+    elif color is state.turn and not state.is_over:
+        yield _dice(scene, offer, room, may_roll=may_roll)
+    else:
+        ink = paint.shade(0.35)
+        yield label(-10j, _tally(scene, color), 30, fill=ink)
+        yield fitted(17j, scene.words("picture.tag.home"), 19, 100, fill=ink, font_weight=400)
+
+
+def _round_yard(
+    scene: Scene, offer: Offer, color: Color, last_roll: Roll | None
+) -> Iterator[Element]:
+    ink = scene.paints[color].shade(0.45)
+    yield fitted(-36j, scene.words.say(color), 26, 146, fill=ink, class_="name")
+    if last_roll is None:
+        yield at(37j, *_news(scene, offer, color, ink, size=23))
+    else:
+        yield at(37j, _last_roll(scene, color, last_roll, 72))
+    yield label(66j, _tally(scene, color), 22, fill=ink)
+
+
+def _news(scene: Scene, offer: Offer, color: Color, ink: str, size: float) -> Iterator[Element]:
+    """Yield a word on how a player stands. In the middle of a choice, it is the way back."""
+    state, words, room = scene.state, scene.words, 132 if size > 20 else 190
+
+    def banner(key: str, fill: str = INK, ink: str = PAPER) -> Iterator[Element]:
+        text = words(f"picture.tag.{key}")
+        width = min(room + 8, (0.7 * len(text) + 1.5) * size)
+        yield tag("rect", x=-width / 2, y=-13, width=width, height=26, rx=13, fill=fill, stroke=INK)
+        yield fitted(-1j, text, size, room, fill=ink)
+
+    if color in state.winners:
+        yield from banner("winner")
+    elif state.is_over or color is not state.turn:
+        if news := scene.standing(color):
+            yield fitted(0, news, size, room, fill=ink)
+    elif offer.back is not None:
+        reach = tag("rect", x=-60, y=-16, width=120, height=32, **UNSEEN)
+        pressed = button(words("picture.back"), offer.back)
+        yield tag("g", reach, *banner("back", PAPER, INK), class_="back", **pressed)
+    elif scene.roll is None:
+        yield from banner("to_roll")
+    else:
+        yield from banner("off_board" if scene.roll is OFF_BOARD else "to_play")
+
+
+def _tally(scene: Scene, color: Color) -> str:
+    rules = scene.state.rules
+    home = sum(map(rules.board.is_home, scene.tokens[color]))
+    return f"{home}/{rules.tokens_to_win or rules.tokens_per_player}"
+
+
+def _crown(scene: Scene, color: Color) -> Element:
+    hue = scene.paints[color].hue
+    crown = tag("path", d=_CROWN, fill=hue, stroke=hue, stroke_width=4)
+    return at(3j, crown, scale=1.25, class_="crown")
+
+
+def _dice(scene: Scene, offer: Offer, room: float, *, may_roll: bool) -> Element:
+    """Return the dice of the player to move. Those that a step has spent are faint."""
+    player, paint = scene.state.turn, scene.paints[scene.state.turn]
+    spent = [step.roll for step in scene.choice.taken] if scene.choice and scene.so_far else []
+    drawn = []
+    for face in _faces(scene, scene.roll):
+        parts = die(face, INK if face else paint.shade(0.2))
+        if isinstance(face, int) and face in spent:
+            spent.remove(face)
+            drawn.append(tag("g", *parts, opacity=0.3))
+        elif isinstance(face, int) and face in offer.dice:
+            pressed = button(scene.words("picture.use_die", die=face), offer.dice[face])
+            ring = box(0, _PITCH, rx=15, fill=paint.hue)
+            drawn.append(tag("g", ring, *parts, data_die=face, **pressed))
+        else:
+            drawn.append(tag("g", *parts))
+    row = [_in_a_row(drawn, room)]
+    attributes: dict[str, Any] = {"class_": "die", "data_turn": player}
+    if scene.roll is None and may_roll:
+        row.insert(0, box(0, _REACH, **UNSEEN))
+        attributes |= {"data_action": "roll", **button(scene.words("picture.roll", player=player))}
+    return tag("g", *row, **attributes)
+
+
+def _last_roll(scene: Scene, color: Color, roll: Roll, room: float) -> Element:
+    ink = scene.paints[color].shade(0.35)
+    dice = [tag("g", *die(face, ink, rim=ink)) for face in _faces(scene, roll)]
+    title = tag("title", text=scene.words("picture.rolled", player=color, roll=roll))
+    row = _in_a_row(dice, min(room, 0.56 * _PITCH * len(dice)))
+    return tag("g", title, row, class_="last-roll", data_color=color, pointer_events="none")
+
+
+def _faces(scene: Scene, roll: Roll | None) -> Sequence[Roll | None]:
+    return roll if isinstance(roll, tuple) else [roll] * scene.state.rules.dice
+
+
+def _in_a_row(dice: Sequence[Element], room: float) -> Element:
+    placed = (at((n - (len(dice) - 1) / 2) * _PITCH, one) for n, one in enumerate(dice))
+    return at(0, *placed, scale=min(1, room / (len(dice) * _PITCH)))
