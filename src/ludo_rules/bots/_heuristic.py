@@ -8,8 +8,8 @@ from typing import Final
 
 from ludo_rules import YARD, Color, Move, Ruleset, State, apply, legal_moves, opponents, skip_turn
 from ludo_rules._internal import FACES, changes
+from ludo_rules._reach import ByCell, reach_under
 
-from ._analysis.reach import ByCell, reach_under
 from ._players import SomeMove
 
 # Tuned together, by play against random bots and against itself. The unit is one step.

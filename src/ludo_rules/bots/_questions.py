@@ -33,8 +33,7 @@ from ludo_rules._internal import (
     checked_token,
     steps_to_finish,
 )
-
-from ._analysis.reach import reach_under
+from ludo_rules._reach import reach_under
 
 # By the number of dice: in how many ways each roll can fall. Whole numbers keep means exact.
 WAYS: Final[Mapping[int, Counter[Roll]]] = {

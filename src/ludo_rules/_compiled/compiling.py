@@ -1,0 +1,84 @@
+"""Compiling functions with Numba."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial, wraps
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Final, TypeVar, cast
+
+import numba
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+from ludo_rules import __version__
+
+F = TypeVar("F", bound=Callable[..., object])
+
+# The wrappers that are left out would only add to the time that compiling takes.
+_jit: Final[Any] = partial(numba.njit, no_cfunc_wrapper=True, error_model="numpy", _nrt=False)
+
+
+def called(function: F) -> F:
+    """Compile *function* for other compiled functions to call."""
+    return cast("F", _jit(function, no_cpython_wrapper=True))
+
+
+def inlined(function: F) -> F:
+    """Compile a small *function* into each compiled function that calls it."""
+    return cast("F", _jit(function, no_cpython_wrapper=True, forceinline=True))
+
+
+def spliced(function: F) -> F:
+    """Paste a large *function* into its caller before compiling.
+
+    A function that is `called` or `inlined` is compiled again at each level of calls above it.
+    """
+    return cast("F", _jit(function, inline="always"))
+
+
+def copy_record(target: Any, source: Any) -> None:
+    """Copy one record over another."""
+    target.setfield(source, source.dtype)
+
+
+@intrinsic
+def _memcpy(_: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, pointers: Any) -> None:
+        cgutils.raw_memcpy(builder, *pointers, cgutils.intp_t(target.size), 1)
+
+    return numba.void(target, source), generate
+
+
+overload(copy_record)(lambda target, source: lambda target, source: _memcpy(target, source))
+
+
+def kernel(function: F) -> F:
+    """Compile *function* on its first call from Python, and keep the result on disk."""
+    # Numba's cache watches one file, but a kernel holds code from others. It goes by this name.
+    folders = Path(__file__).parent, Path(function.__code__.co_filename).parent
+    function.__qualname__ += f"_{_digest(*folders)}"
+    try:
+        compiled = _jit(function, nogil=True, cache=True)
+    except RuntimeError:  # Numba found no folder that it can write to.
+        compiled = _jit(function, nogil=True)
+    if compiled is function:  # NUMBA_DISABLE_JIT is set.
+        return function
+
+    @wraps(function)
+    def run(*arguments: object) -> object:
+        if not compiled.overloads:
+            # Ctrl-C inside the compiler can be lost, or break it. Only the main thread hears it.
+            compiler = ThreadPoolExecutor(1)
+            job = compiler.submit(compiled.compile, tuple(map(numba.typeof, arguments)))
+            compiler.shutdown(wait=False)
+            job.result()
+        return compiled(*arguments)
+
+    return cast("F", run)
+
+
+@cache
+def _digest(*folders: Path) -> str:
+    sources = [path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py"))]
+    return sha256(b"".join([__version__.encode(), *sources])).hexdigest()[:12]

@@ -1,0 +1,787 @@
+"""The rules once more, on records, for Numba. The tests hold them to the core.
+
+The engine knows no geometry: it reads the tables of `records`. It checks nothing, so its callers
+must. Where dice decide a condition it is written with & and |, not `and` and `or`, because a
+branch that the processor guesses wrong costs about as much as the rest of a roll.
+"""
+
+from typing import Final
+
+import numpy as np
+
+from ludo_rules._internal import MAX_TOKENS
+from ludo_rules._reach import LAPPING, SEVENS, USUAL
+
+from .compiling import called, copy_record, inlined, kernel, spliced
+from .records import (
+    CAME_HOME,
+    CAPTURE_BONUS,
+    CAPTURED,
+    ENTERED,
+    FINISHED,
+    FORWARD,
+    FULL,
+    GAME,
+    HOME_BONUS,
+    IN_YARD,
+    NO_FACE,
+    NOBODY,
+    NOWHERE,
+    ON_START,
+    PLACES,
+    SEATS,
+    SECOND_DIE,
+    WAYS,
+    Array,
+    Record,
+    Records,
+    record_type,
+)
+
+# Sets.
+
+
+@inlined
+def size_of(members: int) -> int:
+    """Return how many members a set has. This compiles to one instruction."""
+    size = 0
+    while members:
+        members &= members - 1
+        size += 1
+    return size
+
+
+@inlined
+def _lowest(members: int) -> int:
+    return size_of((members & -members) - 1)
+
+
+@spliced
+def _nth(members: int, index: int) -> int:
+    for skipped in range(MAX_TOKENS - 1):  # As many as there usually are, without a branch.
+        members &= members - (skipped < index)
+    for _ in range(MAX_TOKENS - 1, index):
+        members &= members - 1
+    return _lowest(members)
+
+
+@inlined
+def _tokens_on(game: Record, seat: int, place: int) -> int:
+    tokens = 0
+    for token in range(MAX_TOKENS):
+        tokens |= (game.places[seat, token] == place) << token
+    return tokens
+
+
+@inlined
+def _count_on(game: Record, seat: int, place: int) -> int:
+    count = 0
+    for token in range(MAX_TOKENS):
+        count += game.places[seat, token] == place
+    return count
+
+
+@called
+def _crowd(rules: Record, game: Record, seat: int, place: int) -> int:
+    """Return the set of everybody's tokens on a cell, four bits to a seat."""
+    crowd = 0
+    for other in range(SEATS):
+        crowd |= _tokens_on(game, other, rules.meets[seat, place, other]) << MAX_TOKENS * other
+    return crowd
+
+
+# The steps of one die or bonus. A step is eight times its token plus its way, so a set of steps
+# is in the order in which they are listed.
+
+_PER_TOKEN: Final = 8
+_ALL_WAYS: Final = (1 << WAYS) - 1
+
+
+@inlined
+def _gait(rules: Record, game: Record, seat: int) -> int:
+    if rules.capture_first:
+        return USUAL if game.has_captured >> seat & 1 else LAPPING
+    if rules.six_counts_seven:
+        return USUAL if _count_on(game, seat, IN_YARD) else SEVENS
+    return USUAL
+
+
+@spliced
+def _steps(rules: Record, game: Record, seat: int, count: int) -> int:
+    """Return the set of steps that a colour can make with one die or bonus."""
+    targets, steps = rules.targets[_gait(rules, game, seat), count], 0
+    for token in range(MAX_TOKENS):
+        steps |= (targets[game.places[seat, token], FORWARD] > 0) << _PER_TOKEN * token
+    return _among_others(rules, game, seat, count, steps) if rules.has_obstacles else steps
+
+
+@called
+def _among_others(rules: Record, game: Record, seat: int, count: int, steps: int) -> int:
+    """Add the kicks to the forward *steps*, and take out what other tokens forbid."""
+    gait = _gait(rules, game, seat)
+    if rules.ways > 1:
+        steps |= _kicks(rules, game, seat, gait, count)
+    if rules.blocks or rules.barriers:
+        steps = _past_walls(rules, game, seat, gait, count, steps)
+    if rules.ways > 1 or rules.barriers or not rules.stacking:
+        steps = _with_room(rules, game, seat, gait, count, steps)
+    if count > 6:
+        return steps
+    from_start = from_barrier = 0
+    for token in range(MAX_TOKENS):
+        source, own = game.places[seat, token], steps & _ALL_WAYS << _PER_TOKEN * token
+        from_start |= own * (source == ON_START)
+        from_barrier |= own * (rules.is_cell[source] & (_count_on(game, seat, source) > 1))
+    if rules.clear_start and from_start and _count_on(game, seat, IN_YARD):
+        return from_start
+    return from_barrier if rules.barriers and count == 6 and from_barrier else steps
+
+
+@spliced
+def _kicks(rules: Record, game: Record, seat: int, gait: int, count: int) -> int:
+    kicks = 0
+    for token in range(MAX_TOKENS):
+        source = game.places[seat, token]
+        for way in range(FORWARD + 1, WAYS):
+            target = rules.targets[gait, count, source, way]
+            if _meets_prey(rules, game, seat, target) and _victims(rules, game, seat, target) > 0:
+                between = rules.between[gait, count, source, way]
+                kicks |= (_crowd(rules, game, seat, between) == 0) << _PER_TOKEN * token + way
+    return kicks
+
+
+@spliced
+def _past_walls(rules: Record, game: Record, seat: int, gait: int, count: int, steps: int) -> int:
+    """Keep the steps that no block or barrier bars."""
+    for other in range(SEATS):
+        if rules.barriers or rules.opponents[seat] >> other & 1:
+            for token in range(1, MAX_TOKENS):
+                place = game.places[other, token]
+                wall, left = rules.meets[other, place, seat], steps
+                if (wall != NOWHERE) & (_count_on(game, other, place) > 1):
+                    while left:
+                        step = _lowest(left)
+                        left &= left - 1
+                        source = game.places[seat, step >> 3]
+                        crossed = rules.crossed[gait, count, source, step & 7, wall >> 3]
+                        steps ^= (crossed >> (wall & 7) & 1 > 0) << step
+    return steps
+
+
+@spliced
+def _with_room(rules: Record, game: Record, seat: int, gait: int, count: int, steps: int) -> int:
+    """Keep each token's first way to each target on which there is room for it."""
+    left = steps
+    while left:
+        step = _lowest(left)
+        left &= left - 1
+        token, way = step >> 3, step & 7
+        targets = rules.targets[gait, count, game.places[seat, token]]
+        is_out = _is_taken(rules, game, seat, token, targets[way])
+        for earlier in range(way):
+            is_out |= (steps >> step - way + earlier & 1 > 0) & (targets[earlier] == targets[way])
+        steps ^= is_out << step
+    return steps
+
+
+@called
+def _is_taken(rules: Record, game: Record, seat: int, token: int, target: int) -> bool:
+    """Tell whether a cell has no room for a token."""
+    if rules.barriers and size_of(_crowd(rules, game, seat, target)) > 1:
+        return not (game.places[seat, token] == IN_YARD and _in_the_doorway(rules, game, seat))
+    if rules.stacking:
+        return False
+    return bool(rules.is_cell[target] & (_tokens_on(game, seat, target) & ~(1 << token) > 0))
+
+
+@called
+def _in_the_doorway(rules: Record, game: Record, seat: int) -> int:
+    """Return the opposing token that entering captures under ``barriers``, as a set."""
+    victim = 0
+    if size_of(_crowd(rules, game, seat, ON_START)) > 1:
+        for other in range(SEATS):
+            there = _tokens_on(game, other, rules.meets[seat, ON_START, other])
+            is_later = game.later_arrivals[seat] == other
+            if there and rules.opponents[seat] >> other & 1 and (is_later or not victim):
+                victim = there << MAX_TOKENS * other
+    return victim
+
+
+# What a step does.
+
+_REPELLED: Final = -1
+
+
+@inlined
+def _meets_prey(rules: Record, game: Record, seat: int, target: int) -> bool:
+    """Tell whether `_victims` has anything to decide. This compiles to a vector comparison."""
+    found = False
+    for other in range(SEATS):
+        for token in range(MAX_TOKENS):
+            found |= game.places[other, token] == rules.prey[seat, target, other]
+    return found
+
+
+@called
+def _victims(rules: Record, game: Record, seat: int, target: int) -> int:
+    """Return the set of tokens that a landing captures, or `_REPELLED`."""
+    victims = 0
+    for other in range(SEATS):
+        theirs = rules.prey[seat, target, other]
+        there = _tokens_on(game, other, theirs)
+        if there:
+            is_protected = rules.is_safe[seat, target] or (
+                rules.own_start_safe > 0 and theirs == ON_START
+            )
+            if rules.safe_pairs and not (rules.own_start_safe and target == ON_START):
+                is_protected |= size_of(there) > 1
+            if not is_protected:
+                victims |= there << MAX_TOKENS * other
+            elif rules.repel:
+                return _REPELLED
+    return victims & -victims if rules.capturer_goes_home else victims
+
+
+@spliced
+def _put(rules: Record, game: Record, seat: int, token: int, place: int) -> None:
+    if rules.barriers:
+        _note_arrival(rules, game, seat, token, place)
+    game.places[seat, token] = place
+
+
+@called
+def _note_arrival(rules: Record, game: Record, seat: int, token: int, place: int) -> None:
+    """Remember the later of two opponents on a start, for as long as both stand there."""
+    left, owner = rules.start_of[seat, game.places[seat, token]], rules.start_of[seat, place]
+    if left != NOBODY:
+        game.later_arrivals[left] = NOBODY
+    if owner != NOBODY and game.seated >> owner & rules.opponents[owner] >> seat & 1:
+        for other in range(SEATS):
+            is_there = _count_on(game, other, rules.meets[seat, place, other])
+            if is_there and other != seat and rules.opponents[owner] >> other & 1:
+                game.later_arrivals[owner] = seat
+
+
+@spliced
+def _do(rules: Record, game: Record, seat: int, count: int, step: int) -> int:
+    """Make a legal step, and return what it has done."""
+    token, way = step >> 3, step & 7
+    source = game.places[seat, token]
+    target = rules.targets[_gait(rules, game, seat), count, source, way]
+    done = ENTERED * (source == IN_YARD)
+    if rules.has_jumps | rules.barriers | _meets_prey(rules, game, seat, target):
+        done |= _land_and_jump(rules, game, seat, token, target, way)
+    else:
+        game.places[seat, token] = target
+    if rules.is_home[game.places[seat, token]] and not rules.is_home[source]:
+        done |= _come_home(rules, game, seat)
+    return done
+
+
+@spliced
+def _land_and_jump(
+    rules: Record, game: Record, seat: int, token: int, target: int, way: int
+) -> int:
+    done = _land(rules, game, seat, token, target)
+    beyond = rules.jumps[_gait(rules, game, seat), seat, target]
+    if not beyond or way != FORWARD or game.places[seat, token] != target:
+        return done
+    for other in range(SEATS):
+        is_block = rules.blocks and _count_on(game, other, rules.meets[seat, beyond, other]) > 1
+        if is_block and rules.opponents[seat] >> other & 1:
+            return done
+    if _is_taken(rules, game, seat, token, beyond):
+        return done
+    return done | _land(rules, game, seat, token, beyond)
+
+
+@called
+def _land(rules: Record, game: Record, seat: int, token: int, target: int) -> int:
+    victims = _victims(rules, game, seat, target) if _meets_prey(rules, game, seat, target) else 0
+    if rules.barriers and game.places[seat, token] == IN_YARD:
+        victims = _in_the_doorway(rules, game, seat)
+    if victims <= 0:
+        _put(rules, game, seat, token, IN_YARD if victims == _REPELLED else target)
+        return 0
+    sent_to = ON_START if rules.capture_to_start else IN_YARD
+    while victims:
+        victim = _lowest(victims)
+        victims &= victims - 1
+        _put(rules, game, victim // MAX_TOKENS, victim % MAX_TOKENS, sent_to)
+    game.has_captured |= rules.capture_first << seat
+    _put(rules, game, seat, token, rules.home if rules.capturer_goes_home else target)
+    return CAPTURED
+
+
+@called
+def _come_home(rules: Record, game: Record, seat: int) -> int:
+    home = ahead = 0
+    for token in range(MAX_TOKENS):
+        home += rules.is_home[game.places[seat, token]]
+    if home < rules.tokens_needed:
+        return CAME_HOME
+    for other in range(SEATS):
+        ahead += game.finished[other] > 0
+    game.finished[seat] = ahead + 1
+    game.active ^= 1 << seat
+    return CAME_HOME | FINISHED
+
+
+# Who rolls next.
+
+
+def _next_seat(playing: int, seat: int) -> int:
+    clockwise = ((seat + step) % SEATS for step in range(1, SEATS))
+    return next((other for other in clockwise if playing >> other & 1), seat)
+
+
+# By set of seats that take turns, and seat.
+_NEXT_SEAT: Final[Array] = np.array(
+    [[_next_seat(playing, seat) for seat in range(SEATS)] for playing in range(1 << SEATS)],
+    np.uint8,
+)
+_PARTNER: Final = 2  # Partners sit opposite, on four arms: their seats differ in this bit.
+
+
+@inlined
+def _movable_seats(rules: Record, game: Record) -> int:
+    """Return the set of seats whose tokens the player may move. It is empty once they are done."""
+    own = game.active & 1 << np.int64(game.turn)
+    if rules.always_moves_partner or (rules.moves_partner and not own):
+        return own | game.active & 1 << np.int64(game.turn ^ _PARTNER)  # type: ignore[no-any-return]
+    return own  # type: ignore[no-any-return]
+
+
+@inlined
+def _is_lucky(rules: Record, roll: int) -> bool:
+    return bool(rules.lucky_rolls >> roll & 1)
+
+
+@inlined
+def _is_playable(rules: Record, game: Record, roll: int) -> bool:
+    """Tell whether a roll is neither off the board, nor a third 6, nor a 6 for the bank."""
+    is_kept = _is_lucky(rules, roll) & ((game.sixes == 2) | (rules.bank_sixes > 0))
+    return bool((roll != NO_FACE) & (not is_kept))
+
+
+@spliced
+def _end_play(rules: Record, game: Record, roll: int, done: int, mover: int) -> None:
+    """Settle the turn after a play, in which *mover* was the last token to move."""
+    game.tries = 0
+    if rules.third_six_returns:
+        game.last_moved = mover
+    again = _is_lucky(rules, roll) | (done & rules.earns_roll > 0)
+    if done & FINISHED and not _movable_seats(rules, game):
+        _leave(rules, game)
+    else:
+        _end_roll(rules, game, roll, again)
+
+
+@spliced
+def _pass(rules: Record, game: Record, roll: int) -> None:
+    if roll == NO_FACE and not rules.off_board_loss:
+        return
+    if not _is_playable(rules, game, roll):
+        again = roll != NO_FACE and game.sixes < 2
+        if roll != NO_FACE and not again and game.last_moved != NOBODY:
+            seat, token = game.last_moved // MAX_TOKENS, game.last_moved % MAX_TOKENS
+            if rules.is_on_track[game.places[seat, token]]:
+                _put(rules, game, np.int64(seat), np.int64(token), IN_YARD)
+    elif rules.three_tries and game.tries < 2 and _is_waiting_to_enter(rules, game):
+        game.tries += 1
+        again = True
+    else:
+        again = _is_lucky(rules, roll) & (rules.unplayable_six_rolls_again > 0)
+    _end_roll(rules, game, roll, again)
+
+
+@called
+def _is_waiting_to_enter(rules: Record, game: Record) -> bool:
+    """Tell whether each token that the player may move is in the yard, or as far home as can be."""
+    is_waiting = True
+    for seat in range(SEATS):
+        if _movable_seats(rules, game) >> seat & 1:
+            out = rules.tokens_per_player - _count_on(game, seat, IN_YARD)
+            for token in range(rules.tokens_per_player):
+                place = game.places[seat, token]
+                is_deep = rules.to_go[place] < (1 if rules.shared_home else out)
+                is_waiting &= (place == IN_YARD) | is_deep
+    return is_waiting
+
+
+@spliced
+def _end_roll(rules: Record, game: Record, roll: int, again: bool) -> None:
+    game.sixes = (game.sixes + 1) * (again & _is_lucky(rules, roll) & rules.third_six_forfeits)
+    game.tries *= again
+    if rules.third_six_returns and not game.sixes:
+        game.last_moved = NOBODY
+    if rules.turn_limit and not again and _count_turn(rules, game):
+        return
+    following = _NEXT_SEAT[game.seated if rules.moves_partner else game.active, game.turn]
+    game.turn = game.turn if again else following
+
+
+@called
+def _count_turn(rules: Record, game: Record) -> bool:
+    """Count the player's turn. If that was the last of all, end the game and say so."""
+    game.turns[game.turn] = min(game.turns[game.turn] + 1, rules.turn_limit)
+    for seat in range(SEATS):
+        if game.active >> seat & 1 and game.turns[seat] < rules.turn_limit:
+            return False
+    best = -MAX_TOKENS * PLACES
+    for seat in range(SEATS):
+        standing = _standing(rules, game, seat)
+        if game.active >> seat & 1 and standing >= best:
+            game.winners = game.winners * (standing == best) | 1 << seat
+            best = standing
+    return True
+
+
+@spliced
+def _standing(rules: Record, game: Record, seat: int) -> int:
+    """Return a player's score, or else minus the steps that their leading tokens have to go."""
+    score = to_go = 0
+    for token in range(rules.tokens_per_player):
+        steps, ahead = rules.to_go[game.places[seat, token]], 0
+        for other in range(rules.tokens_per_player):
+            ahead += rules.to_go[game.places[seat, other]] < steps + (other < token)
+        to_go += steps * (ahead < rules.tokens_needed)
+        score += rules.scores[game.places[seat, token]]
+    return score if rules.points else -to_go
+
+
+@called
+def _leave(rules: Record, game: Record) -> None:
+    """Settle a game in which the player to move has just finished."""
+    seat = np.int64(game.turn)
+    game.sixes, game.last_moved = 0, NOBODY
+    if rules.teams:
+        if not game.active & ~rules.opponents[seat]:
+            game.winners = game.seated & ~rules.opponents[seat]
+    elif not rules.play_for_places or size_of(np.int64(game.active)) == 1:
+        for other in range(SEATS):
+            game.winners |= np.int64(game.finished[other] == 1) << other
+    if not game.winners:
+        for token in range(rules.tokens_per_player):
+            if not rules.is_home[game.places[seat, token]]:
+                _put(rules, game, seat, token, IN_YARD)
+        game.turn = _NEXT_SEAT[game.active, seat]
+
+
+# Whole plays. They are found depth first, on a stack of plays that are under way.
+
+MOST_STEPS: Final = 7  # A die and six bonuses.
+# Three dice of a bank, in three orders. A die and six bonuses give fewer: 4 ** 7.
+MOST_PLAYS: Final = 3 * (MAX_TOKENS * WAYS) ** 3
+_PARTNERS_STEPS: Final = 32  # In a set of steps for two colours, the partner's begin here.
+
+PLAY: Final = record_type(
+    game=GAME,  # The board as the steps leave it. In a finished play, the next state.
+    # By step: the token that moves (four times its seat, plus its index), from where, and to where.
+    movers=("u1", (MOST_STEPS,)),
+    sources=("u1", (MOST_STEPS,)),
+    targets=("u1", (MOST_STEPS,)),
+    length="u1",
+    done="u1",
+    count="u1",  # What the next step spends.
+    left="i4",  # The dice and bonuses to be played: two bits for how many of each count.
+    untried="i4",  # Those of them that the next step has not tried yet.
+    steps="i8",  # The set of next steps for this count that have not been tried yet.
+    passing="i8",  # The set of next steps by which a token would pass over.
+)
+ROOM: Final = record_type(
+    stack=(PLAY, (MOST_STEPS,)),
+    passed=GAME,  # The board on which a token stands that passes over.
+    plays=(PLAY, (MOST_PLAYS,)),
+    # What `merge_plays` finds. By result: its first play, and its key. By play: its result.
+    firsts=("i4", (MOST_PLAYS,)),
+    keys=("i8", (MOST_PLAYS,)),
+    results=("i4", (MOST_PLAYS,)),
+)
+
+
+def new_room() -> Record:
+    """Return room for the plays of one roll. Only the part that is used takes up memory."""
+    return np.empty(1, ROOM)[0]
+
+
+@called
+def list_plays(rules: Record, game: Record, roll: int, room: Record) -> int:
+    """Put the plays of *roll* in ``room.plays``, as ``legal_moves`` lists them. Return how many.
+
+    A pass is a play of no steps. A game that is over has one, which changes nothing.
+    """
+    found = 0
+    if _is_playable(rules, game, roll) and not game.winners:
+        found = _search(rules, game, roll, room)
+    for wanted in rules.filters:
+        if wanted and found > 1:
+            found = _keep(room, found, wanted)
+    for index in range(found):
+        play = room.plays[index]
+        _end_play(rules, play.game, roll, play.done, play.movers[play.length - 1])
+    if not found:
+        play = room.plays[0]
+        copy_record(play.game, game)
+        play.length = play.done = 0
+        if not game.winners:
+            _pass(rules, play.game, roll)
+    return max(found, 1)
+
+
+@spliced
+def _search(rules: Record, game: Record, roll: int, room: Record) -> int:
+    root = room.stack[0]
+    copy_record(root.game, game)
+    root.length = root.done = root.steps = root.passing = 0
+    root.left = (1 << 2 * (roll % SECOND_DIE)) + (rules.bank_sixes * game.sixes << 2 * 6)
+    if rules.dice == 2:
+        root.left += 1 << 2 * (roll // SECOND_DIE)
+    root.untried = root.left
+    depth, found, play = 0, 0, root
+    while depth >= 0:
+        # This is the play on top of the stack, or else a new one, which may be complete.
+        has_steps = play.steps > 0 or (play.untried > 0 and _find_steps(rules, play, room))
+        if play.length > depth:
+            if has_steps:
+                depth += 1
+                copy_record(room.stack[depth], play)
+            else:
+                found += 1
+        elif not has_steps:
+            depth -= 1
+        play = room.stack[max(depth, 0)]
+        if play.steps:
+            parent, play = play, room.plays[found]
+            copy_record(play, parent)
+            step = _lowest(parent.steps)
+            parent.steps &= parent.steps - 1
+            _extend(rules, game, play, step, room)
+    return found
+
+
+@spliced
+def _find_steps(rules: Record, play: Record, room: Record) -> bool:
+    """Find the steps of the highest count not tried yet that has any. Tell whether one has."""
+    game, movable = play.game, _movable_seats(rules, play.game)
+    steps, count = 0, HOME_BONUS + 1
+    while play.untried and not steps:
+        count -= 1
+        if not play.untried >> 2 * count:
+            continue
+        play.untried &= (1 << 2 * count) - 1
+        for hand in range(3 if play.passing else 1 + rules.moves_partner):
+            seat = np.int64(
+                game.turn ^ _PARTNER * hand if hand < 2 else play.movers[0] // MAX_TOKENS
+            )
+            if movable >> seat & 1 or hand == 2:
+                own = _steps(rules, game if hand < 2 else room.passed, seat, count)
+                own <<= _PARTNERS_STEPS * (seat != game.turn)
+                steps |= own & (~play.passing if hand < 2 else play.passing)
+    play.steps, play.count = steps, count
+    return steps > 0
+
+
+@spliced
+def _extend(rules: Record, origin: Record, play: Record, step: int, room: Record) -> None:
+    """Add a step to a play."""
+    if play.passing >> step & 1:
+        copy_record(play.game, room.passed)
+        play.done &= ENTERED
+    game, count, length = play.game, np.int64(play.count), np.int64(play.length)
+    hand, token, way = step // _PARTNERS_STEPS, step % _PARTNERS_STEPS >> 3, step & 7
+    seat = np.int64(game.turn) ^ _PARTNER * hand
+    source = game.places[seat, token]
+    target = rules.targets[_gait(rules, game, seat), count, source, way]
+    play.movers[length] = MAX_TOKENS * seat + token
+    play.sources[length], play.targets[length], play.length = source, target, length + 1
+    done = _do(rules, game, seat, count, step % _PARTNERS_STEPS)
+
+    left, play.passing = play.left - (1 << 2 * count), 0
+    if length + 1 < MOST_STEPS:
+        left += (rules.capture_steps * (done & CAPTURED) > 0) << 2 * CAPTURE_BONUS
+        left += (rules.home_steps * (done & CAME_HOME) > 0) << 2 * HOME_BONUS
+    is_carried = rules.capturer_goes_home and done & CAPTURED
+    if done & FINISHED and not is_carried and not _movable_seats(rules, game):
+        left = 0
+    was_moved_on = is_carried or game.places[seat, token] != target
+    if rules.capturer_goes_home and left and way == FORWARD and was_moved_on:
+        copy_record(room.passed, origin)
+        room.passed.places[seat, token] = target
+        play.passing = _ALL_WAYS << step
+    play.left, play.untried, play.steps = left, left, 0
+    play.done |= done | FULL * (left == 0)
+
+
+@spliced
+def _keep(room: Record, found: int, wanted: int) -> int:
+    """Keep the plays that have done what is *wanted*, or all if none has. Return how many."""
+    kept = 0
+    for index in range(found):
+        if room.plays[index].done & wanted:
+            if kept < index:
+                copy_record(room.plays[kept], room.plays[index])
+            kept += 1
+    return kept or found
+
+
+# By seat and place: 56 random bits. Their sum tells boards apart, whichever token stands where.
+_KEYS: Final[Array] = np.random.default_rng(0).integers(2**56, size=(3 * SEATS + 2, 256))
+
+
+@called
+def merge_plays(room: Record, found: int) -> int:
+    """Sort the plays that are listed by their result, as the fields of *room* say. Return how many.
+
+    Results are equal if they differ only in which of a colour's tokens is which.
+    """
+    results = 0
+    for index in range(found):
+        game, key = room.plays[index].game, 0
+        if found > 1:
+            key = _KEYS[-1, game.turn + 8 * game.sixes] + _KEYS[-2, game.has_captured]
+            for seat in range(SEATS):
+                key += _KEYS[SEATS + seat, game.later_arrivals[seat] ^ 8 * game.finished[seat]]
+                for token in range(MAX_TOKENS):
+                    key += _KEYS[seat, game.places[seat, token]]
+            if game.last_moved != NOBODY:
+                seat, token = game.last_moved // MAX_TOKENS, game.last_moved % MAX_TOKENS
+                key += _KEYS[2 * SEATS + seat, game.places[seat, token]]
+        result = 0
+        while result < results and room.keys[result] != key:
+            result += 1
+        if result == results:
+            room.firsts[result], room.keys[result] = index, key
+            results += 1
+        room.results[index] = result
+    return results
+
+
+# Luck, from SplitMix64: a counter that goes up in steps of GAMMA, and is then mixed.
+
+GAMMA: Final = np.uint64(0x9E3779B97F4A7C15)
+
+
+@inlined
+def mix(counter: np.uint64) -> np.uint64:
+    """Return the random bits for a counter."""
+    bits = (counter ^ counter >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return bits ^ bits >> np.uint64(31)
+
+
+@inlined
+def throw(rules: Record, bits: np.uint64, off_board_chance: float) -> int:
+    """Return a roll from the low 32 of *bits*, even to one part in 10**8."""
+    if off_board_chance and mix(bits) >= (1 - off_board_chance) ** rules.dice * 2.0**64:
+        return NO_FACE
+    spread = 6 * np.int64(bits & np.uint64(0xFFFFFFFF))
+    one, other = 1 + (spread >> 32), 1 + (6 * (spread & 0xFFFFFFFF) >> 32)
+    return one if rules.dice == 1 else max(one, other) + SECOND_DIE * min(one, other)  # type: ignore[return-value]
+
+
+@spliced
+def _play_one_step(rules: Record, game: Record, roll: int, lot: int) -> None:
+    """Play the step that a *lot* of 32 random bits draws, without listing the others."""
+    seat = np.int64(game.turn)
+    steps = _steps(rules, game, seat, roll) * _is_playable(rules, game, roll)
+    if steps:
+        step = _nth(steps, lot * size_of(steps) >> 32)
+        done = _do(rules, game, seat, roll, step)
+        _end_play(rules, game, roll, done, MAX_TOKENS * seat + (step >> 3))
+    else:
+        _pass(rules, game, roll)
+
+
+# Many games at once.
+
+
+@kernel
+def _throw_each(rules: Record, keys: Array, off_board_chance: float, rolls: Array) -> None:
+    for index in range(len(keys)):
+        rolls[index] = throw(rules, mix(keys[index] * GAMMA), off_board_chance)
+
+
+def throws(rules: Record, keys: Array, off_board_chance: float = 0.0) -> Array:
+    """Return a roll for each of *keys*. It depends on nothing but that key."""
+    rolls = np.empty(len(keys), np.uint8)
+    _throw_each(rules, np.array(keys, np.uint64), float(off_board_chance), rolls)
+    return rolls
+
+
+MOST_ROLLS: Final = 10**7  # No game takes so many, unless it cannot end.
+
+
+@kernel
+def play_out(rules: Record, games: Array, key: int, off_board_chance: float, room: Record) -> int:
+    """Play each game to its end at random, in place, and return the rolls thrown.
+
+    A game's dice depend on nothing but *key* plus its index, so work can be shared out freely.
+    The work stops at a game that is not over after `MOST_ROLLS`.
+    """
+    total = 0
+    for index in range(len(games)):
+        game, counter, rolls = games[index], mix(np.uint64(key + index) * GAMMA), 0
+        while not game.winners:
+            if rolls == MOST_ROLLS:
+                return total
+            counter += GAMMA
+            bits = mix(counter)
+            roll = throw(rules, bits, off_board_chance)
+            if rules.has_long_plays or rules.moves_partner or rules.filters[0]:
+                found = list_plays(rules, game, roll, room)
+                copy_record(game, room.plays[np.int64(bits >> np.uint64(32)) * found >> 32].game)
+            else:
+                _play_one_step(rules, game, roll, np.int64(bits >> np.uint64(32)))
+            rolls += 1
+        total += rolls
+    return total
+
+
+PASS: Final = MAX_TOKENS
+
+
+@spliced
+def action_of(rules: Record, room: Record, index: int) -> int:
+    """Return the action that stands for a play: its token where that says all, else its index."""
+    if rules.has_long_plays or rules.ways > 1 or rules.always_moves_partner:
+        return index
+    play = room.plays[index]
+    return play.movers[0] % MAX_TOKENS if play.length else PASS  # type: ignore[no-any-return]
+
+
+@kernel
+def _fill_successors(
+    rules: Record,
+    games: Array,
+    rolls: Array,
+    first: int,
+    room: Record,
+    parents: Array,
+    actions: Array,
+    after: Array,
+    filled: int,
+) -> tuple[int, int]:
+    """Go on from the *first* game while there is room. Return the next game, and the rows filled."""
+    for parent in range(first, len(games)):
+        results = merge_plays(room, list_plays(rules, games[parent], np.int64(rolls[parent]), room))
+        if filled + results > len(after):
+            return parent, filled
+        for result in range(results):
+            index = room.firsts[result]
+            parents[filled], actions[filled] = parent, action_of(rules, room, index)
+            copy_record(after[filled], room.plays[index].game)
+            filled += 1
+    return len(games), filled
+
+
+def successors(rules: Record, games: Records, rolls: Array) -> tuple[Array, Array, Records]:
+    """Return the game, the action and the next state of each real choice, in order."""
+    rolls, room, size = np.array(rolls, np.uint8), new_room(), 4 * len(games)
+    rows = np.empty(size, np.intp), np.empty(size, np.intp), np.empty(size, GAME)
+    done = filled = 0
+    while done < len(games):
+        done, filled = _fill_successors(rules, games, rolls, done, room, *rows, filled)
+        for row in rows:
+            row.resize(filled if done == len(games) else 2 * len(row), refcheck=False)
+    return rows

@@ -1,0 +1,329 @@
+"""States and rulesets as the flat records that compiled code reads.
+
+A token's *place* is its position plus one. That is never negative, so it indexes a table as it is.
+A set of seats, tokens or steps is a number with a bit for each member.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import Any, Final, NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import numpy.typing as npt
+
+from ludo_rules import (
+    MUST_CAPTURE,
+    MUST_ENTER,
+    SIX_ARMS,
+    YARD,
+    Color,
+    InvalidRulesetError,
+    Ruleset,
+    State,
+    new_game,
+    opponents,
+)
+from ludo_rules._core.rules import kicks, paths
+from ludo_rules._core.values.dice import lucky_rolls
+from ludo_rules._internal import FACES, MAX_TOKENS, listed
+from ludo_rules._reach import reach_under
+
+Records: TypeAlias = npt.NDArray[np.void]
+# Compiled code reads a record's fields as attributes, which NumPy's types cannot express.
+Record: TypeAlias = Any
+Array: TypeAlias = Any
+
+COLORS: Final = SIX_ARMS.colors
+SEATS: Final = len(COLORS)
+NOBODY: Final = 255
+
+IN_YARD: Final = 0
+ON_START: Final = 1
+ABSENT: Final = 131  # The place of a token that a game lacks. The largest board ends before it.
+PLACES: Final = ABSENT + 1
+NOWHERE: Final = 255
+
+# A roll is one number: the die, or the higher of two dice plus eight times the lower.
+NO_FACE: Final = 0  # A die left the board.
+SECOND_DIE: Final = 8
+
+# A step spends a *count*: a die from 1 to 6, or one of these bonuses.
+CAPTURE_BONUS: Final = 7
+HOME_BONUS: Final = 8
+# A step takes a *way*: forwards, or else one of up to four kicks.
+FORWARD: Final = 0
+WAYS: Final = 5
+
+# What a play has done.
+CAPTURED: Final = 1
+ENTERED: Final = 2
+CAME_HOME: Final = 4
+FINISHED: Final = 8
+FULL: Final = 16  # It leaves neither of two dice unused.
+
+
+def record_type(**fields: Any) -> np.dtype[np.void]:
+    """Return the type of a record whose fields are attributes, in plain Python too."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+
+
+class Game(NamedTuple):
+    """A state without its rules and notes, with the fields of a `GAME` record."""
+
+    places: list[list[int]]  # By seat and token.
+    turn: int
+    sixes: int
+    tries: int
+    last_moved: int  # Four times its seat plus its token, or NOBODY.
+    # Sets of seats. A game is over when it has winners.
+    seated: int
+    active: int
+    has_captured: int
+    winners: int
+    # By seat: 1 for the first on that list of the state, 2 for the second, 0 for the others.
+    finished: list[int]
+    resigned: list[int]
+    final_ranking: list[int]
+    later_arrivals: list[int]  # By the seat whose start it is: a seat, or NOBODY.
+    turns: list[int]
+    tied: bool
+
+
+# It has no padding, so equal states have equal bytes.
+GAME: Final = record_type(
+    places=("u1", (SEATS, MAX_TOKENS)),
+    **dict.fromkeys(("turn", "sixes", "tries", "last_moved"), "u1"),
+    **dict.fromkeys(("seated", "active", "has_captured", "winners"), "u1"),
+    **dict.fromkeys(("finished", "resigned", "final_ranking", "later_arrivals"), ("u1", (SEATS,))),
+    turns=("u2", (SEATS,)),
+    tied="u4",
+)
+
+
+def flat(state: State) -> Game:
+    """Return *state* in plain numbers."""
+    places = [[ABSENT] * MAX_TOKENS for _ in COLORS]
+    for color, row in state.tokens.items():
+        places[color.seat][: len(row)] = [position - YARD for position in row]
+    return Game(
+        places=places,
+        turn=state.turn.seat,
+        sixes=state.sixes,
+        tries=state.tries,
+        last_moved=NOBODY,
+        seated=seats(state.players),
+        active=seats(state.active),
+        has_captured=seats(state.has_captured),
+        winners=seats(state.winners),
+        finished=_numbered(state.finished),
+        resigned=_numbered(state.resigned),
+        final_ranking=_numbered(state.final_ranking),
+        later_arrivals=[NOBODY] * SEATS,
+        turns=[0] * SEATS,
+        tied=False,
+    )
+
+
+def game_records(states: Iterable[State]) -> Records:
+    """Return a record for each of *states*."""
+    return np.array([tuple(flat(state)) for state in states], GAME)
+
+
+def state_of(record: Record, rules: Ruleset) -> State:
+    """Return the state that a record stands for."""
+    game = Game(*(np.asarray(field).tolist() for field in record.item()))
+    rows = [[place + YARD for place in row[: rules.tokens_per_player]] for row in game.places]
+    return State(
+        tokens={color: rows[color.seat] for color in colors_in(game.seated)},
+        turn=COLORS[game.turn],
+        rules=rules,
+        sixes=game.sixes,
+        tries=game.tries,
+        finished=_in_order(game.finished),
+        resigned=_in_order(game.resigned),
+        has_captured=colors_in(game.has_captured),
+        final_ranking=_in_order(game.final_ranking),
+    )
+
+
+def copied(records: Records) -> Records:
+    """Return a copy. NumPy's own goes field by field, which takes longer than playing a roll."""
+    return records.view(np.uint8).copy().view(records.dtype)
+
+
+def seats(colors: Iterable[Color]) -> int:
+    """Return the set of the seats of *colors*."""
+    return sum([1 << color.seat for color in colors])
+
+
+def colors_in(seats: int) -> list[Color]:
+    """Return the members of a set of seats."""
+    return [color for color in COLORS if seats >> color.seat & 1]
+
+
+def _numbered(colors: Sequence[Color]) -> list[int]:
+    numbers = [0] * SEATS
+    for number, color in enumerate(colors, 1):
+        numbers[color.seat] = number
+    return numbers
+
+
+def _in_order(numbers: list[int]) -> list[Color]:
+    return [color for number, color in sorted(zip(numbers, COLORS, strict=True)) if number]
+
+
+def roll_code(high: int, low: int = 0) -> int:
+    """Return the number that stands for one die, or for two."""
+    return high + SECOND_DIE * low
+
+
+# The options that the engine reads. The others shape a table, or only the opening.
+_OPTIONS: Final = (
+    *("blocks", "stacking", "barriers", "clear_start", "safe_pairs", "own_start_safe", "repel"),
+    *("capture_first", "capturer_goes_home", "capture_to_start", "capture_steps", "home_steps"),
+    *("dice", "bank_sixes", "six_counts_seven", "third_six_forfeits", "third_six_returns"),
+    *("off_board_loss", "unplayable_six_rolls_again", "three_tries", "tokens_per_player"),
+    *("teams", "play_for_places", "points", "turn_limit"),
+)
+_BY_STEP: Final = (3, HOME_BONUS + 1, PLACES, WAYS)  # Gait, count, source and way.
+
+RULES: Final = record_type(
+    **dict.fromkeys(_OPTIONS, ("i8")),
+    arms="i8",
+    home="i8",
+    shared_home="?",
+    tokens_needed="i8",
+    ways="i8",  # How many of the ways are in use.
+    has_jumps="?",
+    has_obstacles="?",  # Whether other tokens have a say in which steps there are.
+    has_long_plays="?",
+    moves_partner="?",  # Whether a player who has finished does.
+    always_moves_partner="?",
+    lucky_rolls="i8",
+    earns_roll="i8",  # What a play must have done to earn an extra roll,
+    filters=("i8", (3,)),  # and to be kept, by each filter in turn.
+    opponents=("i8", (SEATS,)),
+    # By place.
+    to_go=("i2", (PLACES,)),
+    scores=("i2", (PLACES,)),
+    is_home=("u1", (PLACES,)),
+    is_on_track=("u1", (PLACES,)),
+    is_cell=("u1", (PLACES,)),
+    # By seat and place.
+    is_safe=("u1", (SEATS, PLACES)),
+    start_of=("u1", (SEATS, PLACES)),  # The seat whose start it is, or NOBODY.
+    meets=("u1", (SEATS, PLACES, SEATS)),  # By seat again: its place on that cell, or NOWHERE.
+    prey=("u1", (SEATS, PLACES, SEATS)),  # The same, only where a landing has consequences.
+    jumps=("u1", (3, SEATS, PLACES)),  # By gait first. 0 for no jump.
+    # By step.
+    targets=("u1", _BY_STEP),  # 0 for no such step.
+    between=("u1", _BY_STEP),  # The cell that a side kick needs empty. 0 for none.
+    crossed=("u1", (*_BY_STEP, PLACES // 8 + 1)),  # The set of places where a wall bars it.
+)
+
+# A record lasts as long as its ruleset, so any number of rulesets can be in use at once.
+_RECORDS: Final[WeakKeyDictionary[Ruleset, Record]] = WeakKeyDictionary()
+
+
+def rules_record(rules: Ruleset) -> Record:
+    """Return the options of *rules*, and the tables that the core gives for them."""
+    if (record := _RECORDS.get(rules)) is None:
+        if why := refusal(rules):
+            raise InvalidRulesetError(f"{why}: use legal_moves and apply")
+        record = np.zeros(1, RULES)[0]
+        _fill_options(record, rules)
+        _fill_places(record, rules)
+        _fill_steps(record, rules)
+        _RECORDS[rules] = record
+    return record
+
+
+def refusal(rules: Ruleset) -> str | None:
+    """Say why *rules* cannot be compiled, if they cannot."""
+    own = [
+        r.name for r in (*rules.filters, *rules.extra_rules) if r not in (MUST_CAPTURE, MUST_ENTER)
+    ]
+    names = listed(map(repr, own)) if own else None
+    return names and f"compiled code cannot run your own filters or rules, and these have {names}"
+
+
+def _fill_options(record: Record, rules: Ruleset) -> None:
+    for option in _OPTIONS:
+        record[option] = getattr(rules, option, 0) or 0
+    board, partner_tokens = rules.board, getattr(rules, "partner_tokens", "never")
+    record.arms, record.home, record.shared_home = board.arms, board.home - YARD, board.shared_home
+    record.tokens_needed = rules.tokens_to_win or rules.tokens_per_player
+    record.ways = WAYS if rules.back_kicks or rules.side_kicks or rules.home_kicks else 1
+    record.has_jumps = bool(rules.jump_squares)
+    narrows = rules.blocks or record.barriers or rules.clear_start or not rules.stacking
+    record.has_obstacles = narrows or record.ways > 1
+    bonuses = record.capture_steps or record.home_steps
+    record.has_long_plays = rules.dice == 2 or record.bank_sixes or bonuses
+    record.moves_partner = partner_tokens != "never"
+    record.always_moves_partner = partner_tokens == "always"
+    lucky = [roll if isinstance(roll, tuple) else [roll] for roll in lucky_rolls(rules)]
+    record.lucky_rolls = sum(1 << roll_code(*dice) for dice in lucky)
+    record.earns_roll = CAPTURED * rules.capture_bonus | CAME_HOME * rules.home_bonus
+    kept = [CAPTURED if rule == MUST_CAPTURE else ENTERED for rule in rules.filters]
+    kept = [FULL] * (rules.dice == 2) + kept
+    record.filters[: len(kept)] = kept
+
+
+def _fill_places(record: Record, rules: Ruleset) -> None:
+    board, reach = rules.board, reach_under(rules)
+    opening = new_game(board.colors, rules)
+    record.start_of = record.meets = record.prey = NOWHERE
+    for position in board.positions:
+        place = position - YARD
+        record.to_go[place] = board.steps_to_go(position)
+        record.scores[place] = (
+            2 * board.home
+            if position == board.home
+            else max(0, board.home - board.steps_to_go(position))
+        )
+        record.is_home[place] = board.is_home(position)
+        record.is_on_track[place] = board.square(Color.RED, position) is not None
+        record.is_cell[place] = board.cell(Color.RED, position) is not None
+    for color in board.colors:
+        seat, rivals = color.seat, opponents(opening, color)
+        record.opponents[seat] = seats(rivals)
+        for position in board.positions:
+            place, cell = position - YARD, board.cell(color, position)
+            if cell is None:
+                continue
+            record.is_safe[seat, place] = is_safe = cell in rules.safe_squares
+            for other in board.colors:
+                if (theirs := board.position(other, cell)) in reach.progress:
+                    record.meets[seat, place, other.seat] = theirs - YARD
+                    if other in rivals and (rules.repel or not is_safe):
+                        record.prey[seat, place, other.seat] = theirs - YARD
+                    if theirs == 0:
+                        record.start_of[seat, place] = other.seat
+        for gait, position in product(reach.gaits, reach.progress):
+            if (beyond := reach.jump(color, position, gait)) is not None:
+                record.jumps[gait, seat, position - YARD] = beyond - YARD
+
+
+def _fill_steps(record: Record, rules: Ruleset) -> None:
+    reach = reach_under(rules)
+    bonuses = {CAPTURE_BONUS: record.capture_steps, HOME_BONUS: record.home_steps}
+    for gait, position in product(reach.gaits, reach.progress):
+        ways = {
+            die: [("", reach.forward(position, die, gait)), *reach.kicks(position, die, gait)]
+            for die in FACES
+        }
+        for count, pips in bonuses.items():
+            if pips and position != YARD:
+                ways[count] = [("", paths.forward_path(rules, position, int(pips), laps=False))]
+        for count, named in ways.items():
+            for way, (name, path) in enumerate(named):
+                step = gait, count, position - YARD, way
+                places = [at - YARD for at in path]
+                record.targets[step] = places[-1] if path else 0
+                if name == "side_kick":
+                    record.between[step] = kicks._crossings(rules.board)[path[-2]].between - YARD
+                for place in places:
+                    # A block in a column bars only a path that ends on it.
+                    if record.barriers or record.is_on_track[place] or place == places[-1]:
+                        record.crossed[step][place // 8] |= 1 << place % 8

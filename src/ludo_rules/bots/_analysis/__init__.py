@@ -1,1 +1,0 @@
-"""Questions about a position, a roll or a whole game."""
