@@ -30,14 +30,14 @@ def cost(trials):
     for a, b in ("learned", "heuristic"), ("heuristic", "random"):
         print(f"{a} against {b}, to one point, from a pool of {POOL:,} games")
         pairs, seconds = pool(a, b, False)
-        rate = fmean(pair.a.rate for pair in pairs)
+        rate = fmean(known.rate(pair, "a") for pair in pairs)
         games = rate * (1 - rate) * (1.96 / 0.01) ** 2
         print(f"  wins alone: {games:,.0f} games, {games * seconds:.0f} s")
         for method, without_luck in ("paired dice", False), ("luck off", True):
             pairs, seconds = pool(a, b, without_luck)
             _, found = known.resampled(pairs, 100, precision=ONE_POINT, luck=without_luck)
             games = [comparison.games for comparison in found]
-            deviation = stdev(pair.a.rate for pair in pairs) * 2**0.5
+            deviation = stdev(known.rate(pair, "a") for pair in pairs) * 2**0.5
             print(
                 f"  {method}: {fmean(games):,.0f} games (at most {max(games):,} in 100 trials), "
                 f"{fmean(games) * seconds:.0f} s, deviation {deviation:.2f} a game"

@@ -4,9 +4,12 @@ from concurrent.futures import Executor, Future
 from random import Random
 from statistics import fmean
 
+from attrs import evolve
+
 import ludo_rules as ludo
 from ludo_rules import bots
-from ludo_rules.bots._contests.pairs import Pair, Share
+from ludo_rules.bots._contests.apart import Parcel
+from ludo_rules.bots._contests.games import Outcome
 
 # A race in which no token can meet another, so that it has few states.
 RACE = ludo.State(
@@ -49,8 +52,9 @@ class Recorder(Executor):
         self.pool = []
 
     def submit(self, work, numbers):
-        self.pool += (pairs := work(numbers))
-        return _done(pairs)
+        outcomes = work(numbers).value
+        self.pool += zip(outcomes[::2], outcomes[1::2], strict=True)
+        return _done(outcomes)
 
 
 class Resampler(Executor):
@@ -58,34 +62,51 @@ class Resampler(Executor):
 
     def __init__(self, pool, seed):
         self.pool, self.rng = pool, Random(seed)
-        self.truth = fmean(pair.a.rate - pair.b.rate for pair in pool)
+        self.truth = fmean(rate(pair, "a") - rate(pair, "b") for pair in pool)
 
     def submit(self, work, numbers):
-        return _done(self.rng.choices(self.pool, k=len(numbers)))
+        drawn = ((n, self.rng.choice(self.pool)) for n in numbers)
+        return _done([evolve(outcome, number=n) for n, pair in drawn for outcome in pair])
 
 
-def _done(result):
+def rate(pair, name):
+    return fmean(outcome.wins[name] - outcome.luck.get(name, 0) for outcome in pair)
+
+
+def _done(outcomes):
     future = Future()
-    future.set_result(result)
+    future.set_result(Parcel(outcomes, "games"))
     return future
 
 
 def pool_of(a, b, games, **options):
-    bots.compare(a, b, games=games, seed=1, executor=(recorder := Recorder()), **options)
+    recorder = Recorder()
+    bots.compare(a, b, games=games, seed=1, names=["a", "b"], executor=recorder, **options)
     return recorder.pool
 
 
 def rare_blunders(one_in):
     """Bots that play alike, but that the second throws away a won game now and then."""
-    return [Pair(Share(2, 1.0), Share(0, 0.0))] + [Pair(Share(1, 0.5), Share(1, 0.5))] * (
-        one_in - 1
+    a, b = (
+        Outcome(
+            number=1,
+            table=("a", "b"),
+            rolls=1,
+            wins={"a": won, "b": 1 - won},
+            wins_by_seat={},
+            places={"a": 2 - won, "b": 1 + won},
+            luck={},
+            game=None,
+        )
+        for won in (1, 0)
     )
+    return [(a, a)] + [(a, b)] * (one_in - 1)
 
 
 def resampled(pool, trials, **options):
     """Return the truth, and so many comparisons that were drawn from *pool*."""
     source = Resampler(pool, seed=1)
-    options |= {"executor": source, "progress": False, "seed": 1}
+    options |= {"executor": source, "progress": False, "seed": 1, "names": ["a", "b"]}
     return source.truth, [bots.compare("random", "random", **options) for _ in range(trials)]
 
 

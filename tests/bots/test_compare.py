@@ -7,7 +7,7 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import Ruleset, bots, variants
-from ludo_rules.bots._contests.intervals import Mean
+from ludo_rules.bots._contests.comparison import _Mean
 
 from . import known_truths as known
 from .known_truths import RACE, laggard
@@ -81,7 +81,7 @@ def test_head_to_head_the_rates_add_up_to_one_and_the_order_changes_the_sign(opt
 
 def test_against_a_third_bot_each_takes_each_seat_in_turn():
     taken = seats_taken(players=4, against="random", games=8)
-    assert taken == [(name, color) for color in ludo.Color for name in "ab"]
+    assert taken == [(name, color) for color in ludo.STANDARD_BOARD.colors for name in "ab"]
 
 
 def test_under_teams_a_bot_is_its_own_partner():
@@ -90,7 +90,7 @@ def test_under_teams_a_bot_is_its_own_partner():
 
 
 def test_the_margin_is_students_and_a_value_that_never_varies_still_has_one():
-    values, mean = [0.1, 0.4, -0.2, 0.0, 0.3, 0.9, -0.5, 0.2], Mean(surprise=0)
+    values, mean = [0.1, 0.4, -0.2, 0.0, 0.3, 0.9, -0.5, 0.2], _Mean(surprise=0)
     for value in values:
         mean = mean.adding(value)
     assert mean.value == pytest.approx(fmean(values))
@@ -100,11 +100,13 @@ def test_the_margin_is_students_and_a_value_that_never_varies_still_has_one():
 
 
 @pytest.mark.parametrize("options", [{"games": 60}, {"precision": 0.15}])
+@pytest.mark.slow
 def test_the_interval_covers_the_truth_95_times_in_100_when_stopping_early_too(options):
     pool = known.pool_of("runner", "random", 200, rules=QUICK, luck=False)
     assert 0.93 < known.coverage(*known.resampled(pool, 400, luck=False, **options)) < 0.99
 
 
+@pytest.mark.slow
 def test_a_calm_start_does_not_stop_a_comparison_of_bots_that_rarely_differ():
     found = known.resampled(known.rare_blunders(20), 200, precision=0.05, luck=False)
     assert known.coverage(*found) > 0.93
@@ -141,6 +143,31 @@ def test_where_the_network_does_not_know_the_rules_it_says_so():
 def test_unfinished_games_are_nobody_s_win():
     found = quick(roll_limit=3)
     assert (found.unfinished, found.difference, found.scores[0].mean_place) == (20, 0, None)
+
+
+def test_a_comparison_that_finishes_no_game_gives_no_rate_and_no_verdict():
+    found = bots.compare("heuristic", "random", games=10, seed=1, roll_limit=30)
+    assert [score.win_rate for score in found.scores] == [0, 0]
+    assert (found.unfinished, found.difference, found.luck_removed) == (10, 0, False)
+    assert "no game was finished" in str(found)
+    assert "points" not in str(found)
+
+
+def test_once_a_game_is_cut_short_the_rates_are_shares_of_wins_and_the_result_says_so():
+    options = {"start": RACE, "rules": None, "roll_limit": 20, "games": 30}
+    found = quick(luck=True, **options)
+    assert 0 < found.unfinished < 30
+    assert [s.win_rate for s in found.scores] == pytest.approx([s.wins / 30 for s in found.scores])
+    assert attrs.evolve(found, note=None) == quick(luck=False, **options)
+    assert "roll limit" in found.note
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_difference_is_that_of_the_two_rates_even_when_luck_pushes_one_out_of_range(seed):
+    found = bots.compare("runner", laggard, against="random", start=RACE, games=2, seed=seed)
+    a, b = (score.win_rate for score in found.scores)
+    assert 0 <= min(a, b) <= max(a, b) <= 1
+    assert found.difference == a - b
 
 
 def test_the_text_gives_a_verdict_and_the_json_every_figure():

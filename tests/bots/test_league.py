@@ -2,28 +2,37 @@ import csv
 import io
 import json
 import os
+import re
+import select
 import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
+from types import ModuleType
 
 import attrs
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules import Ruleset, bots, variants
-from ludo_rules.bots._contests.league import fixtures
+from ludo_rules import Ruleset, bots, formats, variants
+from ludo_rules.referee import Match
+
+from .known_truths import laggard
 
 QUICK = Ruleset(tokens_per_player=2, tokens_out=2, tokens_to_win=1)
 ASK = "def bot(state, moves, rng):\n    "
+FLAKY = (
+    f"from ludo_rules import bots\n{ASK}assert rng.random() >= {{}}\n"
+    "    return bots.heuristic(state, moves, rng)"
+)
 CLASS = {
     "good": "from ludo_rules.bots import heuristic as bot",
     "chatty": f"import os\n{ASK}os.write(1, b'{{\"move\": 9}}\\n'); return moves[0]",
     "raises": f"{ASK}raise KeyError('\\x1b[2J' * 999)",
     "nonsense": f"{ASK}return object()",
     "slow": f"import time\n{ASK}time.sleep(60); return moves[0]",
-    "loops": f"import time\n{ASK}while True: time.sleep(0.01)",
     "exits": f"import os\n{ASK}os._exit(3)",
     "unfinished": "def bot(state, moves, rng)",
 }
@@ -32,7 +41,7 @@ CLASS = {
 @pytest.fixture
 def written(tmp_path):
     def written(source, name="bot"):
-        (tmp_path / f"{name}.py").write_text(source)
+        (tmp_path / f"{name}.py").write_text(source, encoding="utf-8")
         return f"{tmp_path / name}.py:bot"
 
     return written
@@ -50,10 +59,10 @@ def by_name(league):
 def marked(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     for name, source in CLASS.items():
-        (folder / f"{name}.py").write_text(source)
+        (folder / f"{name}.py").write_text(source, encoding="utf-8")
     entrants = {name: f"{folder / name}.py:bot" for name in CLASS}
     rules = attrs.evolve(QUICK, board=ludo.SIX_ARMS)
-    return quick(entrants, 1, players=6, rules=rules, time_limit=1, jobs=3)
+    return quick(entrants, 1, players=6, rules=rules, time_limit=0.3)
 
 
 def test_a_class_with_one_of_each_bad_kind_is_played_out_and_each_is_named(marked):
@@ -62,8 +71,7 @@ def test_a_class_with_one_of_each_bad_kind_is_played_out_and_each_is_named(marke
     for name, kind, words in [
         ("raises", "error", "at line 2 of raises.py (game "),
         ("nonsense", "nonsense", "returned <object object>"),
-        ("slow", "slow", "no answer in 1 s"),
-        ("loops", "slow", "no answer in 1 s"),
+        ("slow", "slow", "no answer in 0.3 s"),
         ("exits", "exit", "exited with status 3"),
         ("unfinished", "load", "SyntaxError"),
     ]:
@@ -75,10 +83,9 @@ def test_a_class_with_one_of_each_bad_kind_is_played_out_and_each_is_named(marke
 def test_a_fault_loses_the_game_and_its_time_is_counted(marked):
     standings = by_name(marked)
     assert {standing.name for standing in marked.standings[:2]} == {"good", "chatty"}
-    assert all(s.wins + sum(s.faults.values()) == s.games for s in marked.standings[2:])
-    assert marked.cross_table["loops"]["good"] == 0 < marked.cross_table["good"]["loops"]
-    assert standings["good"].rating == pytest.approx(-standings["chatty"].rating, abs=0.02)
-    assert standings["slow"].seconds_per_move >= 1
+    assert all(s.wins + sum(s.faults.values()) == s.games for s in marked.standings[2:-1])
+    assert marked.cross_table["slow"]["good"] == 0 < marked.cross_table["good"]["slow"]
+    assert standings["slow"].seconds_per_move >= 0.3
     assert standings["unfinished"].seconds_per_move is None
     assert sum(standing.wins for standing in marked.standings) == marked.games
 
@@ -92,6 +99,11 @@ def test_the_text_json_and_csv_agree_and_an_entrant_s_words_stay_text(marked):
     assert written["cross_table"] == marked.cross_table
     rows = {row["name"]: row for row in csv.DictReader(io.StringIO(marked.to_csv()))}
     assert float(rows[best.name]["low"]) == best.low < best.rating < best.high
+    broken = rows["unfinished"]
+    assert (broken["rating"], broken["games"], broken["load_faults"]) == ("", "0", "1")
+    assert "SyntaxError" in broken["first_fault"]
+    assert (broken["rules"], broken["release"]) == (written["rules_name"], ludo.__version__)
+    assert formats.ruleset_from_json(written["rules"]).board == ludo.SIX_ARMS
     assert int(rows["exits"]["exit_faults"]) == by_name(marked)["exits"].faults["exit"]
 
 
@@ -108,7 +120,7 @@ def test_an_entrant_is_started_again_three_times_in_a_game_at_most(written):
 
 
 def test_the_outcome_is_the_same_on_any_workers_even_for_a_bot_that_remembers(written, monkeypatch):
-    monkeypatch.setattr(fixtures, "_GAMES_AT_A_SITTING", 3)
+    monkeypatch.setattr("ludo_rules.bots._contests.league._GAMES_AT_A_SITTING", 3)
     source = (
         f"import itertools, random\ncalls = itertools.count()\n{ASK}"
         "return moves[next(calls) % 9 // 4 + hash('text') % 2 - random.randrange(2)]"
@@ -130,8 +142,161 @@ def test_an_entrant_that_spoils_the_library_or_reads_its_input_harms_no_other(wr
 
 
 def test_an_entrant_that_never_loads_is_waited_for_once(written):
-    league = quick([written("while True: pass"), written("while True: pass")], 50, start_limit=0.2)
-    assert league.standings[0].first_fault == "while loading, it gave no answer in 0.2 s"
+    league = quick([written("import time; time.sleep(60)"), "random"], 50, start_limit=0.05)
+    assert (league.games, [standing.rating for standing in league.standings]) == (0, [None, None])
+    assert by_name(league)["bot"].first_fault == "while loading, it gave no answer in 0.05 s"
+    assert not by_name(league)["random"].faults  # Python's own start takes longer, and is free.
+
+
+def test_entrants_that_do_not_load_play_nothing_and_change_nothing(written, tmp_path):
+    (tmp_path / "weights.json").write_text("[]")
+    sound = {"flaky": written(FLAKY.format(0.02), "flaky"), "random": "random"}
+    broken = {
+        "syntax": written("def bot(", "syntax"),
+        "nameless": written("def play(): pass", "nameless"),
+        "weights": str(tmp_path / "weights.json"),
+        "program": bots.Program("no-such-program"),
+    }
+    league = quick(broken | sound, 10)
+    assert (league.games, league.standings[:2]) == (10, quick(sound, 10).standings)
+    errors = ["SyntaxError", "no function 'bot'", "cannot read weights", "cannot start"]
+    for standing, name, error in zip(league.standings[2:], broken, errors, strict=True):
+        assert attrs.astuple(standing)[:7] == (name, None, None, None, 0, 0, {"load": 1})
+        assert error in standing.first_fault
+        assert f"{name} (1 load): {standing.first_fault}" in str(league)
+
+
+@pytest.mark.slow
+def test_a_rare_fault_of_the_best_entrant_hardly_moves_the_others(written):
+    def ratings(chance):
+        entrants = {"best": written(FLAKY.format(chance)), "random": "random", "worst": laggard}
+        return by_name(quick(entrants, 40))
+
+    sound, flaky = ratings(0), ratings(0.002)
+    assert 0 < flaky["best"].faults["error"] < 5
+    assert sum(standing.rating for standing in sound.values()) == pytest.approx(0, abs=0.02)
+    fall = sound["best"].rating - flaky["best"].rating
+    assert sound["best"].rating > 100 > fall
+    for name in "random", "worst":
+        assert abs(flaky[name].rating - sound[name].rating) < abs(fall) + 10
+
+
+@pytest.mark.slow
+def test_an_entrant_that_forfeits_every_game_hardly_moves_the_others(written):
+    league = by_name(quick(["runner", "random", written(CLASS["raises"])], 40))
+    assert league["bot"].rating < -500
+    assert abs(league["runner"].rating + league["random"].rating) < 20
+
+
+def test_an_entrant_that_finishes_no_game_has_no_rating():
+    league = quick(["runner", "random"], roll_limit=1)
+    assert [(s.games, s.rating) for s in league.standings] == [(2, None), (2, None)]
+
+
+@pytest.mark.parametrize(
+    ("games", "options"),
+    [(8, {}), (4, {}), pytest.param(4, {"jobs": 2}, marks=pytest.mark.slow)],
+)
+def test_after_five_slow_games_in_a_row_an_entrant_forfeits_the_rest_at_once(
+    written, capfd, games, options
+):
+    loops = written(f"import time\n{ASK}print('asked'); time.sleep(60)")
+    entrants = {"loops": loops, "a": "runner", "b": "runner", "c": "runner"}
+    start = ludo.State(tokens={"red": [1, 9], "yellow": [1, 9]}, turn="red", rules=QUICK)
+    league = quick(entrants, games, start=start, time_limit=0.2, **options)
+    last = league.standings[-1]
+    assert (last.name, last.wins, last.faults) == ("loops", 0, {"slow": 3 * games})
+    assert "after 5 slow games in a row" in last.first_fault
+    if not options:  # The games at one table are counted together when they are over.
+        assert capfd.readouterr().err.count("loops: asked\n") == (5 if games > 5 else 8)
+
+
+@pytest.mark.slow
+def test_slow_games_that_are_not_in_a_row_do_not_add_up(written, tmp_path):
+    source = (
+        f"import pathlib, time\nstarts = pathlib.Path({str(tmp_path / 'starts')!r})\n"
+        "starts.open('a').write('.')\nhas_played = starts.stat().st_size != 6\n"
+        f"{ASK}global has_played\n    if has_played: time.sleep(60)\n"
+        "    has_played = True; return moves[0]"
+    )
+    start = ludo.State(tokens={"red": [1, 9], "yellow": [1, 9]}, turn="red", rules=QUICK)
+    options = {"start": start, "time_limit": 0.2, "roll_limit": 2, "seed": 2}
+    standing = by_name(quick([written(source), "runner"], 8, **options))["bot"]
+    assert standing.faults["slow"] > 5
+    assert "in a row" not in standing.first_fault
+
+
+def test_what_an_entrant_prints_is_labelled_with_its_name_and_stays_text(written, capfd):
+    source = (
+        "import os, sys\nprint('Kwabɛna')\nprint('to stderr', file=sys.stderr)\n"
+        f"os.write(1, b'raw \\x1b[2J\\n')\n{ASK}print('last words', end=''); os._exit(1)"
+    )
+    quick({"ada": written(source), "random": "random"})
+    out, err = capfd.readouterr()
+    lines = {"Kwabɛna", "to stderr", repr("raw \x1b[2J"), "last words"}
+    assert (out, set(err.splitlines())) == ("", {f"ada: {line}" for line in lines})
+
+
+@pytest.mark.parametrize("options", [{}, {"jobs": 2}])
+def test_each_game_is_handed_over_and_the_one_that_a_fault_cites_shows_it(written, options):
+    played = []
+    entrants = {"flaky": written(FLAKY.format(0.1)), "a": "runner", "b": "random"}
+    league = quick(entrants, 3, players=3, on_game=played.append, **options)
+    assert [game.number for game in played] == [1, 2, 3]
+    assert Counter(game.seats[game.final_state.winner] for game in played) == Counter(
+        {standing.name: standing.wins for standing in league.standings}
+    )
+    number, position = re.search(
+        r"game (\d+).*'(.*)'", by_name(league)["flaky"].first_fault
+    ).groups()
+    game = played[int(number) - 1]
+    match = Match.from_json(game.to_match().to_json())
+    (forfeit,) = (entry for entry in match.since(0) if isinstance(entry.action, ludo.Resign))
+    assert game.seats[forfeit.action.player] == "flaky"
+    assert formats.format_position(match.at(forfeit.number - 1).state) == position
+    assert match.state == game.final_state
+    assert len(bots.review(game).rolls) == len(game.moves) - 1
+
+
+class Elsewhere(ThreadPoolExecutor):
+    """A worker whose disk lacks a file."""
+
+    def __init__(self, file):
+        super().__init__(1)
+        self.file = file
+
+    def submit(self, work, task):
+        hidden = self.file.rename(self.file.with_suffix(".hidden"))
+        wait([future := super().submit(work, task)])
+        hidden.rename(self.file)
+        return future
+
+
+@pytest.mark.parametrize("source", [f"import helper\n{ASK}", f"{ASK}import helper; "])
+def test_a_file_that_a_worker_lacks_stops_the_league(written, tmp_path, source):
+    written("", "helper")
+    entrants = [written(f"{source}return moves[0]"), "random"]
+    with pytest.raises(ludo.LudoError, match=r"'bot' works here, but not on a worker .*'helper'"):
+        quick(entrants, executor=Elsewhere(tmp_path / "helper.py"))
+
+
+def test_a_file_that_is_nowhere_is_the_entrant_s_fault_on_any_worker(written):
+    with ThreadPoolExecutor(1) as threads:
+        league = quick([written("import nothing_at_all"), "random"], executor=threads)
+    assert by_name(league)["bot"].faults == {"load": 1}
+
+
+def test_a_process_that_cannot_be_started_stops_the_league(monkeypatch):
+    monkeypatch.setattr(sys, "executable", "no-such-python")
+    with pytest.raises(ludo.LudoError, match="cannot start a process for 'runner'"):
+        quick(["runner", "random"])
+
+
+def test_a_bot_that_its_process_cannot_import_stops_the_league(monkeypatch):
+    monkeypatch.setitem(sys.modules, "only_here", module := ModuleType("only_here"))
+    exec(f"{ASK}return moves[0]", vars(module))
+    with pytest.raises(ludo.LudoError, match=r"cannot send 'bot' .*No module named 'only_here'"):
+        quick([module.bot, "random"])
 
 
 def test_a_program_s_faults_are_named_as_any_other_s():
@@ -178,8 +343,8 @@ def mine(state, moves, rng):
     return moves[0]
 
 if {guard}:
-    stuck = "print('{{\\"protocol\\": 1}}'); input(); print('stuck', file=sys.stderr)"
-    program = bots.Program([sys.executable, "-uSc", f"import sys; {{stuck}}\\nwhile True: pass"])
+    stuck = "print('{{\\"protocol\\": 1}}'); input(); held = open('pipe', 'w')"
+    program = bots.Program([sys.executable, "-uSc", f"{{stuck}}\\nimport time; time.sleep(99)"])
     print(bots.{call}.to_json())
 """
 
@@ -191,14 +356,18 @@ def run_script(tmp_path, call, guard="__name__ == '__main__'"):
     return subprocess.Popen(command, cwd=tmp_path, start_new_session=True, **pipes)
 
 
-@pytest.mark.parametrize(
-    ("guard", "fault"), [("__name__ == '__main__'", ""), ("True", "under `if")]
-)
-def test_a_script_s_own_bot_plays_and_a_missing_guard_is_named(tmp_path, guard, fault):
-    process = run_script(tmp_path, "league([mine, 'random'], 2, time_limit=None)", guard)
+def test_a_script_s_own_bot_plays(tmp_path):
+    process = run_script(tmp_path, "league([mine, 'random'], 2, time_limit=None)")
     standings = json.loads(process.communicate(timeout=120)[0])["standings"]
-    (mine,) = (standing for standing in standings if standing["name"] == "mine")
-    assert fault in mine["first_fault"] if fault else mine["faults"] == {}
+    assert [(standing["games"], standing["faults"]) for standing in standings] == [(2, {})] * 2
+
+
+def test_a_script_without_a_guard_is_stopped_and_its_bot_is_not_blamed(tmp_path):
+    output, errors = run_script(tmp_path, "league([mine, 'random'])", "True").communicate(
+        timeout=120
+    )
+    assert output == ""
+    assert "under `if __name__" in errors.splitlines()[-1]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="signals a process group")
@@ -211,11 +380,12 @@ def test_a_script_s_own_bot_plays_and_a_missing_guard_is_named(tmp_path, guard, 
     ],
 )
 def test_no_stuck_process_outlives_a_contest(tmp_path, call, how):
+    os.mkfifo(tmp_path / "pipe")
     process = run_script(tmp_path, call)
-    assert process.stderr.readline() == "stuck\n"
-    os.killpg(process.pid, signal.Signals[how])
-    # Every process holds the pipe for errors, so this returns only when all of them have gone.
-    assert process.communicate(timeout=20)[0] == ""
+    with (tmp_path / "pipe").open() as pipe:  # This waits until the program is stuck.
+        os.killpg(process.pid, signal.Signals[how])
+        assert select.select([pipe], [], [], 20)[0], "the program still holds its end"
+    assert process.communicate(timeout=20)[0] == ""  # Workers hold this one.
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,14 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import partial, reduce
 from itertools import pairwise
 from random import Random
-from statistics import fmean
+from statistics import fmean, stdev
+from types import SimpleNamespace
 
 import attrs
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules import Ruleset, bots, variants
+from ludo_rules import Ruleset, bots, formats, variants
 from ludo_rules.referee import Match
 
 QUICK = Ruleset(tokens_per_player=2, tokens_out=2, tokens_to_win=1)
@@ -67,6 +68,12 @@ def test_the_results_are_those_of_the_games_replayed_one_by_one():
     assert any(move.roll is ludo.OFF_BOARD for move in games[0].moves + games[1].moves)
     assert 0 < results.unfinished == 30 - len(over) < 30
     assert results.mean_rolls == fmean(len(game.moves) for game in over)
+    lengths = [len(game.moves) for game in over]
+    assert results.sd_rolls == pytest.approx(stdev(lengths))
+    assert (results.min_rolls, results.max_rolls) == (min(lengths), max(lengths))
+    assert results.wins_by_seat == Counter(game.final_state.winner for game in over)
+    assert f"wins by seat: red {results.wins_by_seat['red'] / 30:.1%}, yellow" in str(results)
+    assert f"(SD {stdev(lengths):.1f})" in str(results)
     wins = Counter(game.seats[game.final_state.winner] for game in over)
     assert {s.name: (s.wins, s.win_rate) for s in results.scores} == {
         name: (count, count / 30) for name, count in wins.items()
@@ -142,6 +149,7 @@ def test_a_failing_bot_is_reported_with_its_name_the_game_and_the_position(bot, 
     assert repr(error.state) in str(error)
     assert fault in str(error)
     assert error.__cause__ is not None
+    assert pickle.loads(pickle.dumps(error)).__notes__ == error.__notes__
     assert str(pickle.loads(pickle.dumps(error))) == str(error)
     with pytest.raises(bots.BotError) as again:
         replay(entrants, error.game)
@@ -215,7 +223,14 @@ def test_the_table_json_and_csv_agree_and_names_stay_text():
         "seed": 1,
         "games": 20,
         "unfinished": 0,
-        "mean_rolls": results.mean_rolls,
+        "release": ludo.__version__,
+        **{
+            key: getattr(results, key)
+            for key in ("mean_rolls", "sd_rolls", "min_rolls", "max_rolls")
+        },
+        "wins_by_seat": results.wins_by_seat,
+        "rules_name": "Ruleset(tokens_per_player=2, tokens_out=2, tokens_to_win=1)",
+        "rules": formats.to_dict(QUICK),
         "scores": [attrs.asdict(first), attrs.asdict(second)],
     }
     rows = list(csv.DictReader(io.StringIO(results.to_csv())))
@@ -236,7 +251,7 @@ def test_the_table_json_and_csv_agree_and_names_stay_text():
         ({"entrants": ["random"]}, "2, 3 or 4 bots"),
         ({"entrants": ["random"] * 5}, "2, 3 or 4 bots"),
         ({"entrants": ["random", None]}, "a bot is a function"),
-        ({"entrants": ["random", lambda *_: None], "jobs": 2}, "top level of a module"),
+        ({"entrants": ["random", partial(print, (n for n in "ab"))], "jobs": 2}, "top level of a"),
         ({"rules": Ruleset(teams=True)}, "teams need four bots"),
         ({"rules": "ludu"}, "Ruleset"),
         ({"games": 0}, "games must be"),
@@ -246,6 +261,7 @@ def test_the_table_json_and_csv_agree_and_names_stay_text():
         ({"roll_limit": None}, "roll_limit must be"),
         ({"off_board_chance": 2}, "off_board_chance must be"),
         ({"executor": 4}, "executor must be"),
+        ({"executor": SimpleNamespace(submit=print, get_executor=print)}, r"its get_executor\(\)"),
         ({"progress": "bar"}, "progress must be"),
         ({"on_game": []}, "on_game must be"),
         ({"entrants": ["random"] * 7, "rules": variants.SIX}, "2, 3, 4, 5 or 6 bots"),
@@ -340,9 +356,43 @@ def test_partners_share_first_or_second_place():
         assert score.mean_place == pytest.approx(2 - score.win_rate)
 
 
-def test_the_columns_of_the_first_release_keep_their_places():
-    old = "name,wins,win_rate,low,high,seed,games,unfinished,mean_rolls"
-    assert quick().to_csv().splitlines()[0] == f"{old},mean_place"
+def test_the_csv_names_the_rules_and_the_release_after_the_columns_that_spreadsheets_know():
+    results = quick(games=2, rules=ludo.LUDU)
+    heading, row, _ = results.to_csv().splitlines()
+    assert heading == (
+        "name,wins,win_rate,low,high,seed,games,unfinished,mean_rolls,mean_place,"
+        "sd_rolls,min_rolls,max_rolls,red_wins,yellow_wins,rules,release"
+    )
+    red, yellow = results.wins_by_seat.values()
+    assert row.endswith(f",{red},{yellow},ludu,{ludo.__version__}")
+
+
+@pytest.mark.parametrize("rules", [ludo.ONLINE, Ruleset()])
+@pytest.mark.parametrize(
+    "contest",
+    [
+        partial(bots.tournament, ["random", "random"]),
+        partial(bots.replay, ["random", "random"], 1),
+        partial(bots.compare, "random", "random"),
+        partial(bots.league, ["random", "random"]),
+    ],
+)
+def test_rules_that_differ_from_those_of_the_start_are_refused_even_the_default(contest, rules):
+    with pytest.raises(ludo.LudoError, match="rules of its own"):
+        contest(seed=1, start=ludo.new_game(2, ludo.LUDU), rules=rules)
+
+
+def test_a_list_may_name_its_bots():
+    results = quick([("old", "runner"), ("old", bots.random), "runner"], 1)
+    assert [score.name for score in results.scores] == ["old", "old #2", "runner"]
+
+
+def test_a_bot_and_a_rule_that_have_no_name_reach_workers_and_their_games_come_back():
+    rule = ludo.Rule("sudden death", after=lambda *asked: sudden_death(*asked))
+    options = {"games": 4, "rules": attrs.evolve(QUICK, extra_rules=[rule])}
+    entrants, played = {"runner": lambda *asked: bots.runner(*asked), "random": "random"}, []
+    assert quick(entrants, jobs=2, on_game=played.append, **options) == quick(**options)
+    assert played[0].moves == replay(entrants, 1, rules=options["rules"]).moves
 
 
 @pytest.mark.parametrize("name", ["a;=1+1", 'a";=1+1;"', "a\t=1+1", "=1;=2"])

@@ -155,6 +155,7 @@ def test_workers_end_when_the_tournament_is_killed(start, method):
     assert "{" not in output
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_results(start):
     process = start(CLUSTER)
     output, errors = process.communicate(timeout=120)

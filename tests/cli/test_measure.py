@@ -1,11 +1,15 @@
 import json
+import re
 import shlex
 import sys
+from codecs import BOM_UTF8
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
 
 from ludo_rules import bots, variants
+from ludo_rules.cli import main
 from ludo_rules.formats import to_json
 
 FIRST = "def bot(state, moves, rng):\n print('hm')\n return moves[0]"
@@ -32,10 +36,60 @@ def test_a_league_tells_files_apart_by_their_paths_and_names_the_broken(run):
     for name, source in {"ada": FIRST, "ben": "import nothing_at_all"}.items():
         Path(name).mkdir()
         Path(name, "bot.py").write_text(source)
-    argv = ["ada/bot.py", "ben/bot.py:bot", "--games", 2, "--time-limit", 0, "--json"]
+    argv = ["ada/bot.py", "ben/bot.py:bot", "runner", "--games", 2, "--time-limit", 0, "--json"]
     status, out, _ = run("league", *argv)
-    standings = [(s["name"], s["wins"], s["faults"]) for s in json.loads(out)["standings"]]
-    assert (status, standings) == (0, [("ada/bot.py", 2, {}), ("ben/bot.py:bot", 0, {"load": 2})])
+    standings = {s["name"]: (s["games"], s["faults"]) for s in json.loads(out)["standings"]}
+    assert status == 0
+    assert standings == {
+        "ada/bot.py": (2, {}),
+        "runner": (2, {}),
+        "ben/bot.py:bot": (0, {"load": 1}),
+    }
+
+
+@pytest.mark.parametrize(
+    ("word", "names"),
+    [
+        ("class/*.py", ["class/ada.py", "class/ben.py"]),
+        ("class/*.py:bot", ["bot", "bot #2"]),
+    ],
+)
+def test_a_pattern_that_the_shell_left_alone_is_expanded(run, word, names):
+    Path("class").mkdir()
+    for name in "ben", "ada":
+        Path("class", f"{name}.py").write_text(FIRST)
+    scores = json.loads(run("tournament", word, "--games", 1, "--json").out)["scores"]
+    assert [Path(score["name"]).as_posix() for score in scores] == names
+
+
+def test_a_file_whose_name_looks_like_a_pattern_is_that_file(run):
+    Path("ada[1].py").write_text(FIRST)
+    Path("ada1.py").write_text("")
+    assert run("tournament", "ada[1].py", "random", "--games", 1).out.count("ada[1].py") == 1
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+@pytest.mark.parametrize(("name", "mark"), [("Kwabɛna", BOM_UTF8), ("Zoë", BOM_UTF8), ("Ada", b"")])
+def test_csv_in_a_file_is_utf_8_with_the_mark_that_spreadsheets_need(encoding, name, mark):
+    with Path("marks.csv").open("w", encoding=encoding) as file, redirect_stdout(file):
+        assert main(["tournament", f"{name}=runner", "random", "--games", "1", "--csv"]) == 0
+    heading, row, _ = Path("marks.csv").read_bytes().splitlines()
+    assert heading.startswith(mark + b"name,")
+    assert row.decode().startswith(f"{name},")
+
+
+def test_the_game_that_a_league_s_fault_cites_is_saved_and_replayed(run, refused):
+    Path("ada.py").write_text(FIRST.replace("0", "2"))
+    argv = ["league", "ada.py", "runner", "--games", 2, "--seed", 1, "--time-limit", 0]
+    found = re.search(r"IndexError.*game (\d+)", run(*argv, "--save", "kept/games").out)
+    assert sorted(path.name for path in Path("kept/games").iterdir()) == ["1.json", "2.json"]
+    saved = f"kept/games/{found[1]}.json"
+    assert run("show", saved).status == 0
+    assert "ada.py" in run("review", saved).out
+    record = json.loads(run(*argv, "--replay", found[1], "--json").out)
+    assert record == json.loads(Path(saved).read_text())["match"]
+    assert "resigns" in run(*argv, "--replay", found[1]).out
+    assert "exists already" in refused(*argv, "--save", "kept/games")
 
 
 def test_an_entrant_may_be_named_or_be_a_program_and_a_path_may_hold_an_equals_sign(run):
@@ -68,12 +122,15 @@ def test_a_demo_fills_every_seat_of_every_game(run, name):
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("tournament random random --jobs 100000", "at most 1024"),
-        (f"league random random --jobs {'9' * 400}", "at most 1024"),
+        ("tournament random random --jobs 100000", "from 1 to 1024"),
+        (f"league random random --jobs {'9' * 400}", "from 1 to 1024"),
         ("league random", "2 entrants or more"),
         ("league random runer", "did you mean 'runner'"),
         ("league random class/*.py", "cannot read 'class/*.py'"),
         ("league random random --on-fault skip", "choose forfeit or random"),
+        ("league random random --replay 1", "the league's --seed"),
+        ("league random random --replay 3 --seed 1 --games 2 --roll-limit 1", "it has 2"),
+        ("tournament random random --replay 1 --seed 1 --save games", "neither --csv nor --save"),
         ("compare random", "required: OTHER"),
         ("compare random run:", "the command is empty"),
         ("compare random runner --precision 2", "a number from"),

@@ -20,8 +20,7 @@ import atheris
 with atheris.instrument_imports(include=["ludo_rules"]):
     import ludo_rules as ludo
     from ludo_rules import formats, variants
-    from ludo_rules.bots._contests.children import FaultError
-    from ludo_rules.bots._contests.program import _numbers
+    from ludo_rules.bots._contests.processes import FaultError, _numbers
     from ludo_rules.cli._rules_file import read_toml, rules_in
     from ludo_rules.cli._table import Table, _document
     from ludo_rules.referee import Entry, Match, parse_request

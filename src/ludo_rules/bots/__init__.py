@@ -5,13 +5,12 @@ A bot is any callable ``(state, moves, rng)`` that returns one of *moves*.
 
 from ._contests.comparison import Comparison, compare
 from ._contests.games import BotError, Game
-from ._contests.league.league import league
-from ._contests.league.standings import League, Standing
+from ._contests.league import League, Standing, league
 from ._contests.loading import BOTS, load
-from ._contests.program import Program
-from ._contests.progress import Interrupted
-from ._contests.results import Results, Score
-from ._contests.tournament import replay, tournament
+from ._contests.processes import Program
+from ._contests.reports import Score
+from ._contests.stream import Interrupted
+from ._contests.tournament import Results, replay, tournament
 from ._heuristic import heuristic
 from ._learned import Learned, learned, rank_moves, win_chances
 from ._players import Bot, choose, random, runner

@@ -1,73 +1,62 @@
 """The commands that measure bots against each other."""
 
+import io
+import sys
 from argparse import Namespace
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Final
 
-from ludo_rules import bots
-from ludo_rules.bots._contests.program import START_LIMIT
+from ludo_rules import LudoError, bots
 
-from ._entrants import (
-    COUNT,
-    ENTRANT,
-    add_conditions,
-    conditions,
-    entrants,
-    print_results,
-    running_bots,
-)
-from ._parser import AddCommand, UsageError, add_formats, choice, number
+from ._entrants import ENTRANT, entrants, running_bots
+from ._files import new_file, write_whole
+from ._parser import GAME, AddCommand, Parser, UsageError, add_dice, add_formats, choice, number
+from ._rules_file import chosen_rules
+from ._screen import complain
+from ._table import Table, load
 from ._watch import narrate, seat_bots
+
+_COUNT: Final[dict[str, Any]] = {"type": number(int, 1), "metavar": "N"}
+_SECONDS: Final[dict[str, Any]] = {"type": number(float, 0), "metavar": "SECONDS"}
 
 
 def tournament(args: Namespace) -> None:
     """Play many games and print the results, or replay one of them."""
-    options = conditions(args)
+    options = _conditions(args)
     seated = seat_bots(args.bots, options["rules"])
     if args.replay:
-        _replay(seated, args, options)
+        _replay(partial(bots.replay, seated, args.replay, **options), args)
     else:
-        play = partial(bots.tournament, seated, args.games, jobs=args.jobs, **options)
+        options |= {"jobs": args.jobs, "on_game": _saver(args)}
         advice = " (to see it again: --seed {0.seed} --replay {0.game})"
-        print_results(play, args, planned=args.games, advice=advice)
-
-
-def _replay(seated: dict[str, bots.Bot], args: Namespace, options: dict[str, Any]) -> None:
-    if args.seed is None:
-        raise UsageError("--replay needs the tournament's --seed, which its results give")
-    if args.csv:
-        raise UsageError("a single game has no CSV form: --json writes its record")
-    with running_bots():
-        game = bots.replay(seated, args.replay, **options)
-    if args.json:
-        print(game.to_match().to_json())
-    else:
-        narrate(game, f"game {args.replay} of seed {args.seed}")
+        _report(partial(bots.tournament, seated, args.games, **options), args, args.games, advice)
 
 
 def compare(args: Namespace) -> None:
     """Say which of two bots is stronger, and by how much."""
-    words = [args.first, args.second, *([args.against] if args.against else [])]
-    named = entrants(words, tell_apart=True)
-    a, b, *others = named.values()
+    words = [args.first, args.second, *filter(None, [args.against])]
+    if len(named := entrants(words, tell_apart=True)) != len(words):
+        raise UsageError("compare takes two bots, and a pattern matches several files")
+    (first, a), (second, b), *others = named
     play = partial(
         bots.compare,
         a,
         b,
-        names=list(named)[:2],
-        against=others[0] if others else None,
+        names=[first, second],
+        against=others[0][1] if others else None,
         players=args.players,
         games=args.games,
         precision=args.precision,
         luck=not args.keep_luck,
         jobs=args.jobs,
-        **conditions(args),
+        **_conditions(args),
     )
-    print_results(play, args, planned=args.games, advice=" (to see it again: --seed {0.seed})")
+    _report(play, args, args.games, " (to see it again: --seed {0.seed})")
 
 
 def league(args: Namespace) -> None:
-    """Rate any number of bots."""
+    """Rate any number of bots, or replay one of their games."""
     play = partial(
         bots.league,
         entrants(args.bots, tell_apart=True),
@@ -77,9 +66,97 @@ def league(args: Namespace) -> None:
         time_limit=args.time_limit or None,
         start_limit=args.start_limit or None,
         jobs=args.jobs,
-        **conditions(args),
+        **_conditions(args),
     )
-    print_results(play, args, planned=None, advice="")
+    if args.replay:
+        _replay(partial(_game_of, play, args.replay), args)
+    else:
+        _report(partial(play, on_game=_saver(args)), args)
+
+
+def _conditions(args: Namespace) -> dict[str, Any]:
+    """Return the arguments that decide how a game goes, as the library takes them."""
+    start = None if args.start is None else load(args.start, args).match.state
+    return {
+        "seed": args.seed,
+        "rules": chosen_rules(args) if start is None else start.rules,
+        "start": start,
+        "roll_limit": args.roll_limit,
+        "off_board_chance": args.off_board_chance or 0.0,
+    }
+
+
+def _saver(args: Namespace) -> Callable[[bots.Game], None] | None:
+    """Return what writes each game into the new folder of ``--save``."""
+    if args.save is None:
+        return None
+    folder = new_file(args.save)
+
+    def save(game: bots.Game) -> None:
+        folder.mkdir(parents=True, exist_ok=True)  # Not sooner, or a mistake would leave it behind.
+        table = Table(game.to_match(), game.seats, off_board_chance=args.off_board_chance or 0.0)
+        write_whole(folder / f"{game.number}.json", table.to_json())
+
+    return save
+
+
+class _Found(Exception):  # noqa: N818 - it is no error.
+    """Ends a league at the game that was asked for."""
+
+
+def _game_of(league: Callable[..., bots.League], number: int) -> bots.Game:
+    """Play a league as far as one game, since a bot may remember those before it."""
+
+    def watch(game: bots.Game) -> None:
+        if game.number == number:
+            raise _Found(game)
+
+    try:
+        played = league(on_game=watch).games
+    except _Found as found:
+        game: bots.Game = found.args[0]
+        return game
+    raise LudoError(f"this league has no game {number:,}: it has {played:,}")
+
+
+def _replay(play: Callable[[], bots.Game], args: Namespace) -> None:
+    if args.seed is None:
+        raise UsageError(f"--replay needs the {args.command}'s --seed, which its results give")
+    if args.csv or args.save:
+        raise UsageError("--replay takes neither --csv nor --save: --json writes the game's record")
+    with running_bots():
+        game = play()
+    if args.json:
+        print(game.to_match().to_json())
+    else:
+        narrate(game, f"game {args.replay} of seed {args.seed}")
+
+
+def _report(
+    play: Callable[[], Any], args: Namespace, planned: int | None = None, advice: str = ""
+) -> None:
+    """Print the results of *play* in the form asked for, and after Ctrl-C those so far."""
+    try:
+        with running_bots(advice):
+            results = play()
+    except bots.Interrupted as stop:
+        of_all = f" of {planned:,}" if planned else ""
+        complain(f"stopped after {stop.results.games:,}{of_all} games")
+        _print(stop.results, args)
+        raise
+    _print(results, args)
+
+
+def _print(results: Any, args: Namespace) -> None:
+    if not getattr(args, "csv", False):
+        print(results.to_json() if args.json else results)
+        return
+    text, output = results.to_csv(), sys.stdout
+    if text.isascii() or not isinstance(output, io.TextIOWrapper) or output.isatty():
+        print(text, end="")
+    else:
+        output.flush()
+        output.buffer.write(text.encode("utf-8-sig"))  # Spreadsheets know UTF-8 by its mark alone.
 
 
 def define(command: AddCommand) -> None:
@@ -87,6 +164,21 @@ def define(command: AddCommand) -> None:
     _define_tournament(command)
     _define_compare(command)
     _define_league(command)
+
+
+def _define_tournament(command: AddCommand) -> None:
+    parser = command(
+        tournament,
+        "measure bots against each other",
+        "heuristic random random random --games 2000 --jobs 2",
+        "new=new/bot.py:bot old=old/bot.py:bot --seed 1 --csv > results.csv",
+        "my_bot.py:my_bot heuristic --seed 1 --replay 17",
+    )
+    add = parser.add_argument
+    add("bots", nargs="+", metavar="BOT", help=f"one for each seat: {ENTRANT}")
+    add("--games", **_COUNT, default=1000, help="how many to play (default: %(default)s)")
+    _add_conditions(parser)
+    _add_output(parser)
 
 
 def _define_compare(command: AddCommand) -> None:
@@ -114,7 +206,7 @@ def _define_compare(command: AddCommand) -> None:
     add("--players", type=number(int, 2), metavar="N", help="the seats (default: 2)")
     add("--against", metavar="BOT", help="each of the two plays this bot in all other seats")
     add("--keep-luck", action="store_true", help="use paired dice alone: more games, but quicker")
-    add_conditions(parser)
+    _add_conditions(parser)
     add_formats(parser, json="write JSON")
 
 
@@ -122,13 +214,12 @@ def _define_league(command: AddCommand) -> None:
     parser = command(
         league,
         "rate any number of bots, broken ones too (this is no sandbox)",
-        "heuristic runner random 'js=run:node my_bot.js' --jobs 2",
-        "class/*.py heuristic --time-limit 0.5 --on-fault random --csv > marks.csv",
+        'heuristic runner random "js=run:node my_bot.js" --jobs 2',
+        "class/*.py heuristic --time-limit 0.5 --save games --csv > marks.csv",
     )
     add = parser.add_argument
-    seconds: dict[str, Any] = {"type": number(float, 0), "metavar": "SECONDS"}
     add("bots", nargs="+", metavar="BOT", help=f"{ENTRANT}; file.py alone means file.py:bot")
-    add("--games", **COUNT, default=100, help="how many each table plays (default: %(default)s)")
+    add("--games", **_COUNT, default=100, help="how many each table plays (default: %(default)s)")
     add("--players", type=number(int, 2), metavar="N", help="the seats at a table (default: 2)")
     add(
         "--on-fault",
@@ -137,28 +228,22 @@ def _define_league(command: AddCommand) -> None:
         default="forfeit",
         help="if a bot gives no move: forfeit (the default) loses the game, random plays on",
     )
-    add("--time-limit", **seconds, default=1, help="for a move, or 0 for none (default: 1)")
-    add(
-        "--start-limit",
-        **seconds,
-        default=START_LIMIT,
-        help="for a bot to load, or 0 for none (default: %(default)g)",
-    )
-    add_conditions(parser)
-    add_formats(parser, json="write JSON", csv="write the standings as CSV")
+    add("--time-limit", **_SECONDS, default=1, help="for a move, or 0 for none (default: 1)")
+    add("--start-limit", **_SECONDS, default=30, help="to load, or 0 for none (default: 30)")
+    _add_conditions(parser)
+    _add_output(parser)
 
 
-def _define_tournament(command: AddCommand) -> None:
-    parser = command(
-        tournament,
-        "measure bots against each other",
-        "heuristic random random random --games 2000 --jobs 2",
-        "new=new/bot.py:bot old=old/bot.py:bot --seed 1 --csv > results.csv",
-        "my_bot.py:my_bot heuristic --seed 1 --replay 17",
-    )
+def _add_conditions(parser: Parser) -> None:
     add = parser.add_argument
-    add("bots", nargs="+", metavar="BOT", help=f"one for each seat: {ENTRANT}")
-    add("--games", **COUNT, default=1000, help="how many to play (default: %(default)s)")
-    add("--replay", **COUNT, help="show game N of the tournament with this --seed")
-    add_conditions(parser)
+    add("--jobs", type=number(int, 1, 1024), metavar="N", default=1, help="how many processes play")
+    add("--roll-limit", **_COUNT, default=10_000, help="end a game unfinished (default: 10000)")
+    add("--start", metavar="GAME", help=f"begin every game here: {GAME}")
+    add_dice(parser)
+
+
+def _add_output(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--save", metavar="FOLDER", help="write every game into this new folder, by its number")
+    add("--replay", **_COUNT, help="show game N of the contest that has this --seed")
     add_formats(parser, json="write JSON", csv="write CSV")

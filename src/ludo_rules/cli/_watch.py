@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from typing import Final
 
-from ludo_rules import Ruleset, State, apply, bots
+from ludo_rules import Resign, Ruleset, State, apply, bots, resign
 from ludo_rules._internal import listed
 from ludo_rules.bots._contests.games import drawn
 from ludo_rules.words import tell
 
-from ._entrants import ENTRANT, entrants, running_bots
+from ._entrants import ENTRANT, Named, entrants, running_bots
 from ._files import new_file, write_whole
 from ._parser import AddCommand, UsageError, add_dice, add_pace
 from ._rules_file import chosen_rules
@@ -33,17 +33,18 @@ def demo(args: Namespace) -> None:
     narrate(game, f"seed {seed}", args.delay)
 
 
-def seat_bots(words: Sequence[str], rules: Ruleset) -> dict[str, bots.Bot]:
-    """Return the bots of one table, by name."""
-    if len(words) not in (counts := range(2, rules.board.arms + 1)):
-        raise UsageError(f"a game needs {listed(counts, 'or')} bots, not {len(words)}")
-    return entrants(words)
+def seat_bots(words: Sequence[str], rules: Ruleset) -> Named:
+    """Return the bots of one table, with their names."""
+    if len(seated := entrants(words)) not in (counts := range(2, rules.board.arms + 1)):
+        raise UsageError(f"a game needs {listed(counts, 'or')} bots, not {len(seated)}")
+    return seated
 
 
 def _steps(game: bots.Game) -> Iterator[tuple[str, State]]:
     state = game.initial_state
     for move in game.moves:
-        words, state = tell(move, state=state, with_roll=True), apply(state, move)
+        words = tell(move, state=state, with_roll=True)
+        state = resign(state, move.player) if isinstance(move, Resign) else apply(state, move)
         yield words, state
 
 

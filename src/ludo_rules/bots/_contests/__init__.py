@@ -1,1 +1,1 @@
-"""Bots against each other."""
+"""Contests: one stream of finished games, and three summaries of it."""

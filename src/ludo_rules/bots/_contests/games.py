@@ -1,50 +1,41 @@
-"""The numbered games of a contest: the dice, the play, and what is kept of it."""
+"""The numbered games of a contest: the seats, the dice, the play, and what is kept of it."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from hashlib import sha256
+from itertools import cycle, groupby, pairwise, permutations
 from random import Random
-from typing import TYPE_CHECKING, Final, Self, TypeVar
+from statistics import fmean
+from typing import TYPE_CHECKING, Final, TypeAlias
 
 from attrs import field, frozen
 
-from ludo_rules import (
-    ONLINE,
-    Color,
-    Dice,
-    LudoError,
-    Move,
-    Resign,
-    Roll,
-    Ruleset,
-    State,
-    apply,
-    forced_move,
-    legal_moves,
-    new_game,
-    resign,
-)
+import ludo_rules as ludo
+from ludo_rules import Color, Dice, LudoError, Move, Resign, Roll, Ruleset, State
 from ludo_rules._internal import (
     ByColor,
     check_ruleset,
     checked_chance,
     checked_count,
-    listed,
     quote,
     typed_by_color,
     whole,
 )
 
 from .._players import Bot, ask
-from .loading import prepare, summary
+from .loading import prepare, summary, where
 
 if TYPE_CHECKING:
     from ludo_rules.referee import Match
 
-Choice = TypeVar("Choice", bound=Move | Resign)
+Choose: TypeAlias = Callable[[str, State, tuple[Move, ...], Random], Move | Resign]
+Seating: TypeAlias = tuple[int, ...]  # The number of the bot in each seat.
 
 ROLL_LIMIT: Final = 10_000
 _HUGE: Final = 10**4300 - 1  # Python prints no longer number, and a seed is printed.
+_FEW: Final = 4  # So many bots go through all their orders in 24 games.
 
 
 class BotError(LudoError):
@@ -99,18 +90,19 @@ class BotError(LudoError):
 
 @frozen(kw_only=True)
 class Game:
-    """One game of a tournament, move by move."""
+    """One game of a tournament or a league, move by move."""
 
     seats: ByColor[str] = field(hash=False)
     """The name of the bot that played each colour."""
     initial_state: State
     """The state before the first roll."""
-    moves: tuple[Move, ...]
-    """What was played with each roll, passes included."""
+    moves: tuple[Move | Resign, ...]
+    """What was played with each roll, passes included. A forfeit in a league is a
+    `~ludo_rules.Resign`."""
     final_state: State
     """The state after the last move. It is not over if the game reached the roll limit."""
     number: int = field(default=1, eq=False)
-    """Its number in the tournament, which `replay` takes."""
+    """Its number in the contest, by which a fault cites it and `replay` finds it."""
 
     def to_match(self) -> "Match":
         """Return the game as a record, whose ``to_json()`` saves it."""
@@ -118,95 +110,142 @@ class Game:
 
         match = Match.start(self.initial_state, auto_play=False)
         for move in self.moves:
-            match = match.roll(move.player, move.throw, version=None).play(move, version=None)
+            if isinstance(move, Resign):
+                match = match.resign(move.player)
+            else:
+                match = match.roll(move.player, move.throw, version=None).play(move, version=None)
         return match
 
 
 @frozen(kw_only=True)
+class Outcome:
+    """What the summaries need of one game. In an unfinished game nobody has a place."""
+
+    number: int
+    table: tuple[str, ...]  # The names of those who played, sorted.
+    rolls: int
+    wins: Mapping[str, float]
+    wins_by_seat: Mapping[Color, float]
+    places: Mapping[str, float]
+    luck: Mapping[str, float]
+    game: Game | None  # Only if it is wanted, since it is slow to send.
+
+    @staticmethod
+    def of(game: Game, *, keep: bool, luck: Mapping[Color, float] | None = None) -> "Outcome":
+        """Sum up a game, in which a bot may have had several seats."""
+        end, table = game.final_state, tuple(sorted(set(game.seats.values())))
+        # Partners both win, and have one chance between them. Those who tie share the win.
+        total = fmean if end.rules.teams else sum
+        share = 1 if end.rules.teams else 1 / max(len(end.winners), 1)
+        wins = {color: share * (color in end.winners) for color in game.seats}
+
+        def by_name(
+            values: Mapping[Color, float] | None, join: Callable[[list[float]], float]
+        ) -> dict[str, float]:
+            if not values:
+                return {}
+            return {n: join([v for c, v in values.items() if game.seats[c] == n]) for n in table}
+
+        return Outcome(
+            number=game.number,
+            table=table,
+            rolls=len(game.moves),
+            wins=by_name(wins, total),
+            wins_by_seat=wins,
+            places=by_name(_places(end) if end.is_over else None, fmean),
+            luck=by_name(luck, total),
+            game=game if keep else None,
+        )
+
+
+def _places(end: State) -> dict[Color, float]:
+    """Return each player's place. Partners have one place, and those who tie share theirs."""
+    if end.rules.teams:
+        return {color: 1 if color in end.winners else 2 for color in end.players}
+
+    def level(color: Color) -> object:
+        return color in end.winners or color
+
+    places: dict[Color, float] = {}
+    for _, group in groupby(end.ranking, level):
+        tied = list(group)
+        places |= dict.fromkeys(tied, len(places) + (len(tied) + 1) / 2)
+    return places
+
+
+def drawn(seed: int | None) -> int:
+    """Return *seed*, or a new one for None."""
+    return secrets.randbits(32) if seed is None else seed
+
+
+def _checked_seed(seed: int) -> int:
+    if whole(seed, -_HUGE, _HUGE) is None:
+        raise LudoError(f"seed must be a whole number, not {quote(seed)}")
+    return int(seed)
+
+
+@frozen
 class Conditions:
     """All that decides how a game goes, but for the bots. Workers get a copy."""
 
     opening: State
-    seed: int
-    roll_limit: int
-    off_board_chance: float
+    seed: int = field(converter=_checked_seed)
+    roll_limit: int = field(converter=lambda rolls: checked_count("roll_limit", rolls, 1))
+    off_board_chance: float = field(converter=checked_chance)
+    # With these, an extra roll for one seat does not shift the rolls of the others.
+    dice_for_each_seat: bool = False
 
-    @classmethod
-    def of(cls, opening: State, seed: int, roll_limit: int, off_board_chance: float) -> Self:
-        """Check what a caller gave."""
-        if whole(seed, -_HUGE, _HUGE) is None:
-            raise LudoError(f"seed must be a whole number, not {quote(seed)}")
-        return cls(
-            opening=opening,
-            seed=int(seed),
-            roll_limit=checked_count("roll_limit", roll_limit, 1),
-            off_board_chance=checked_chance(off_board_chance),
-        )
-
-    def dice(self, number: int, name: str = "dice") -> Dice:
-        """Return dice for one game. Those of another *name* roll otherwise."""
-        return Dice(self._stream(number, name), off_board_chance=self.off_board_chance)
-
-    def generators(self, number: int) -> dict[Color, Random]:
-        """Return each seat's randomness for one game."""
-        return {color: Random(self._stream(number, color)) for color in self.opening.players}
-
-    def play(
-        self,
-        number: int,
-        seats: Mapping[Color, str],
-        bots: Mapping[str, Bot],
-        dice: Mapping[Color, Dice] | None = None,
-    ) -> Game:
-        """Play one game in this process. It depends on no other."""
-        for name in seats.values():
-            prepare(bots[name])
-        rngs = self.generators(number)
-
-        def choose(state: State, moves: tuple[Move, ...]) -> Move:
-            name = seats[state.turn]
+    def play(self, number: int, names: Iterable[str], choose: Choose) -> Game:
+        """Play a game that depends on no other. Too few *names* go round the seats again."""
+        state, moves = self.opening, list[Move | Resign]()
+        seats = dict(zip(state.players, cycle(names)))
+        rngs = {color: Random(self._stream(number, color)) for color in seats}
+        if self.dice_for_each_seat:
+            dice = {color: self._dice(number, f"dice/{color}") for color in seats}
+        else:
+            dice = dict.fromkeys(seats, self._dice(number, "dice"))
+        while not state.is_over and len(moves) < self.roll_limit:
+            turn = state.turn
+            roll = dice[turn].throw(state.rules)
             try:
-                return ask(bots[name], state, moves, rngs[state.turn])
-            except (Exception, SystemExit) as error:
-                check_rules_hold(state, moves)
-                roll = moves[0].throw
-                raise BotError(name, number, self.seed, state, roll, summary(error)) from error
-
-        moves, state = self.play_out(number, choose, dice)
+                legal = ludo.legal_moves(state, roll)
+                move = ludo.forced_move(legal) or choose(seats[turn], state, legal, rngs[turn])
+                if isinstance(move, Resign):
+                    state = ludo.resign(state, move.player)
+                else:
+                    state = ludo.apply(state, move)
+            except BotError:
+                raise
+            except Exception as error:  # The fault of a filter or a rule.
+                error.add_note(f"in game {number} of seed {self.seed}, with a {roll} in {state}")
+                raise
+            moves.append(move)
         return Game(
-            seats=typed_by_color(dict(seats)),
+            seats=typed_by_color(seats),
             initial_state=self.opening,
             moves=tuple(moves),
             final_state=state,
             number=number,
         )
 
-    def play_out(
-        self,
-        number: int,
-        choose: Callable[[State, tuple[Move, ...]], Choice],
-        dice: Mapping[Color, Dice] | None = None,
-    ) -> tuple[list[Move | Choice], State]:
-        """Return what was done with each roll, and the last state. Seats share dice by default."""
-        state = self.opening
-        dice = dice or dict.fromkeys(state.players, self.dice(number))
-        actions: list[Move | Choice] = []
-        while not state.is_over and len(actions) < self.roll_limit:
-            roll = dice[state.turn].throw(state.rules)
+    def play_here(self, number: int, names: Sequence[str], bots: Mapping[str, Bot]) -> Game:
+        """Play a game with the bots in this process, where a failure stops the contest."""
+        for bot in bots.values():
+            prepare(bot, self.opening.rules)
+
+        def choose(name: str, state: State, moves: tuple[Move, ...], rng: Random) -> Move:
             try:
-                moves = legal_moves(state, roll)
-                action = forced_move(moves) or choose(state, moves)
-                actions.append(action)
-                if isinstance(action, Resign):
-                    state = resign(state, action.player)
-                else:
-                    state = apply(state, action)
-            except BotError:
-                raise
-            except Exception as error:  # The fault of a filter or a rule.
-                error.add_note(f"in game {number} of seed {self.seed}, with a {roll} in {state}")
-                raise
-        return actions, state
+                return ask(bots[name], state, moves, rng)
+            except (Exception, SystemExit) as error:
+                check_rules_hold(state, moves)
+                failure = BotError(name, number, self.seed, state, moves[0].throw, summary(error))
+                failure.__notes__ = where(error)  # Unlike the cause, notes come back from a worker.
+                raise failure from error
+
+        return self.play(number, names, choose)
+
+    def _dice(self, number: int, name: str) -> Dice:
+        return Dice(self._stream(number, name), off_board_chance=self.off_board_chance)
 
     def _stream(self, number: int, user: str) -> int:
         # Hashed, so that no generator's state gives away another's.
@@ -217,42 +256,61 @@ def check_rules_hold(state: State, moves: tuple[Move, ...]) -> None:
     """Let a broken `Rule` fail in its own name, before a bot that tried a move is blamed."""
     if state.rules.extra_rules:
         for move in moves:
-            apply(state, move)
+            ludo.apply(state, move)
 
 
-def drawn(seed: int | None) -> int:
-    """Return *seed*, or a new one for None."""
-    return secrets.randbits(32) if seed is None else seed
-
-
-def opening_for(players: int | None, rules: Ruleset, start: State | None) -> State:
-    """Return *start* if it agrees with the rest, or else a new game, by default the smallest."""
-    check_ruleset(rules)
+def rules_for(rules: Ruleset | None, start: State | None) -> Ruleset:
+    """Return the rules of a contest, on which *rules* and *start* must agree."""
+    if rules is not None:
+        check_ruleset(rules)
     if start is None:
-        fewest = rules.board.arms if rules.teams else 2
-        return new_game(fewest if players is None else players, rules)
+        return ludo.ONLINE if rules is None else rules
     if not isinstance(start, State):
         raise LudoError(f"start must be a State, not {quote(start)}")
+    if rules not in (None, start.rules):
+        raise LudoError("the state to start from has rules of its own, and those given differ")
+    return start.rules
+
+
+def opening_for(players: int | None, rules: Ruleset | None, start: State | None) -> State:
+    """Return *start* if it agrees with the rest, or else a new game, by default the smallest."""
+    rules = rules_for(rules, start)
+    if start is None:
+        fewest = rules.board.arms if rules.teams else 2
+        return ludo.new_game(fewest if players is None else players, rules)
     if start.is_over:
         raise LudoError("the game is over already in the state to start from")
-    if rules is not ONLINE and rules != start.rules:
-        raise LudoError("the state to start from has rules of its own, and those given differ")
     if players not in (None, len(start.players)):
         raise LudoError(f"the state to start from seats {len(start.players)}, not {quote(players)}")
     return start
 
 
-def check_seats(bots: int, rules: Ruleset) -> None:
-    """Refuse a number of bots that cannot have a seat each."""
-    check_ruleset(rules)
-    if bots not in (counts := range(2, rules.board.arms + 1)):
-        raise LudoError(f"a tournament needs {listed(counts, 'or')} bots, one a seat, not {bots}")
-    if rules.teams and bots < rules.board.arms:
-        raise LudoError("teams need four bots: the first and third play the second and fourth")
+def seated(names: Sequence[str], game: int, *, teams: bool) -> list[str]:
+    """Return *names* in the order of the seats, for a table's game that is counted from 0."""
+    ways = _seatings(len(names), teams)
+    return [names[n] for n in ways[game % len(ways)]]
 
 
-def places(state: State) -> dict[Color, int]:
-    """Return each player's place at the end of a game. Partners share theirs."""
-    if state.rules.teams:
-        return {color: 1 if color in state.winners else 2 for color in state.players}
-    return {color: place for place, color in enumerate(state.ranking, 1)}
+@cache
+def _seatings(bots: int, teams: bool) -> tuple[Seating, ...]:
+    """Return every way to seat the bots, with the rotations of each order next to each other.
+
+    So each run of as many games as bots puts every bot in every seat. Rotation alone would leave
+    each bot behind the same neighbour in every game.
+    """
+    orders = [(0, *rest) for rest in permutations(range(1, bots))]
+    if teams and bots > 2:
+        orders = [order for order in orders if order[2] == 2]
+    if bots > _FEW:
+        orders = list(_new_neighbours_first(orders))
+    return tuple(order[-n:] + order[:-n] for order in orders for n in range(bots))
+
+
+def _new_neighbours_first(orders: list[Seating]) -> Iterator[Seating]:
+    """Yield next the order whose neighbours have met least, so that few games are fair too."""
+    met: Counter[tuple[int, int]] = Counter()
+    waiting = {order: list(pairwise([*order, order[0]])) for order in orders}
+    while waiting:
+        order = min(waiting, key=lambda order: sum(met[pair] ** 2 for pair in waiting[order]))
+        met.update(waiting.pop(order))
+        yield order

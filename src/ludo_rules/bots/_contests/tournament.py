@@ -1,23 +1,64 @@
-"""Many games between the same bots."""
+"""Many games between the same bots, and how often each wins."""
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
-from contextlib import closing
 from functools import partial
+from math import sqrt
+from statistics import fmean
 from typing import Final
 
-from ludo_rules import ONLINE, LudoError, Ruleset, State
-from ludo_rules._internal import checked_count, quote
+import attrs
+from attrs import field, frozen
+
+from ludo_rules import LudoError, Ruleset, State
+from ludo_rules._internal import ByColor, checked_count, listed, typed_by_color
 
 from .._players import Bot
-from .games import ROLL_LIMIT, Conditions, Game, check_seats, drawn, opening_for
+from .games import ROLL_LIMIT, Conditions, Game, Outcome, drawn, opening_for, rules_for, seated
 from .loading import Entrants, find_all
-from .progress import reporting
-from .results import Results, Tally
-from .seatings import seatings
-from .workers import Workers
+from .reports import Report, Score, Tally, Z, as_table, score_rows, tidy
+from .stream import Stream
 
 _LARGEST_BATCH: Final = 20
+
+
+@frozen(kw_only=True)
+class Results(Report):
+    """The outcome of a `tournament`. Printed, it is a table."""
+
+    mean_rolls: float | None
+    """The mean length of the finished games, or None if there is none."""
+    sd_rolls: float | None = None
+    """The standard deviation of their length, or None if there are fewer than two."""
+    min_rolls: int | None = None
+    """The length of the shortest."""
+    max_rolls: int | None = None
+    """The length of the longest."""
+    wins_by_seat: ByColor[float] = field(factory=dict, hash=False)
+    """The wins of each colour, whichever bot played it, counted as `Score.wins` is."""
+    scores: tuple[Score, ...]
+    """One for each bot, in the order given."""
+
+    def __str__(self) -> str:
+        rows = score_rows(self.scores)
+        if self.rules.play_for_places:
+            means = (f"{s.mean_place:.2f}" if s.mean_place else "-" for s in self.scores)
+            rows = [[*row, mean] for row, mean in zip(rows, ["mean place", *means], strict=True)]
+        if self.mean_rolls is None:
+            return f"{as_table(rows)}\n{self._footer()}"
+        seats = (f"{color} {wins / self.games:.1%}" for color, wins in self.wins_by_seat.items())
+        spread = "" if self.sd_rolls is None else f" (SD {self.sd_rolls:,.1f})"
+        footer = self._footer(f"{self.mean_rolls:,.1f} rolls on average{spread}")
+        return f"{as_table(rows)}\nwins by seat: {', '.join(seats)}\n{footer}"
+
+    def to_csv(self) -> str:
+        """Return a header and a row for each bot, with the whole tournament's figures in each."""
+        # A new column goes after the others, since spreadsheets refer to columns by their places.
+        columns = ["name", "wins", "win_rate", "low", "high", "seed", "games", "unfinished"]
+        columns += ["mean_rolls", "mean_place", "sd_rolls", "min_rolls", "max_rolls"]
+        seats = {f"{color}_wins": wins for color, wins in self.wins_by_seat.items()}
+        rows = (attrs.asdict(self, recurse=False) | attrs.asdict(score) for score in self.scores)
+        return self._csv({column: row[column] for column in columns} | seats for row in rows)
 
 
 def tournament(
@@ -25,7 +66,7 @@ def tournament(
     games: int = 1000,
     *,
     seed: int | None = None,
-    rules: Ruleset = ONLINE,
+    rules: Ruleset | None = None,
     roll_limit: int = ROLL_LIMIT,
     off_board_chance: float = 0.0,
     jobs: int = 1,
@@ -41,9 +82,11 @@ def tournament(
     >>> [score.name for score in results.scores], results.games
     (['runner', 'random', 'random #2'], 30)
 
-    :param bots: One for each seat, as `load` takes them: a list, or a dict by name. Under
-        ``teams`` the first and third are partners.
+    :param bots: One for each seat, as `load` takes them: a list, or a dict by name. In a list,
+        ``(name, bot)`` names a bot. Under ``teams`` the first and third are partners. Under
+        `~ludo_rules.variants.TWO_COLORS`, two bots take two colours each.
     :param seed: Decides every game, however many workers play them. The default is a new one.
+    :param rules: The default is those of *start*, or else `~ludo_rules.ONLINE`.
     :param roll_limit: A game that is not over after so many rolls is counted as unfinished.
     :param off_board_chance: How often the die leaves the board.
     :param jobs: How many processes to start, at most. With 1, the games are played in this one.
@@ -51,32 +94,25 @@ def tournament(
         workers, give their number as *jobs*.
     :param progress: True shows a bar if standard error is a terminal. A function is called
         with the results so far, whenever they grow.
-    :param start: Every game begins in this state, and follows its rules.
+    :param start: Every game begins in this state. Other *rules* than its own are refused.
     :param on_game: Is called with each `Game`, in order and in this process.
     :raises BotError: For the first game in which a bot fails.
     :raises Interrupted: On Ctrl-C, with the results so far.
     """
-    games, workers = checked_count("games", games, 1), Workers(jobs, executor)
-    if on_game is not None and not callable(on_game):
-        raise LudoError(f"on_game must be a function, not {quote(on_game)}")
-    entrants = find_all(bots)
+    games, stream = checked_count("games", games, 1), Stream(jobs, executor, progress, on_game)
+    entrants, tally = find_all(bots), Tally()
     opening = _opening(len(entrants), rules, start)
-    conditions = Conditions.of(opening, drawn(seed), roll_limit, off_board_chance)
-    total = Tally()
+    conditions = Conditions(opening, drawn(seed), roll_limit, off_board_chance)
 
     def results() -> Results:
-        return total.results(entrants, conditions.seed, for_places=opening.rules.play_for_places)
+        return _results(tally, conditions, entrants)
 
     # Small batches keep a short tournament moving.
-    batches = workers.batches(games, min(1 + games // 200, _LARGEST_BATCH))
-    work = partial(_play_batch, conditions, entrants, on_game is not None)
-    with reporting(progress, results) as report, closing(workers.run(work, batches)) as answers:
-        for answer in answers:
-            for tally, game in answer:
-                total += tally
-                if on_game is not None and game is not None:
-                    on_game(game)
-            report(total.games, games)
+    numbers = stream.numbers(games, min(1 + games // 200, _LARGEST_BATCH))
+    batches = stream.map(partial(_outcomes, conditions, entrants, on_game is not None), numbers)
+    with stream.following(batches, results, lambda: games) as outcomes:
+        for outcome in outcomes:
+            tally = tally.adding(outcome)
     return results()
 
 
@@ -85,7 +121,7 @@ def replay(
     game: int,
     *,
     seed: int,
-    rules: Ruleset = ONLINE,
+    rules: Ruleset | None = None,
     roll_limit: int = ROLL_LIMIT,
     off_board_chance: float = 0.0,
     start: State | None = None,
@@ -100,25 +136,50 @@ def replay(
     """
     entrants = find_all(bots)
     opening = _opening(len(entrants), rules, start)
-    conditions = Conditions.of(opening, seed, roll_limit, off_board_chance)
-    return _play(conditions, entrants, checked_count("game", game, 1))
+    conditions = Conditions(opening, seed, roll_limit, off_board_chance)
+    return _game(conditions, entrants, checked_count("game", game, 1))
 
 
-def _opening(bots: int, rules: Ruleset, start: State | None) -> State:
-    if start is None:
-        check_seats(bots, rules)
+def _opening(bots: int, rules: Ruleset | None, start: State | None) -> State:
+    """Return the first state, or refuse a number of bots that cannot be seated."""
+    rules = rules_for(rules, start)
+    if bots not in (counts := range(2, rules.board.arms + 1)):
+        raise LudoError(f"a tournament needs {listed(counts, 'or')} bots, one a seat, not {bots}")
+    if rules.teams and bots < rules.board.arms:
+        raise LudoError("teams need four bots: the first and third play the second and fourth")
     return opening_for(bots, rules, start)
 
 
-def _play(conditions: Conditions, bots: Mapping[str, Bot], number: int) -> Game:
-    names, opening = list(bots), conditions.opening
-    ways = seatings(len(names), teams=opening.rules.teams)
-    seating = (names[n] for n in ways[(number - 1) % len(ways)])
-    return conditions.play(number, dict(zip(opening.players, seating, strict=True)), bots)
+def _game(conditions: Conditions, bots: Mapping[str, Bot], number: int) -> Game:
+    names = seated(list(bots), number - 1, teams=conditions.opening.rules.teams)
+    return conditions.play_here(number, names, bots)
 
 
-def _play_batch(
+def _outcomes(
     conditions: Conditions, bots: Mapping[str, Bot], keep: bool, numbers: range
-) -> list[tuple[Tally, Game | None]]:
-    games = (_play(conditions, bots, number) for number in numbers)
-    return [(Tally.of(game), game if keep else None) for game in games]
+) -> list[Outcome]:
+    return [Outcome.of(_game(conditions, bots, number), keep=keep) for number in numbers]
+
+
+def _results(tally: Tally, conditions: Conditions, bots: Mapping[str, Bot]) -> Results:
+    lengths, finished = tally.lengths, sum(tally.lengths.values())
+    mean = fmean(lengths, lengths.values()) if lengths else 0
+    squares = sum(games * (rolls - mean) ** 2 for rolls, games in lengths.items())
+    seats = {color: tidy(tally.wins_by_seat.get(color, 0)) for color in conditions.opening.players}
+    return Results(
+        **tally.report(conditions),
+        mean_rolls=mean or None,
+        sd_rolls=sqrt(squares / (finished - 1)) if finished > 1 else None,
+        min_rolls=min(lengths, default=None),
+        max_rolls=max(lengths, default=None),
+        wins_by_seat=typed_by_color(seats),
+        scores=tuple(tally.score(n, *_wilson(tally.wins.get(n, 0), tally.games)) for n in bots),
+    )
+
+
+def _wilson(wins: float, games: int) -> tuple[float, float, float]:
+    """Return the rate, and an interval that holds even for few games and near 0% or 100%."""
+    rate = wins / games if games else 0.0
+    middle = (wins + Z**2 / 2) / (games + Z**2)
+    margin = Z * sqrt(wins * (1 - rate) + Z**2 / 4) / (games + Z**2)
+    return rate, middle - margin if wins else 0.0, middle + margin if wins < games else 1.0

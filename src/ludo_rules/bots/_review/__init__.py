@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import accumulate
 from math import fsum
 from os import PathLike
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from attrs import evolve, field, frozen
 
-from ludo_rules import Color, LudoError, Move, State, apply, captures, forced_move
+from ludo_rules import Color, LudoError, Move, State, captures, forced_move
 from ludo_rules._internal import (
     ByColor,
     checked_chance,
@@ -173,8 +172,8 @@ class Record:
 def record_of(game: object) -> Record:
     """Read a tournament's game, a match, or a saved game as a path or as JSON."""
     if isinstance(game, Game):
-        states = accumulate(game.moves, apply, initial=game.initial_state)
-        return Record(list(map(Played, states, game.moves)), game.final_state, game.seats)
+        played = [one._replace(version=None) for one in _of_match(game.to_match()).played]
+        return Record(played, game.final_state, game.seats)
 
     from ludo_rules.referee import Match  # Late: bots that only play do without the referee.
 

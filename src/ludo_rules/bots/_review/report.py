@@ -10,7 +10,7 @@ from ludo_rules._internal import listed, options_beyond
 from ludo_rules.formats import format_position, to_dict
 from ludo_rules.words import tell
 
-from .._contests.tables import as_table, counted, printable
+from .._contests.reports import as_table, counted, printable
 from .._learned import KNOWN_OPTIONS
 from .findings import Review, RollReview
 

@@ -1,1 +1,0 @@
-"""Any number of entrants, each in a process of its own."""

@@ -1,0 +1,163 @@
+"""What the three summaries share: the tally, and the forms in which they are written."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Final, TypeVar
+
+import attrs
+from attrs import Factory, frozen
+
+from ludo_rules import ONLINE, Color, Ruleset, __version__, formats, variants
+
+from .games import Conditions, Outcome
+
+K = TypeVar("K")
+
+Z: Final = 1.959964  # A normal variable is within so many deviations 95% of the time.
+
+
+@frozen(kw_only=True)
+class Report:
+    """What every contest tells of itself."""
+
+    seed: int
+    """The seed that gives this result again, whether it was given or drawn."""
+    games: int
+    """How many games were played."""
+    unfinished: int
+    """How many of them reached the roll limit. Nobody wins those."""
+    rules: Ruleset = ONLINE
+    """The rules that were played."""
+    release: str = __version__
+    """The release of this library that played them."""
+
+    def to_json(self) -> str:
+        """Return all these fields as a JSON object, with the rules last, by name and in full."""
+        fields = attrs.asdict(self, filter=lambda field, _: field.name != "rules")
+        rules = {"rules_name": self._rules_name(), "rules": formats.to_dict(self.rules)}
+        return json.dumps(fields | rules, indent=2)
+
+    def _csv(self, rows: Iterable[dict[str, Any]]) -> str:
+        """Return a header and the rows, each of which begins with a name."""
+        rows = [row | {"rules": self._rules_name(), "release": self.release} for row in rows]
+        writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+        writer.writerow(rows[0])
+        for name, *others in map(dict.values, rows):
+            # Some spreadsheets split at semicolons, and then heed only the first cell's quotes.
+            name = _cell(name)
+            text.write(
+                '"{}",'.format(name.replace('"', '""')) if {*name} & {*',;"'} else f"{name},"
+            )
+            writer.writerow(_cell(c.replace(";", ",")) if isinstance(c, str) else c for c in others)
+        return text.getvalue()
+
+    def _rules_name(self) -> str:
+        names = (name for name, rules in variants.ALL.items() if rules == self.rules)
+        return next(names, repr(self.rules))
+
+    def _footer(self, *facts: str) -> str:
+        played = counted(self.games, "game"), f"{self.unfinished:,} unfinished"
+        return ", ".join([*played, *facts, f"seed {self.seed}"])
+
+
+@frozen(kw_only=True)
+class Score:
+    """How one bot did."""
+
+    name: str
+    """The bot's name. A name that repeats is numbered: ``random``, ``random #2``."""
+    wins: float
+    """The games that it won, alone or with its partner. Two who tie get half a win each."""
+    win_rate: float
+    """Its wins as a share of its games, unfinished ones included. `compare` subtracts luck."""
+    low: float
+    """The lower end of the 95% interval for the win rate."""
+    high: float
+    """The upper end."""
+    mean_place: float | None = None
+    """Its mean place by `State.ranking <ludo_rules.State.ranking>` in the finished games, or None
+    if there is none. Partners share first or second place. Two who tie for first both get 1.5."""
+
+
+@frozen
+class Tally:
+    """The totals of some games. It is immutable, so Ctrl-C cannot leave a game half counted."""
+
+    games: int = 0
+    lengths: Mapping[int, float] = Factory(dict)  # How many finished games had so many rolls.
+    played: Mapping[str, float] = Factory(dict)
+    finished: Mapping[str, float] = Factory(dict)
+    wins: Mapping[str, float] = Factory(dict)
+    wins_by_seat: Mapping[Color, float] = Factory(dict)
+    places: Mapping[str, float] = Factory(dict)
+
+    def adding(self, outcome: Outcome) -> "Tally":
+        """Return the totals after one more game."""
+        return Tally(
+            self.games + 1,
+            _plus(self.lengths, {outcome.rolls: 1} if outcome.places else {}),
+            _plus(self.played, dict.fromkeys(outcome.table, 1)),
+            _plus(self.finished, dict.fromkeys(outcome.places, 1)),
+            _plus(self.wins, outcome.wins),
+            _plus(self.wins_by_seat, outcome.wins_by_seat),
+            _plus(self.places, outcome.places),
+        )
+
+    def report(self, conditions: Conditions) -> dict[str, Any]:
+        """Return the fields of a `Report`."""
+        return {
+            "seed": conditions.seed,
+            "games": self.games,
+            "unfinished": self.games - sum(self.lengths.values()),
+            "rules": conditions.opening.rules,
+        }
+
+    def score(self, name: str, rate: float, low: float, high: float) -> Score:
+        """Return a bot's figures, with a win rate that the summary has worked out."""
+        wins = tidy(self.wins.get(name, 0))
+        place = self.places[name] / self.finished[name] if name in self.finished else None
+        return Score(name=name, wins=wins, win_rate=rate, low=low, high=high, mean_place=place)
+
+
+def _plus(totals: Mapping[K, float], more: Mapping[K, float]) -> dict[K, float]:
+    return {**totals, **{key: totals.get(key, 0) + value for key, value in more.items()}}
+
+
+def tidy(wins: float) -> float:
+    """Return a number of wins without the noise of adding thirds, and as an int if it is whole."""
+    wins = round(wins, 6)
+    return int(wins) if wins == int(wins) else wins
+
+
+def score_rows(scores: Iterable[Score]) -> list[list[str]]:
+    """Return a heading, and the cells of each score."""
+    return [["bot", "wins", "win rate", "95% interval"]] + [
+        [s.name, f"{round(s.wins, 1):,}", f"{s.win_rate:.1%}", f"{s.low:.1%} - {s.high:.1%}"]
+        for s in scores
+    ]
+
+
+def as_table(rows: Sequence[Sequence[str]]) -> str:
+    """Return rows in columns, the first to the left and the others to the right."""
+    rows = [list(map(printable, row)) for row in rows]
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in rows)
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _cell(text: str) -> str:
+    """Keep a spreadsheet from taking text for a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def printable(text: str) -> str:
+    """Keep text from moving a terminal's cursor."""
+    return text if text.isprintable() else repr(text)
+
+
+def counted(count: int, noun: str) -> str:
+    """Return "1 game" or "2,000 games"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,206 @@
+"""The stream of a contest's games: played here or by workers, in order, and with few in memory."""
+
+import os
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import chain, count, islice
+from typing import Any, Final, NoReturn, TypeVar
+
+from attrs import frozen
+
+from ludo_rules import LudoError
+from ludo_rules._internal import checked_count, quote
+
+from .apart import Parcel
+from .games import Game, Outcome
+from .processes import GLANCE, SECONDS_TO_END, divert_output, end_children, end_tree, in_background
+
+T = TypeVar("T")
+R = TypeVar("R")
+AnyOutcome = TypeVar("AnyOutcome", bound=Outcome)
+
+_MOST_JOBS: Final = 1024
+_MOST_ON_WINDOWS: Final = 61
+_AHEAD: Final = 100  # Tasks handed out at once: enough for a cluster, and too few to weigh.
+_BAR_WIDTH: Final = 30
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during `tournament`, `compare` or `league`. Left uncaught, it prints the results.
+
+    .. attribute:: results
+
+       The `Results`, `Comparison` or `League` of the games so far. A tournament or a comparison
+       of that many games would give the same.
+    """
+
+    __module__ = "ludo_rules.bots"  # Tracebacks then name the module to import it from.
+
+    def __init__(self, results: Any) -> None:
+        super().__init__(results)
+        self.results = results
+
+    def __str__(self) -> str:
+        return f"the results so far\n{self.results}"
+
+
+@frozen
+class Stream:
+    """Who plays a contest's games, and who hears of them."""
+
+    jobs: int
+    executor: Executor | None
+    progress: Callable[[Any], object] | bool
+    on_game: Callable[[Game], object] | None = None
+
+    def __attrs_post_init__(self) -> None:
+        checked_count("jobs", self.jobs, 1)
+        if not isinstance(self.executor, Executor | None):
+            is_dask = hasattr(self.executor, "get_executor")
+            found = "a client: give its get_executor()" if is_dask else quote(self.executor)
+            raise LudoError(f"executor must be a concurrent.futures.Executor, not {found}")
+        if not (isinstance(self.progress, bool) or callable(self.progress)):
+            raise LudoError(f"progress must be a bool or a function, not {quote(self.progress)}")
+        if not (self.on_game is None or callable(self.on_game)):
+            raise LudoError(f"on_game must be a function, not {quote(self.on_game)}")
+
+    def numbers(self, last: int | None, size: int) -> Iterator[range]:
+        """Yield the numbers from 1 to *last*, or for ever, *size* at a time.
+
+        Batches spread the cost of reaching a worker. In this process there is none.
+        """
+        size = 1 if self.jobs == 1 and self.executor is None else size
+        for first in count(1, size) if last is None else range(1, last + 1, size):
+            yield range(first, first + size if last is None else min(first + size, last + 1))
+
+    def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Generator[R, None, None]:
+        """Yield the result of each task, in order. Closing the generator abandons the rest."""
+        parcel, tasks = Parcel(work, "bots and rules"), iter(tasks)
+        pending: deque[Future[Parcel[R]]] = deque()
+
+        def results(executor: Executor, tasks: Iterator[T]) -> Iterator[R]:
+            futures = (executor.submit(partial(_worked, parcel), task) for task in tasks)
+            pending.extend(islice(futures, max(_AHEAD, 2 * self.jobs)))
+            while pending:
+                while not pending[0].done():
+                    wait([pending[0]], GLANCE)
+                yield pending.popleft().result().value
+                pending.extend(islice(futures, 1))
+
+        if self.executor is not None:
+            try:
+                yield from results(self.executor, tasks)
+            finally:
+                for future in pending:
+                    future.cancel()
+        elif self.jobs == 1:
+            yield from map(work, tasks)
+        elif first := list(islice(tasks, min(self.jobs, _MOST_JOBS + 1))):  # One for each worker.
+            if len(first) > _MOST_JOBS:
+                raise LudoError(f"jobs must be at most {_MOST_JOBS:,}, not {quote(self.jobs)}")
+            parcel.check()
+            with _processes(len(first)) as pool:
+                yield from results(pool, chain(first, tasks))
+
+    @contextmanager
+    def following(
+        self,
+        batches: Generator[Sequence[AnyOutcome], None, None],
+        results: Callable[[], object],
+        expected: Callable[[], int],
+    ) -> Iterator[Iterator[AnyOutcome]]:
+        """Lend the outcomes to a summary, and tell the caller of each when it has been counted."""
+        show_bar = self.progress is True and sys.stderr is not None and sys.stderr.isatty()
+        played = reported = width = 0
+
+        def report() -> None:
+            nonlocal reported, width
+            if callable(self.progress) and played > reported:
+                self.progress(results())
+            elif show_bar and played:
+                bar = "#" * (_BAR_WIDTH * played // (games := max(expected(), played)))
+                line = f"[{bar:<{_BAR_WIDTH}}] {played:,} of {games:,} games"
+                width = max(width, len(line))
+                _draw(line.ljust(width))
+            reported = played
+
+        def outcomes() -> Iterator[AnyOutcome]:
+            nonlocal played
+            for batch in batches:
+                for outcome in batch:
+                    played += 1
+                    yield outcome
+                    if self.on_game is not None and outcome.game is not None:
+                        self.on_game(outcome.game)
+                report()
+
+        try:
+            with closing(batches):
+                yield outcomes()
+            report()  # The summary may have had enough in the middle of a batch.
+        except KeyboardInterrupt:
+            raise Interrupted(results()) from None
+        finally:
+            if show_bar:
+                _draw(" " * (width + len("^C")) + "\r")
+
+
+def _draw(line: str) -> None:
+    print(f"\r{line}", end="", file=sys.stderr, flush=True)
+
+
+def _worked(work: Parcel[Callable[[T], R]], task: T) -> Parcel[R]:
+    return Parcel(work.value(task), "games")  # They hold the rules.
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[Executor]:
+    """Lend a pool whose workers never outlive it, even one that is stuck in a bot."""
+    from concurrent.futures import ProcessPoolExecutor  # Slow to import.
+    from multiprocessing.connection import wait
+
+    jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
+    diverted = sys.stdout is sys.stderr
+    with ProcessPoolExecutor(jobs, initializer=_follow_the_parent, initargs=(diverted,)) as pool:
+        try:
+            yield pool
+        except BrokenExecutor as error:
+            raise LudoError(
+                "a worker process died: a bot crashed it, or it could not import a bot. In a "
+                "script, start the games under `if __name__ == '__main__':`"
+            ) from error
+        except BaseException:
+            workers = list(pool._processes.values())  # No public way before Python 3.14.
+            for worker in workers:
+                if sys.platform == "win32":  # It gets no chance to end its own children there.
+                    end_tree(worker.pid)
+                worker.terminate()
+            for worker in workers:
+                wait([worker.sentinel], SECONDS_TO_END)
+                worker.kill()
+            raise
+
+
+def _follow_the_parent(diverted: bool) -> None:
+    """In a worker, print where the parent does, leave Ctrl-C to it, and end if it is killed."""
+    from multiprocessing import parent_process
+
+    def end(*_: object) -> NoReturn:
+        end_children()
+        os._exit(1)
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            end()
+
+    if diverted:
+        divert_output()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, end)
+    in_background(watch)
