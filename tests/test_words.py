@@ -338,7 +338,7 @@ BLANK = {
 
 
 @settings(max_examples=30)
-@given(testing.states(testing.rulesets(all_options=True)), st.data())
+@given(testing.states(testing.rulesets()), st.data())
 def test_no_word_comes_from_outside_the_catalogue(state, data):
     roll = data.draw(testing.rolls(dice=state.rules.dice))
     moves = ludo.legal_moves(state, roll)

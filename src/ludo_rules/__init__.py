@@ -9,6 +9,10 @@
 (56, 56, 56, 56)
 """
 
+from ._core.colors import Color
+from ._core.dice import OFF_BOARD, Dice, Roll
+from ._core.editing import end_game, place
+from ._core.engine.listing import legal_moves
 from ._core.errors import (
     FormatError,
     IllegalMoveError,
@@ -18,11 +22,10 @@ from ._core.errors import (
     LudoError,
     Reason,
 )
-from ._core.play.choices import forced_move, successors
-from ._core.play.editing import end_game, place
-from ._core.play.finding import find_move
-from ._core.play.narration import events_for
-from ._core.play.questions import (
+from ._core.finding import find_move
+from ._core.narration import events_for
+from ._core.playing import apply, captures, forced_move, resign, skip_turn, successors
+from ._core.questions import (
     barred_paths,
     block_positions,
     forward_path,
@@ -30,25 +33,21 @@ from ._core.play.questions import (
     kick_paths,
     opponents,
 )
-from ._core.play.transitions import apply, captures, resign, skip_turn
-from ._core.rules.filters import MUST_CAPTURE, MUST_ENTER
-from ._core.rules.legality import legal_moves
-from ._core.values.actions import Action, Move, Pass, Resign, Skip, TokenMove
+from ._core.rules.plays import MUST_CAPTURE, MUST_ENTER
 from ._core.values.board import (
     FIVE_ARMS,
     GERMAN_BOARD,
     HOME,
     SIX_ARMS,
+    SPANISH_BOARD,
     STANDARD_BOARD,
     STAR_SQUARES,
     START_SQUARES,
     YARD,
     Board,
-    square,
 )
-from ._core.values.colors import Color
-from ._core.values.dice import OFF_BOARD, Dice, Roll
 from ._core.values.events import (
+    BonusEarned,
     Captured,
     Event,
     ExtraRoll,
@@ -59,12 +58,15 @@ from ._core.values.events import (
     Placed,
     ReachedHome,
     Resigned,
+    ScoreChanged,
     TurnChanged,
     Withdrawn,
 )
+from ._core.values.moves import Action, Move, Pass, Resign, Skip, TokenMove
 from ._core.values.plugins import MoveFilter, Rule
-from ._core.values.ruleset import LUDU, ONLINE, PRESETS, Ruleset
+from ._core.values.ruleset import LUDU, ONLINE, Ruleset
 from ._core.values.state import State, new_game
+from .variants import ALL as PRESETS
 
 __version__ = "0.2.0"
 
@@ -79,12 +81,14 @@ __all__ = [
     "ONLINE",
     "PRESETS",
     "SIX_ARMS",
+    "SPANISH_BOARD",
     "STANDARD_BOARD",
     "START_SQUARES",
     "STAR_SQUARES",
     "YARD",
     "Action",
     "Board",
+    "BonusEarned",
     "Captured",
     "Color",
     "Dice",
@@ -111,6 +115,7 @@ __all__ = [
     "Roll",
     "Rule",
     "Ruleset",
+    "ScoreChanged",
     "Skip",
     "State",
     "TokenMove",
@@ -133,6 +138,5 @@ __all__ = [
     "place",
     "resign",
     "skip_turn",
-    "square",
     "successors",
 ]

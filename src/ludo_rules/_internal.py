@@ -1,8 +1,8 @@
 """What the other parts share with the core, beyond its public API. Nothing here is promised."""
 
-from collections.abc import Collection
-from typing import Final
-
+from ._core.colors import ByColor, as_player, checked_color, partner, typed_by_color
+from ._core.dice import FACES, as_roll, checked_chance, checked_roll
+from ._core.finding import check_game_is_on, check_turn, checked_move
 from ._core.inputs import (
     LARGEST_NUMBER,
     checked_count,
@@ -12,31 +12,36 @@ from ._core.inputs import (
     quote,
     whole,
 )
-from ._core.play.choices import distinct
-from ._core.play.finding import checked_move
-from ._core.play.narration import perform
-from ._core.play.refusals import check_game_is_on, check_turn
-from ._core.rules.sides import partner
-from ._core.rules.standings import steps_to_finish
-from ._core.values.actions import as_roll
-from ._core.values.colors import ByColor, as_player, checked_color, typed_by_color
-from ._core.values.dice import FACES, checked_chance, checked_roll
-from ._core.values.options import changes
-from ._core.values.ruleset import Ruleset, check_ruleset
+from ._core.narration import events_between, perform, walk
+from ._core.playing import distinct
+from ._core.rules import paths
+from ._core.rules.plays import MOST_BONUSES, dice_of, has_long_plays
+from ._core.rules.turns import is_lucky
+from ._core.values.board import BOARD_OPTIONS
+from ._core.values.declaring import Option, changes
+from ._core.values.mappings import Frozen
+from ._core.values.options import MAX_TOKENS, OPTIONS, entry_rolls
+from ._core.values.ruleset import MAX_PLUGINS, check_ruleset, own_rules
+from ._core.values.standings import movable_colors, score, steps_to_finish
 from ._core.values.state import check_state, checked_player, checked_token
 from ._core.values.state_faults import position_fault
-from ._core.values.tokens import MAX_TOKENS
 from ._core.words.wording import Wording, refusal, shown
 
 __all__ = [
+    "BOARD_OPTIONS",
     "FACES",
-    "FIRST_OPTIONS",
     "LARGEST_NUMBER",
+    "MAX_PLUGINS",
     "MAX_TOKENS",
+    "MOST_BONUSES",
+    "OPTIONS",
     "ByColor",
+    "Frozen",
+    "Option",
     "Wording",
     "as_player",
     "as_roll",
+    "changes",
     "check_game_is_on",
     "check_ruleset",
     "check_state",
@@ -48,34 +53,27 @@ __all__ = [
     "checked_player",
     "checked_roll",
     "checked_token",
+    "dice_of",
     "did_you_mean",
     "distinct",
+    "entry_rolls",
+    "events_between",
+    "has_long_plays",
+    "is_lucky",
     "items_of",
     "listed",
-    "options_beyond",
+    "movable_colors",
+    "own_rules",
     "partner",
+    "paths",
     "perform",
     "position_fault",
     "quote",
     "refusal",
+    "score",
     "shown",
     "steps_to_finish",
     "typed_by_color",
+    "walk",
     "whole",
 ]
-
-# The options of 0.1.0, in its order. Format 1 and the v0 environments are frozen on these.
-FIRST_OPTIONS: Final = (
-    *("blocks", "one_to_start", "off_board_loss", "safe_squares", "capture_bonus", "home_bonus"),
-    *("third_six_forfeits", "unplayable_six_rolls_again", "safe_pairs", "bounce_back"),
-    *("three_tries", "tokens_per_player", "tokens_out", "tokens_to_win", "play_for_places"),
-    *("teams", "filters"),
-)
-
-
-def options_beyond(rules: Ruleset, known: Collection[str]) -> list[str]:
-    """Return the options that *rules* changes and that are not among those *known*.
-
-    A part that restates rules lists what it knows, so that a new option is never ignored.
-    """
-    return [option for option in changes(rules) if option not in known]

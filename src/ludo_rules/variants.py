@@ -6,15 +6,18 @@
 """
 
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import Final
 
 from attrs import evolve
 
-from ludo_rules import FIVE_ARMS, GERMAN_BOARD, LUDU, MUST_ENTER, ONLINE, PRESETS, SIX_ARMS, Ruleset
+from ._core.rules.plays import MUST_ENTER
+from ._core.values.board import FIVE_ARMS, GERMAN_BOARD, SIX_ARMS, SPANISH_BOARD
+from ._core.values.mappings import Frozen
+from ._core.values.ruleset import LUDU, ONLINE, Ruleset
 
 __all__ = [
     "ALL",
+    "BANKED",
     "CAPTURE_FIRST",
     "DANISH",
     "FIVE",
@@ -22,7 +25,10 @@ __all__ = [
     "GHANAIAN",
     "JAMAICAN",
     "NIGERIAN",
+    "POINTS",
     "SIX",
+    "SPANISH",
+    "TWO_COLORS",
 ]
 
 # What games on a real table share: no safe squares, no bonus but the 6, and no limit on sixes.
@@ -72,9 +78,37 @@ DANISH: Final = evolve(
 )
 """Globes that protect, stars to jump between, and a protected token sends its attacker back."""
 
-ALL: Final[Mapping[str, Ruleset]] = MappingProxyType(
+BANKED: Final = evolve(ONLINE, bank_sixes=True)
+"""Online Ludo in which 6s are kept and played with the next roll, as in India and Pakistan."""
+
+TWO_COLORS: Final = evolve(NIGERIAN, teams=True, partner_tokens="always")
+"""The Nigerian game for two people, who take two colours each."""
+
+POINTS: Final = evolve(
+    ONLINE, tokens_out=4, safe_pairs=True, capture_to_start=True, points=True, turn_limit=24
+)
+"""The short game of Indian apps: every step scores, and each player has 24 turns."""
+
+SPANISH: Final = Ruleset(
+    board=SPANISH_BOARD,
+    safe_squares=[start + step for start in SPANISH_BOARD.start_squares for step in (0, 7, 12)],
+    entry_roll=5,
+    filters=[MUST_ENTER],
+    barriers=True,
+    six_counts_seven=True,
+    third_six_returns=True,
+    capture_steps=20,
+    home_steps=10,
+    unplayable_six_rolls_again=True,
+    capture_bonus=False,
+    home_bonus=False,
+)
+"""Parchís: a 5 enters, pairs are barriers, and a capture earns a further move of 20."""
+
+ALL: Final[Mapping[str, Ruleset]] = Frozen(
     {
-        **PRESETS,
+        "online": ONLINE,
+        "ludu": LUDU,
         "five": FIVE,
         "six": SIX,
         "capture_first": CAPTURE_FIRST,
@@ -83,6 +117,10 @@ ALL: Final[Mapping[str, Ruleset]] = MappingProxyType(
         "jamaican": JAMAICAN,
         "german": GERMAN,
         "danish": DANISH,
+        "banked": BANKED,
+        "two_colors": TWO_COLORS,
+        "points": POINTS,
+        "spanish": SPANISH,
     }
 )
 """Every game by its name in lower case, ``"online"`` and ``"ludu"`` too."""

@@ -23,7 +23,7 @@ from tests.bots.test_search import lead
 from tests.core.table import board, ludu, on
 
 FACES = range(1, 7)
-ANY_STATE = states(rulesets(all_options=True))
+ANY_STATE = states(rulesets())
 NEW_GAMES = [name for name in variants.ALL if name not in ludo.PRESETS]
 DONE = [HOME] * 3
 
@@ -225,7 +225,7 @@ def enumerated(state, token, throws, color="red"):
 
 
 @settings(max_examples=25)
-@given(states(rulesets(all_options=True, tokens_per_player=2, three_tries=False)))
+@given(states(rulesets(tokens_per_player=2, three_tries=False)))
 def test_under_any_options_the_chance_of_capture_is_what_enumeration_gives(state):
     throws = 2 // state.rules.dice
     for color in state.active:

@@ -1,10 +1,11 @@
 """A slow, literal model of the rules, which imports nothing from the library.
 
-A game is a dict, with seats for colours. A move is ``(die, token, path, is_forward)``, and a play
-is a list of one or two moves.
+A game is a dict, with seats for colours. A move is ``(die, token, path, is_forward, seat)``,
+and a play is a list of moves. To move a partner's token, the model lends the partner the turn.
 """
 
-from copy import deepcopy
+from copy import copy
+from itertools import product
 
 YARD = -1
 DEFAULTS = {
@@ -19,24 +20,33 @@ DEFAULTS = {
     "tokens_to_win": None,
     "filters": [],
     "jump_squares": [],
-    "safe_squares": [0, 8, 13, 21, 26, 34, 39, 47],
+    **dict.fromkeys(["bank_sixes", "capture_to_start", "points", "barriers"], False),
+    **dict.fromkeys(["six_counts_seven", "third_six_returns"], False),
+    "entry_roll": 6,
+    "partner_tokens": "never",
+    "turn_limit": None,
+    "capture_steps": 0,
+    "home_steps": 0,
     "dice": 1,
 }
 BOARD = {"arms": 4, "arm_length": 13, "full_lap": False, "column_length": 5, "shared_home": True}
+BOARD["early_turn"] = 0
 
 
 def copied(game):
-    return game | {"tokens": deepcopy(game["tokens"]), "has_captured": set(game["has_captured"])}
+    return {name: copy(value) for name, value in game.items()} | {
+        "tokens": {seat: list(row) for seat, row in game["tokens"].items()}
+    }
 
 
 class Model:
     def __init__(self, options):
         vars(self).update(DEFAULTS | options | BOARD | options.get("board", {}))
         self.A, self.C, self.N = self.arm_length, self.column_length, self.arms * self.arm_length
-        self.L = self.N - 1 if self.full_lap else self.N - 2
+        self.L = (self.N - 1 if self.full_lap else self.N - 2) - self.early_turn
         self.home = self.L + self.C + 1 if self.shared_home else self.L + self.C
         self.needed = self.tokens_to_win or self.tokens_per_player
-        if sorted(self.safe_squares) == DEFAULTS["safe_squares"]:
+        if "safe_squares" not in options:
             beyond_start = [0, 8] if self.A == 13 else [0]
             self.safe_squares = [self.A * s + n for s in range(self.arms) for n in beyond_start]
 
@@ -50,6 +60,9 @@ class Model:
             "finished": [],
             "resigned": [],
             "has_captured": set(),
+            "turns": dict.fromkeys(sorted(seats) if self.turn_limit else [], 0),
+            "last_moved": None,
+            "later": {},
             "over": False,
         }
 
@@ -102,7 +115,7 @@ class Model:
 
     def forward(self, game, position, die):
         if position == YARD:
-            return [0] if die == 6 or (die == 1 and self.one_to_start) else None
+            return [0] if die == self.entry_roll or (die == 1 and self.one_to_start) else None
         if position == self.home:
             return None
         path, turned = [], False
@@ -163,9 +176,35 @@ class Model:
             if counts and max(stacks) >= 2:
                 return True
         end = self.cell(me, path[-1])
+        if self.barriers:
+            passed = [self.cell(me, position) for position in path[:-1]]
+            if any(len(self.on(game, s, cell)) == 2 for cell in passed for s in game["tokens"]):
+                return True
+            there = [s for s in game["tokens"] for _ in self.on(game, s, end)]
+            if end and len(there) == 2 and self.ousted(game, token, path[-1]) is None:
+                return True
         return bool(not self.stacking and end and set(self.on(game, me, end)) - {token})
 
     # Landing
+
+    def ousted(self, game, token, position):
+        """The opponent that an entering token captures on its full start, under barriers."""
+        me = game["turn"]
+        there = [s for s in game["tokens"] if self.on(game, s, self.cell(me, 0))]
+        enters = game["tokens"][me][token] == YARD and position == 0
+        opponents = [s for s in there if s in self.opponents(game)]
+        if self.barriers and enters and len(there) == 2 and opponents:
+            return game["later"][me] if len(opponents) == 2 else opponents[0]
+        return None
+
+    def note_arrivals(self, game, seat=None, position=None):
+        for owner in game["tokens"] if self.barriers else []:
+            start = self.cell(owner, 0)
+            others = self.opponents(game | {"turn": owner})
+            if len([s for s in others if self.on(game, s, start)]) < 2:
+                game["later"].pop(owner, None)
+            elif seat is not None and self.cell(seat, position) == start:
+                game["later"][owner] = seat
 
     def meeting(self, game, position):
         """Whether the mover is repelled, and whom it captures."""
@@ -188,13 +227,16 @@ class Model:
     def land(self, game, token, position, news):
         """Put the token down, and tell whether it is still there."""
         row = game["tokens"][game["turn"]]
+        ousted = self.ousted(game, token, position)
         row[token] = position
         is_repelled, taken = self.meeting(game, position)
+        if ousted is not None:
+            taken = [(ousted, *self.on(game, ousted, self.cell(game["turn"], 0)))]
         if is_repelled:
             row[token] = YARD
             return False
         for other, victim in taken:
-            game["tokens"][other][victim] = YARD
+            game["tokens"][other][victim] = 0 if self.capture_to_start else YARD
             news.add("capture")
             if self.capture_first:
                 game["has_captured"].add(game["turn"])
@@ -205,9 +247,8 @@ class Model:
         return True
 
     def after_move(self, game, move, passing_over=False):
-        _, token, path, is_forward = move
-        game, news, target = copied(game), set(), path[-1]
-        me = game["turn"]
+        _, token, path, is_forward, me = move
+        player, game, news, target = game["turn"], copied(game) | {"turn": me}, set(), path[-1]
         row, was_home = game["tokens"][me], self.is_home(game["tokens"][me][token])
         is_jump_square = self.square(me, target) in self.jump_squares
         if passing_over:
@@ -221,15 +262,39 @@ class Model:
                 row[token] = self.home
         if self.is_home(row[token]) and not was_home:
             news.add("home")
-        return game, news
+            if sum(map(self.is_home, row)) == self.needed:
+                game["finished"].append(me)
+        self.note_arrivals(game, me, target)
+        return game | {"turn": player}, news
 
     # Legal plays
 
+    def colors(self, game):
+        """The seats whose tokens the player may move."""
+        me = game["turn"]
+        side = [me] if self.partner_tokens == "never" else [me, (me + 2) % 4]
+        unfinished = [seat for seat in side if seat not in game["finished"]]
+        return unfinished if self.partner_tokens == "always" else unfinished[:1]
+
     def moves(self, game, die):
+        return [m for s in self.colors(game) for m in self.moves_of_color(game | {"turn": s}, die)]
+
+    def bonus_moves(self, game, bonus):
+        found = []
+        for seat in self.colors(game):
+            lent = game | {"turn": seat}
+            for token, position in enumerate(game["tokens"][seat]):
+                path = position != YARD and self.forward(lent, position, bonus)
+                if path and not self.is_barred(lent, token, path):
+                    found.append((bonus, token, path, True, seat))
+        return found
+
+    def moves_of_color(self, game, die):
         me, found = game["turn"], []
         row = game["tokens"][me]
+        pips = 7 if die == 6 and self.six_counts_seven and YARD not in row else die
         for token, position in enumerate(row):
-            forward, kicks = self.forward(game, position, die), []
+            forward, kicks = self.forward(game, position, pips), []
             if self.square(me, position) is not None:
                 back = self.backward(position, die) if self.back_kicks else None
                 kicks.append(back)
@@ -242,15 +307,34 @@ class Model:
             for path in [forward, *kicks]:
                 if path and not self.is_barred(game, token, path) and path[-1] not in targets:
                     targets.append(path[-1])
-                    found.append((die, token, path, path is forward))
+                    found.append((die, token, path, path is forward, me))
         from_start = [move for move in found if row[move[1]] == 0]
-        return from_start if self.clear_start and YARD in row and from_start else found
+        if self.clear_start and YARD in row and from_start:
+            found = from_start
+        opening = [m for m in found if row[m[1]] != YARD and row.count(row[m[1]]) == 2]
+        return opening if self.barriers and die == 6 and opening else found
 
     def has_finished(self, game):
-        return sum(map(self.is_home, game["tokens"][game["turn"]])) >= self.needed
+        return not self.colors(game)
 
-    def passes_over(self, first, next_token):
-        return self.capturer_goes_home and first[3] and first[1] == next_token
+    def passes_over(self, first, seat, token):
+        return self.capturer_goes_home and first[3] and (first[4], first[1]) == (seat, token)
+
+    def one_die(self, game, dice, bonus=0, bonuses=0):
+        """Every way to spend one die, or the bank and a die, and the bonuses that come of it."""
+        ways = [(m, dice, bonuses + 1) for m in self.bonus_moves(game, bonus) if bonus]
+        if not ways or bonuses == 6:
+            ways = []
+            for die in sorted(set(dice), reverse=True):
+                rest = list(dice)
+                rest.remove(die)
+                ways += [(move, rest, bonuses) for move in self.moves(game, die)]
+        plays = []
+        for move, rest, played in ways:
+            board, news = self.after_move(game, move)
+            earned = self.capture_steps * ("capture" in news) + self.home_steps * ("home" in news)
+            plays += [[move, *more] for more in self.one_die(board, rest, earned, played) or [[]]]
+        return plays
 
     def two_dice(self, game, high, low):
         full, single = [], []
@@ -261,22 +345,25 @@ class Model:
                 if self.has_finished(landed) and "carried" not in news:
                     full.append([first])
                     continue
-                for token in range(self.tokens_per_player):
-                    if self.passes_over(first, token):
+                side = [game["turn"], (game["turn"] + 2) % 4]
+                for seat, token in product(dict.fromkeys(side), range(self.tokens_per_player)):
+                    if self.passes_over(first, seat, token):
                         board = self.after_move(game, first, passing_over=True)[0]
                     elif self.has_finished(landed):
                         continue
                     else:
                         board = landed
-                    full += [[first, move] for move in self.moves(board, other) if move[1] == token]
+                    seconds = self.moves(board, other)
+                    full += [[first, m] for m in seconds if (m[4], m[1]) == (seat, token)]
         return full or single
 
     def after_play(self, game, play):
         news = set()
         for move in play:
-            if game["tokens"][game["turn"]][move[1]] == YARD:
+            if game["tokens"][move[4]][move[1]] == YARD:
                 news.add("entry")
-            passing_over = move is play[0] and len(play) == 2 and self.passes_over(move, play[1][1])
+            is_followed = move is play[0] and len(play) == 2
+            passing_over = is_followed and self.passes_over(move, play[1][4], play[1][1])
             game, more = self.after_move(game, move, passing_over)
             news |= more
         return game, news
@@ -291,10 +378,10 @@ class Model:
 
     def plays(self, game, roll):
         """The legal plays. A roll of None is off the board, and no play means a pass."""
-        if roll is None or self.is_forfeited(game, roll):
+        if roll is None or self.is_forfeited(game, roll) or (self.bank_sixes and roll == 6):
             return []
         if self.dice == 1:
-            plays = [[move] for move in self.moves(game, roll)]
+            plays = self.one_die(game, [roll] + [6] * game["sixes"] * self.bank_sixes)
         else:
             plays = self.two_dice(game, max(roll), min(roll))
         for name in self.filters:
@@ -308,7 +395,9 @@ class Model:
         game, news = self.after_play(game, play)
         game["tries"] = 0
         if self.has_finished(game):
-            return self.left(game | {"finished": [*game["finished"], game["turn"]]}, game["turn"])
+            return self.left(game, game["turn"])
+        if self.third_six_returns:
+            game["last_moved"] = play[-1][4], play[-1][1]
         bonus = ("capture" in news and self.capture_bonus) or ("home" in news and self.home_bonus)
         return self.again(game, roll) if self.is_lucky(roll) or bonus else self.skipped(game)
 
@@ -316,10 +405,17 @@ class Model:
         if roll is None:
             return self.skipped(game) if self.off_board_loss else game
         if self.is_forfeited(game, roll):
+            game = copied(game)
+            seat, token = game["last_moved"] or (None, None)
+            if game["last_moved"] and game["tokens"][seat][token] <= self.L:
+                game["tokens"][seat][token] = YARD
+                self.note_arrivals(game)
             return self.skipped(game)
-        row = game["tokens"][game["turn"]]
+        if self.bank_sixes and roll == 6:
+            return self.again(game, roll)
         is_waiting = all(
             at == YARD or (self.is_home(at) and all(p in row for p in range(at, self.home + 1)))
+            for row in map(game["tokens"].get, self.colors(game))
             for at in row
         )
         if self.three_tries and is_waiting and game["tries"] < 2:
@@ -330,14 +426,24 @@ class Model:
 
     def again(self, game, roll):
         counts = self.is_lucky(roll) and self.third_six_forfeits
-        return game | {"sixes": game["sixes"] + 1 if counts else 0}
+        return game | ({"sixes": game["sixes"] + 1} if counts else {"sixes": 0, "last_moved": None})
 
     def active(self, game):
         return [s for s in game["tokens"] if s not in game["finished"] + game["resigned"]]
 
     def skipped(self, game):
-        later = [seat for seat in self.active(game) if seat > game["turn"]]
-        return game | {"turn": min(later or self.active(game)), "sixes": 0, "tries": 0}
+        game = copied(game) | {"sixes": 0, "tries": 0, "last_moved": None}
+        if self.turn_limit:
+            game["turns"][game["turn"]] += 1
+        if self.is_out_of_turns(game):
+            return game | {"over": True}
+        seats = self.active(game) if self.partner_tokens == "never" else range(4)
+        return game | {"turn": min([seat for seat in seats if seat > game["turn"]] or seats)}
+
+    def is_out_of_turns(self, game):
+        return self.turn_limit and all(
+            game["turns"][seat] >= self.turn_limit for seat in self.active(game)
+        )
 
     def resigned(self, game, seat):
         return self.left(copied(game) | {"resigned": [*game["resigned"], seat]}, seat)
@@ -352,15 +458,31 @@ class Model:
             is_over = bool(self.winning_team(game))
         else:
             is_over = len(self.active(game)) == 1 or (game["finished"] and not self.play_for_places)
-        if is_over:
-            return game | {"over": True, "sixes": 0, "tries": 0}
+        if is_over or self.is_out_of_turns(game):
+            return game | {"over": True, "sixes": 0, "tries": 0, "last_moved": None}
         game["tokens"][seat] = [at if self.is_home(at) else YARD for at in game["tokens"][seat]]
+        self.note_arrivals(game)
         return self.skipped(game) if seat == game["turn"] else game
 
-    def ranking(self, game):
-        def steps(seat):
-            return sum(sorted(map(self.steps_to_go, game["tokens"][seat]))[: self.needed]), seat
+    def score(self, game, seat):
+        return sum(
+            2 * self.home if at == self.home else max(0, self.home - self.steps_to_go(at))
+            for at in game["tokens"][seat]
+        )
 
-        order = [*game["finished"], *sorted(self.active(game), key=steps), *game["resigned"][::-1]]
+    def behind(self, game, seat):
+        steps = sum(sorted(map(self.steps_to_go, game["tokens"][seat]))[: self.needed])
+        return -self.score(game, seat) if self.points else steps
+
+    def ranking(self, game):
+        racing = sorted(self.active(game), key=lambda seat: (self.behind(game, seat), seat))
+        order = [*game["finished"], *racing, *game["resigned"][::-1]]
         team = self.winning_team(game) if self.teams else set()
         return [s for s in order if s in team] + [s for s in order if s not in team]
+
+    def winners(self, game):
+        order = self.ranking(game) if game["over"] else []
+        if order and not game["finished"] and self.is_out_of_turns(game):
+            best = self.behind(game, order[0])
+            return [seat for seat in self.active(game) if self.behind(game, seat) == best]
+        return order[: 2 if self.teams else 1]

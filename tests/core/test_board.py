@@ -6,6 +6,8 @@ from ludo_rules import HOME, YARD, Color
 
 from .table import complaint
 
+BOARD = ludo.STANDARD_BOARD
+
 
 def test_the_colours_sit_clockwise_from_red():
     assert [(color, color.seat) for color in Color] == [
@@ -13,6 +15,8 @@ def test_the_colours_sit_clockwise_from_red():
         ("green", 1),
         ("yellow", 2),
         ("blue", 3),
+        ("orange", 4),
+        ("purple", 5),
     ]
 
 
@@ -30,33 +34,34 @@ def test_a_colour_prints_as_its_name():
 
 
 def test_each_colour_starts_a_quarter_further_round():
-    assert [ludo.square(color, 0) for color in Color] == [0, 13, 26, 39]
+    assert [BOARD.square(color, 0) for color in BOARD.colors] == [0, 13, 26, 39]
     assert frozenset({0, 13, 26, 39}) == ludo.START_SQUARES
     assert frozenset({8, 21, 34, 47}) == ludo.STAR_SQUARES
 
 
 def test_no_square_is_skipped_at_the_wrap_from_51_to_0():
-    assert [ludo.square("blue", position) for position in (11, 12, 13, 14)] == [50, 51, 0, 1]
+    assert [BOARD.square("blue", position) for position in (11, 12, 13, 14)] == [50, 51, 0, 1]
 
 
 @pytest.mark.parametrize("position", [YARD, 51, 55, HOME])
 def test_the_yard_the_column_and_home_are_on_no_square(position):
-    assert ludo.square("green", position) is None
+    assert BOARD.square("green", position) is None
 
 
 def test_a_numpy_integer_is_a_position():
-    assert repr(ludo.square("red", np.int8(50))) == "50"
+    assert repr(BOARD.square("red", np.int8(50))) == "50"
 
 
-@pytest.mark.parametrize("position", [-2, 57, True, 2.0, "3", None])
+@pytest.mark.parametrize("position", [-2, 73, True, 2.0, "3", None])
 def test_anything_else_is_not_a_position(position):
-    assert complaint(ludo.InvalidStateError, ludo.square, "red", position) == (
-        f"{position!r} is not a position: they run from -1 (yard) to 56 (home)"
+    assert complaint(ludo.InvalidStateError, BOARD.square, "red", position) == (
+        f"{position!r} is not a position: they run from -1 (yard) to 56 (home), "
+        "and on to 72 off the usual way"
     )
 
 
-@pytest.mark.parametrize("name", ["purple", "Red", 0, None, [], np.array([1, 2])])
+@pytest.mark.parametrize("name", ["pink", "Red", 0, None, [], np.array([1, 2])])
 def test_an_unknown_colour_is_refused_with_the_choices(name):
-    assert complaint(ludo.InvalidStateError, ludo.square, name, 0) == (
+    assert complaint(ludo.InvalidStateError, BOARD.square, name, 0) == (
         f"{name!r} is not a colour: choose red, green, yellow or blue"
     )

@@ -141,7 +141,7 @@ NOT_STANDARD = "needs the standard board, or one that differs from it only in ar
     [
         ({"board": "six"}, "board must be a Board or its options, not 'six'"),
         ({"dice": 3}, "dice must be 1 or 2, not 3"),
-        ({"board": FIVE_ARMS, "teams": True}, "teams needs a board with 4 arms, not 5"),
+        ({"board": FIVE_ARMS, "teams": True}, "teams needs a board with 4 arms"),
         (
             GERMAN_WITH | {"safe_squares": [40]},
             "safe_squares holds 40, but a square is a whole number from 0 to 39",
@@ -156,7 +156,7 @@ NOT_STANDARD = "needs the standard board, or one that differs from it only in ar
         ),
         (
             {"stacking": False, "tokens_out": 2},
-            "without stacking, tokens_out is 0 or 1: the start square holds one token",
+            "stacking=False cannot go with tokens_out above 1",
         ),
         ({"either_six": True}, "either_six needs dice=2"),
         (
@@ -281,5 +281,16 @@ def test_each_game_has_the_options_of_its_table():
         "danish": table
         | dict.fromkeys(danish, True)
         | {"safe_squares": [8, 21, 34, 47], "jump_squares": [4, 11, 17, 24, 30, 37, 43, 50]},
+        "banked": {"bank_sixes": True},
+        "two_colors": table
+        | {"dice": 2, "capturer_goes_home": True, "teams": True, "partner_tokens": "always"},
+        "points": dict.fromkeys(["safe_pairs", "capture_to_start", "points"], True)
+        | {"tokens_out": 4, "turn_limit": 24},
+        "spanish": dict.fromkeys(["barriers", "six_counts_seven", "third_six_returns"], True)
+        | {"board": {"arm_length": 17, "column_length": 7, "early_turn": 3}}
+        | {"safe_squares": [0, 7, 12, 17, 24, 29, 34, 41, 46, 51, 58, 63]}
+        | {"entry_roll": 5, "filters": [ludo.MUST_ENTER], "capture_steps": 20, "home_steps": 10}
+        | {"unplayable_six_rolls_again": True, "capture_bonus": False, "home_bonus": False},
     }
+    assert list(expected) == list(ALL)
     assert {name: Ruleset(**options) for name, options in expected.items()} == ALL

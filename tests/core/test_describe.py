@@ -33,7 +33,7 @@ CHANGES = [
     ({"safe_squares": []}, ["No square of the track is safe."], 1),
     ({"safe_squares": ludo.START_SQUARES}, ["Nothing is captured on a start square."], 1),
     ({"safe_squares": ludo.STAR_SQUARES}, ["Nothing is captured on a star."], 1),
-    ({"safe_squares": [9, 3, 40]}, ["Nothing is captured on square 3, 9 or 40."], 1),
+    ({"safe_squares": [9, 3, 40]}, ["Nothing is captured on a square with a star."], 1),
     ({"capture_bonus": False}, ["A player rolls again after a 6 or bringing a token home."], 1),
     ({"home_bonus": False}, ["A player rolls again after a 6 or a capture."], 1),
     ({"third_six_forfeits": False}, [], 1),
@@ -125,22 +125,28 @@ CHANGES = [
     ),
     (
         {"jump_squares": [9, 4]},
-        ["A token that lands on square 4 or 9 jumps to the next of them, or home from the last."],
-        0,
+        [
+            "A token that lands on a star jumps to the next star, or home from the last one.",
+            "Nothing is captured on a globe.",
+        ],
+        1,
     ),
     (
         {"capture_first": True},
-        ["A player must capture before going home. Until then, their tokens go round again."],
+        [
+            "A player's home column is locked until they capture. "
+            "Until then, their tokens go round again."
+        ],
         0,
     ),
     (
         {"back_kicks": True, "side_kicks": True, "home_kicks": True},
         [
-            "A token may move backwards to capture, but not past its start square.",
-            "A token that ends its move beside a home column may jump across it to capture, "
+            "A token may kick backwards to capture, but not past its start square.",
+            "A token that ends its move beside a home column may kick across it to capture, "
             "if the cell between is empty.",
-            "A token may go into another player's home column to capture, "
-            "and must then walk out again.",
+            "A token may kick into another player's home column to capture, "
+            "and then walks out again.",
         ],
         0,
     ),
@@ -173,6 +179,63 @@ CHANGES = [
         ["The house rule 'mine' is in force.", "Be kind."],
         0,
     ),
+    ({"entry_roll": 5, "one_to_start": True}, ["A 1 or 5 brings a token out of the yard."], 1),
+    (
+        {"bank_sixes": True},
+        [
+            "A 6 is not played at once, but kept for later. "
+            "The next other roll is played with the kept 6s, in any order.",
+            "A third 6 in a row ends the turn, and the kept 6s are lost.",
+        ],
+        2,
+    ),
+    (
+        {"capture_to_start": True},
+        ["Landing on an opponent's token sends it back to its start square."],
+        1,
+    ),
+    (
+        {"points": True, "turn_limit": 12},
+        [
+            "A token scores a point for each step from its start square, and 112 points at home.",
+            "The game also ends when the turns run out. Each player has 12.",
+            "The highest score then wins, and equal scores share the win.",
+        ],
+        0,
+    ),
+    (
+        {"capture_steps": 20, "home_steps": 10, "six_counts_seven": True},
+        [
+            "When a player's yard is empty, a 6 moves 7 steps.",
+            "A capture earns a bonus: any one token in play moves 20 more.",
+            "Bringing a token home earns a bonus: any one token in play moves 10 more.",
+        ],
+        0,
+    ),
+    (
+        {"barriers": True, "third_six_returns": True},
+        [
+            "A square holds at most two tokens.",
+            "Two tokens of one colour on a square are a barrier, which nobody can pass, "
+            "not even its owner.",
+            "On a 6, a player who can open one of their barriers must.",
+            "A token that comes out onto two tokens of different colours captures the opponent "
+            "who came last, although the square is safe.",
+            "A third 6 also sends the token that moved last back to its yard, "
+            "unless it is in its home column or home.",
+        ],
+        1,
+    ),
+    (
+        {"teams": True, "partner_tokens": "once_finished"},
+        [
+            "Red and yellow play against green and blue; partners never capture each other.",
+            "A player who has finished keeps throwing, and moves the partner's tokens.",
+            "A team wins when both partners have all of their tokens home, "
+            "or when an opponent resigns.",
+        ],
+        1,
+    ),
 ]
 
 
@@ -181,6 +244,20 @@ def test_an_option_changes_its_own_sentences(options, added, dropped):
     before, after = ONLINE.describe(), Ruleset(**options).describe()
     assert [sentence for sentence in after if sentence not in before] == added
     assert len(set(before) - set(after)) == dropped
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence"),
+    [
+        ("danish", "Nothing is captured on a globe."),
+        ("danish", "A token that lands on a star jumps to the next star"),
+        ("ghanaian", "A token may kick backwards"),
+        ("spanish", "Nothing is captured on a square with a circle."),
+        ("spanish", "A token moves anticlockwise"),
+    ],
+)
+def test_a_game_names_what_its_picture_draws(name, sentence):
+    assert any(said.startswith(sentence) for said in ludo.PRESETS[name].describe())
 
 
 def test_no_option_goes_undescribed():

@@ -5,7 +5,6 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import HOME, Ruleset, TokenMove
-from ludo_rules._core.rules import one_die
 from ludo_rules.variants import GERMAN, JAMAICAN, NIGERIAN
 
 from .table import board, on, refusal
@@ -71,14 +70,6 @@ def test_the_reason_follows_the_way_that_the_colour_must_take(has_captured, targ
     assert refusal(ludo.find_move, state, (3, 2), 0, target=target) == (
         "own_token",
         "red's token 0 cannot move 2: it would land on token 1",
-    )
-
-
-def test_a_new_restriction_that_has_no_reason_of_its_own_is_a_mismatch(monkeypatch):
-    monkeypatch.setattr(one_die, "unstacked", lambda state, moves: ())
-    assert refusal(ludo.find_move, board(Ruleset(stacking=False), red=[0]), 3, 0) == (
-        "mismatch",
-        "red's token 0 cannot move 3",
     )
 
 

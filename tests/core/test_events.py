@@ -31,6 +31,8 @@ def test_every_event_has_its_own_stable_kind():
         "Captured": "captured",
         "Placed": "placed",
         "ReachedHome": "reached_home",
+        "BonusEarned": "bonus_earned",
+        "ScoreChanged": "score_changed",
         "Passed": "passed",
         "ExtraRoll": "extra_roll",
         "TurnChanged": "turn_changed",

@@ -9,7 +9,6 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import HOME, YARD, Color, Placed, Rule, Ruleset, TurnChanged
-from ludo_rules._core.rules import legality
 
 from .table import board, complaint, events, follow, on, play, refusal, targets
 
@@ -26,16 +25,6 @@ def leap(state, die):
     """Token 0 may go twice as far."""
     here = state.tokens[state.turn][0]
     return [(0, range(here + 1, here + 2 * die + 1))]
-
-
-def test_apply_enforces_a_restriction_that_is_added_to_legal_moves(monkeypatch):
-    elsewhere = ludo.legal_moves(board(red=[10, 20]), 3)[0]
-    moves_of_die = legality.moves_of_die
-    monkeypatch.setattr(legality, "moves_of_die", lambda *args: moves_of_die(*args)[1:])
-    assert refusal(ludo.apply, board(red=[10, 20]), elsewhere) == (
-        "mismatch",
-        "red's token 0 cannot move 3",
-    )
 
 
 def test_an_added_move_is_listed_after_the_tokens_own_and_need_not_capture():
@@ -225,7 +214,7 @@ def test_a_wrong_next_state_is_reported_by_name(edit, fault):
     [
         (lambda: Rule(""), "a rule's name must be printable text, not ''"),
         (lambda: Rule("jump"), "the name 'jump' is reserved for the built-in rule"),
-        (lambda: Rule("x", after=3), "rule 'x' needs a function (or a hashable callable), not 3"),
+        (lambda: Rule("x", after=3), "rule 'x' needs a function, not 3"),
         (lambda: Ruleset(extra_rules=[leap]), "extra_rules holds <function leap"),
         (
             lambda: Ruleset(extra_rules=[Rule("x")] * 2),

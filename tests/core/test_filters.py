@@ -106,16 +106,38 @@ def test_a_filter_that_changes_its_mind_is_reported():
     )
 
 
-def test_a_bug_in_a_filter_is_not_hidden():
-    state = under(MoveFilter("buggy", lambda state, moves: moves[99]))
-    with pytest.raises(IndexError):
-        ludo.apply(state, ludo.Pass(player="red", roll=6))
+@pytest.mark.parametrize(
+    ("keep", "fault"),
+    [
+        (lambda state, moves: moves[99], "raised IndexError: tuple index out of range"),
+        (lambda state, moves: (1 / 0 for _ in moves), "raised ZeroDivisionError: division by zero"),
+        (lambda state, moves: ludo.find_move(state, 6, None), "raised IllegalMoveError: red can"),
+        (lambda state, moves: itertools.cycle(moves), "returned moves without end"),
+    ],
+)
+def test_a_bug_in_a_filter_is_its_own_fault_and_not_the_players(keep, fault):
+    state, passing = under(MoveFilter("buggy", keep)), ludo.Pass(player="red", roll=6)
+    message = complaint(ludo.InvalidRulesetError, ludo.apply, state, passing)
+    assert message.startswith(f"filter 'buggy' {fault}")
 
 
 @attrs.define
 class Unhashable:
-    def __call__(self, state, moves):
-        return moves
+    def __call__(self, *arguments):
+        return arguments[-1]
+
+
+def test_a_function_that_cannot_be_hashed_serves_as_a_filter_or_rule():
+    class Holder:
+        __hash__ = None
+
+        def keep(self, state, moves):
+            return moves
+
+    filters = [MoveFilter("object", Unhashable()), MoveFilter("method", Holder().keep)]
+    rules = ludo.Ruleset(filters=filters, extra_rules=[ludo.Rule("rule", after=Unhashable())])
+    (_, after), *_ = ludo.successors(ludo.new_game(2, rules), 6)
+    assert {after: "found"}[attrs.evolve(after)] == "found"
 
 
 @pytest.mark.parametrize(
@@ -130,11 +152,7 @@ class Unhashable:
             {"name": "must_enter", "keep": MUST_CAPTURE.keep},
             "the name 'must_enter' is reserved for the built-in filter",
         ),
-        ({"keep": 3}, "filter 'mine' needs a function (or a hashable callable), not 3"),
-        (
-            {"keep": Unhashable()},
-            "filter 'mine' needs a function (or a hashable callable), not Unhashable()",
-        ),
+        ({"keep": 3}, "filter 'mine' needs a function, not 3"),
         ({"description": 3}, "the description of filter 'mine' must be text, not 3"),
     ],
 )

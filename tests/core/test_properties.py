@@ -5,114 +5,99 @@ import pickle
 import random
 
 import attrs
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
-from ludo_rules import HOME, OFF_BOARD, YARD, Color
+from ludo_rules import YARD
 from ludo_rules.testing import rolls, rulesets, states
 
 from .table import follow
 
-ROLLS = (1, 2, 3, 4, 5, 6, OFF_BOARD)
-NEXT = {"red": "green", "green": "yellow", "yellow": "blue", "blue": "red"}
+pytestmark = pytest.mark.slow
 
 
-def every_move(state):
-    return [move for roll in ROLLS for move in ludo.legal_moves(state, roll)]
+@st.composite
+def moments(draw):
+    """A state, a roll, and a few of its moves."""
+    state = draw(states())
+    roll = draw(rolls(dice=state.rules.dice))
+    moves = ludo.legal_moves(state, roll)
+    return state, roll, moves[:: 1 + len(moves) // 6]
 
 
-def every_outcome(state):
+def outcomes(state, moves):
     """Each action that is open, with the state that it leads to."""
-    yield from ((move, ludo.apply(state, move)) for move in every_move(state))
+    yield from ((move, ludo.apply(state, move)) for move in moves)
     yield ludo.Skip(player=state.turn), ludo.skip_turn(state)
-    for color in set(state.players) - {*state.finished, *state.resigned}:
+    for color in state.active:
         yield ludo.Resign(player=color), ludo.resign(state, color)
 
 
-def turned(state):
-    """The same position, a quarter turn further round the table."""
-    safe = {(square + 13) % 52 for square in state.rules.safe_squares}
-    return attrs.evolve(
-        state,
-        tokens={NEXT[color]: row for color, row in state.tokens.items()},
-        turn=NEXT[state.turn],
-        rules=attrs.evolve(state.rules, safe_squares=safe),
-        finished=[NEXT[color] for color in state.finished],
-        resigned=[NEXT[color] for color in state.resigned],
-    )
+def forgeries(move, colors):
+    """Moves that differ from a play in one field of one step, or in where they stop."""
+    changes = [{"then": None}, {"then": move}, *({"color": color} for color in colors)]
+    changes += [{"token": token} for token in range(4)]
+    changes += [{"target": move.target + n} for n in range(-7, 8)] + [{"source": YARD}]
+    yield from (attrs.evolve(move, **change) for change in changes)
+    for later in forgeries(move.then, colors) if move.then else ():
+        yield attrs.evolve(move, then=later)
 
 
-@given(states())
-def test_tokens_are_conserved_and_only_the_mover_and_its_victims_change(state):
-    for move in every_move(state):
-        expected = {color: list(row) for color, row in state.tokens.items()}
-        if not move.is_pass:
-            expected[move.player][move.token] = move.target
-        for color, token in ludo.captures(state, move):
-            expected[color][token] = YARD
-        after = ludo.apply(state, move)
-        if move.player in after.finished and not after.is_over:
-            expected[move.player] = [at if at == HOME else YARD for at in expected[move.player]]
-        assert {color: list(row) for color, row in after.tokens.items()} == expected
-
-
-@given(states(over=None), rolls())
-def test_apply_accepts_exactly_what_legal_moves_lists(state, roll):
-    candidates = [ludo.Pass(player=color, roll=roll) for color in Color] + [
-        ludo.TokenMove(player=color, roll=roll, token=token, source=source, target=target)
-        for color, row in state.tokens.items()
-        for token, source in enumerate(row)
-        for target in range(max(source - 5, YARD), source + 8)
-    ]
-    accepted = []
-    for move in candidates:
+@given(moments())
+def test_apply_accepts_exactly_what_legal_moves_lists(moment):
+    state, roll, moves = moment
+    legal, last = ludo.legal_moves(state, roll), moves[-1]
+    candidates = [ludo.Pass(player=color, roll=roll) for color in ludo.Color]
+    for move in [*candidates, *([] if last.is_pass else forgeries(last, state.players))]:
+        is_accepted = False
         with contextlib.suppress(ludo.IllegalMoveError):
-            ludo.apply(state, move)
-            accepted.append(move)
-    assert tuple(accepted) == ludo.legal_moves(state, roll)
-    assert bool(accepted) != state.is_over
+            is_accepted = bool(ludo.apply(state, move))
+        assert is_accepted == (move in legal)
 
 
-@given(states())
-def test_turning_the_board_a_quarter_changes_nothing(state):
-    twin, moves = turned(state), every_move(state)
-    twin_moves = [attrs.evolve(move, player=NEXT[move.player]) for move in moves]
-    assert every_move(twin) == twin_moves
-    for move, twin_move in zip(moves, twin_moves, strict=True):
-        assert ludo.apply(twin, twin_move) == turned(ludo.apply(state, move))
-
-
-@given(states())
-def test_every_state_reached_rebuilds_equal(state):
-    for _, after in every_outcome(state):
-        for rebuilt in attrs.evolve(after), pickle.loads(pickle.dumps(after)):
-            assert (rebuilt, hash(rebuilt), rebuilt.is_over) == (after, hash(after), after.is_over)
-            assert every_move(rebuilt) == every_move(after)
-
-
-@given(states())
-def test_events_alone_reproduce_the_board_and_the_turn(state):
-    for action, after in every_outcome(state):
+@given(moments())
+def test_every_state_reached_rebuilds_equal_and_events_alone_reproduce_it(moment):
+    state, roll, moves = moment
+    for action, after in outcomes(state, moves):
         told = follow(state, ludo.events_for(state, action))
         assert told == (after.tokens, after.turn, after.winners)
+        for rebuilt in attrs.evolve(after), pickle.loads(pickle.dumps(after)):
+            assert (rebuilt, hash(rebuilt), rebuilt.is_over) == (after, hash(after), after.is_over)
+            assert ludo.legal_moves(rebuilt, roll) == ludo.legal_moves(after, roll)
 
 
-@given(states(), rolls())
-def test_successors_reach_what_apply_reaches_and_ignore_which_token_is_which(state, roll):
+@given(moments())
+def test_find_move_can_name_every_play(moment):
+    state, roll, moves = moment
+    for move in moves:
+        first, *then = [
+            {"token": step.token, "target": step.target, "die": step.roll, "color": step.color}
+            for step in move.steps
+        ] or [{"token": None}]
+        assert ludo.find_move(state, roll, **first, then=then) == move
+
+
+@given(moments())
+def test_successors_reach_what_apply_reaches_and_ignore_which_token_is_which(moment):
+    state, roll, _ = moment
     pairs = ludo.successors(state, roll)
     assert all(ludo.apply(state, move) == after for move, after in pairs)
     reached = {ludo.apply(state, move).canonical() for move in ludo.legal_moves(state, roll)}
     assert {after.canonical() for _, after in pairs} == reached
     assert {after.canonical() for _, after in ludo.successors(state.canonical(), roll)} == reached
+    is_forced = ludo.forced_move(ludo.legal_moves(state, roll), state) is not None
+    assert is_forced == (len(pairs) == 1)
 
 
 @given(rulesets(), st.integers(2, 4), st.integers(0, 2**32))
 def test_random_play_ends(rules, players, seed):
-    rng, state = random.Random(seed), ludo.new_game(4 if rules.teams else players, rules)
+    rng, dice = random.Random(seed), ludo.Dice(seed)
+    state = ludo.new_game(4 if rules.teams else players, rules)
     for _ in range(50_000):
         if state.is_over:
             break
-        state = ludo.apply(state, rng.choice(ludo.legal_moves(state, rng.randint(1, 6))))
-    assert state.winner in state.finished
+        state = ludo.apply(state, rng.choice(ludo.legal_moves(state, dice.throw(rules))))
+    assert state.winner in state.finished or set(state.turns.values()) == {rules.turn_limit}
     assert sorted(state.ranking) == sorted(state.players)

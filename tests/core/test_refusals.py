@@ -9,7 +9,7 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import HOME, OFF_BOARD, YARD, Pass, Ruleset, TokenMove
-from ludo_rules._core.play import finding
+from ludo_rules._core import finding
 
 from .table import board, complaint, on, play, refusal
 
@@ -179,8 +179,7 @@ def test_a_forged_roll_is_never_entered_in_the_shared_tables(roll):
     rules = Ruleset(jump_squares=[1, 2, 3, 5, 8])  # Its tables are its own.
     with contextlib.suppress(ludo.InvalidRollError):
         ludo.apply(board(rules, red=[10]), attrs.evolve(MOVE, roll=roll))
-    assert {type(die) for die in rules._tables.seats[0].forward} <= {int}
-    assert 7 not in rules._tables.seats[0].forward
+    assert repr(ludo.legal_moves(board(rules, red=[10]), 1)) == repr((MOVE,))
 
 
 def test_a_number_too_long_to_print_is_still_refused_in_words():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules import LUDU, MUST_CAPTURE, ONLINE, Ruleset
+from ludo_rules import LUDU, MUST_CAPTURE, ONLINE, Ruleset, variants
 
 from .table import complaint
 
@@ -29,6 +29,13 @@ HOUSE_RULES = {
     "dice": 1,
     "either_six": False,
     "extra_rules": (),
+    "entry_roll": 6,
+    "bank_sixes": False,
+    "partner_tokens": "never",
+    **dict.fromkeys(["capture_to_start", "points"], False),
+    "turn_limit": None,
+    **dict.fromkeys(["capture_steps", "home_steps"], 0),
+    **dict.fromkeys(["six_counts_seven", "third_six_returns", "barriers"], False),
 }
 ONLINE_AND_LUDU = {
     "blocks": (False, True),
@@ -49,7 +56,8 @@ def test_a_preset_has_the_options_of_its_game(column, name):
 
 
 def test_the_presets_are_read_only_and_the_default_is_online():
-    assert dict(ludo.PRESETS) == {"online": ONLINE, "ludu": LUDU}
+    assert ludo.PRESETS is variants.ALL
+    assert pickle.loads(pickle.dumps(ludo.PRESETS)) == ludo.PRESETS
     assert Ruleset() == ONLINE
     with pytest.raises(TypeError):
         ludo.PRESETS["mine"] = ONLINE
@@ -93,7 +101,7 @@ def test_editors_see_every_option_in_the_signature():
         ),
         (
             {"teams": True, "play_for_places": True},
-            "teams and play_for_places cannot both be on: a team game has no places",
+            "teams cannot go with play_for_places",
         ),
         *(
             (
@@ -103,12 +111,31 @@ def test_editors_see_every_option_in_the_signature():
             for bad in (0, 5, True, 2.0)
         ),
         *(
+            ({option: bad}, f"{option} must be a whole number from {limits}, not {bad!r}")
+            for option, limits, bads in [
+                ("tokens_out", "0 to 4", [-1, "1"]),
+                ("tokens_to_win", "1 to 4", [0, "1"]),
+                ("entry_roll", "1 to 6", [0, 7, None]),
+                ("turn_limit", "1 to 1,000", [0, 1001, True]),
+                ("capture_steps", "0 to 20", [-1, 21]),
+                ("home_steps", "0 to 20", [-1, 21]),
+            ]
+            for bad in bads
+        ),
+        *(
             (
-                {"tokens_per_player": 2, option: bad},
-                f"{option} must be a whole number from {low} to tokens_per_player (2), not {bad!r}",
+                {"tokens_per_player": 2, option: 3},
+                f"{option} must be at most tokens_per_player (2), not 3",
             )
-            for option, low in (("tokens_out", 0), ("tokens_to_win", 1))
-            for bad in (low - 1, 3, "1")
+            for option in ("tokens_out", "tokens_to_win")
+        ),
+        (
+            {"partner_tokens": True},
+            "partner_tokens must be 'never', 'once_finished' or 'always', not True",
+        ),
+        (
+            {"extra_rules": [ludo.Rule(f"rule {n}") for n in range(257)]},
+            "extra_rules holds 257 rules, but at most 256 can be saved",
         ),
         *(
             ({"safe_squares": bad}, f"safe_squares must be a list, not {bad!r}")

@@ -159,7 +159,7 @@ def test_a_state_shows_as_a_picture_in_a_notebook():
         ),
         ({"tokens": {"red": EMPTY}}, "a game has 2 to 4 players, not 1"),
         (
-            {"tokens": dict.fromkeys([*Color, "x"], EMPTY)},
+            {"tokens": dict.fromkeys([*ludo.STANDARD_BOARD.colors, "x"], EMPTY)},
             "a game has 2 to 4 players, not 5; "
             "'x' is not a colour: choose red, green, yellow or blue",
         ),

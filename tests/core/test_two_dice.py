@@ -213,14 +213,17 @@ def test_filters_get_whole_plays():
 
 
 def test_plays_that_come_to_the_same_are_one_choice():
-    alone = ludo.legal_moves(board(TWO, red=[1]), (3, 2))
-    assert (len(alone), ludo.forced_move(alone)) == (2, alone[0])
-    assert ludo.forced_move(ludo.legal_moves(board(TWO, red=[1], yellow=[y(4)]), (3, 2))) is None
+    lone, hunting = board(TWO, red=[1]), board(TWO, red=[1], yellow=[y(4)])
+    moves = ludo.legal_moves(lone, (3, 2))
+    assert len(moves) == 2
+    assert moves == ludo.legal_moves(hunting, (3, 2))  # So the moves alone cannot tell.
+    for same in moves, pickle.loads(pickle.dumps(moves)):
+        assert ludo.forced_move(same, lone) == moves[0]
+        assert ludo.forced_move(same, hunting) is ludo.forced_move(same) is None
     reached = [
         after.tokens["red"][:2] for _, after in ludo.successors(board(TWO, red=[1, 1]), (3, 2))
     ]
     assert reached == [(6, 1), (4, 3)]
-    assert ludo.forced_move(pickle.loads(pickle.dumps(alone))) is None  # Their state is unknown.
 
 
 def test_find_move_and_apply_can_name_every_play():

@@ -12,10 +12,6 @@ from .table import board, complaint, play
 NOT_HERE = "'orange' is not a colour of this board: choose red, green, yellow or blue"
 
 
-def test_there_are_four_colours_to_count_and_to_reverse():
-    assert (len(Color), list(reversed(Color))) == (4, ["blue", "yellow", "green", "red"])
-
-
 def test_a_mapping_by_colour_takes_names():
     assert typed_by_color({Color.RED: 1})["red"] == 1
 

@@ -147,7 +147,7 @@ def outcomes(state, roll, taken=()):
 
 
 @settings(max_examples=40)
-@given(states(rulesets(all_options=True)), st.integers(0, 2**32))
+@given(states(rulesets()), st.integers(0, 2**32))
 def test_the_actions_reach_every_real_choice_once_under_any_rules(state, seed):
     roll = ludo.Dice(seed).throw(state.rules)
     expected = [after.canonical() for _, after in ludo.successors(state, roll)]

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 import ludo_rules as ludo
 from ludo_rules import HOME, Ruleset
-from ludo_rules._internal import FIRST_OPTIONS
 from ludo_rules.testing import rolls, rulesets, states
 
 
@@ -18,12 +17,6 @@ def sample(strategy, count=100):
 def test_rolls_are_the_faces_and_off_board_unless_left_out():
     assert set(sample(rolls())) == {1, 2, 3, 4, 5, 6, ludo.OFF_BOARD}
     assert set(sample(rolls(off_board=False))) == {1, 2, 3, 4, 5, 6}
-
-
-def test_rulesets_vary_every_option():
-    seen = sample(rulesets())
-    for option in FIRST_OPTIONS:
-        assert len({getattr(rules, option) for rules in seen}) > 1, option
 
 
 @pytest.mark.parametrize(
@@ -52,7 +45,7 @@ def test_a_mistake_is_reported_when_the_strategy_is_made():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"players": ["red", "blue"]}, "players must be a whole number from 2 to 4"),
+        ({"players": ["red", "blue"]}, "players must be a whole number from 2 to 6"),
         ({"over": "no"}, "over must be True, False or None"),
         ({"rules": st.just("ludu")}, "rules must be a Ruleset"),
     ],
@@ -82,7 +75,7 @@ def test_states_run_from_the_opening_to_the_endgame():
 
 def test_ended_games_come_on_request():
     assert all(state.is_over for state in sample(states(over=True), 20))
-    assert {state.is_over for state in sample(states(over=None), 60)} == {True, False}
+    assert {state.is_over for state in sample(states(ludo.ONLINE, over=None), 60)} == {True, False}
 
 
 @pytest.mark.parametrize("rules", [None, rulesets(), st.just(ludo.LUDU)])
@@ -95,23 +88,30 @@ def test_a_filter_that_stalls_the_game_does_not_hang_the_strategy():
     assert all(state.resigned for state in sample(states(stalled, over=True), 3))
 
 
-def test_every_other_option_is_drawn_on_request():
-    seen = sample(rulesets(all_options=True), 150)
+def test_rulesets_vary_every_option():
+    seen = sample(rulesets(), 150)
     for option in attrs.fields_dict(Ruleset).keys() - {"extra_rules"}:
         assert len({getattr(rules, option) for rules in seen}) > 1, option
+    for option in attrs.fields_dict(ludo.Board):
+        assert len({getattr(rules.board, option) for rules in seen}) > 1, option
 
 
 @pytest.mark.parametrize(
-    "fixed", [{"board": ludo.GERMAN_BOARD}, {"either_six": True}, {"home_kicks": True}]
+    "fixed",
+    [
+        {"board": ludo.GERMAN_BOARD},
+        {"either_six": True},
+        {"home_kicks": True},
+        {"partner_tokens": "always"},
+    ],
 )
-@pytest.mark.parametrize("all_options", [False, True])
-def test_a_newer_option_can_be_fixed_without_naming_what_it_needs(fixed, all_options):
-    for rules in sample(rulesets(all_options=all_options, **fixed), 10):
+def test_an_option_can_be_fixed_without_naming_what_it_needs(fixed):
+    for rules in sample(rulesets(**fixed), 10):
         assert {option: getattr(rules, option) for option in fixed} == fixed
 
 
 def test_states_seat_as_many_as_the_board_does():
-    for state in sample(states(rulesets(all_options=True), players=5), 5):
+    for state in sample(states(rulesets(), players=5), 5):
         assert len(state.players) == 5
 
 

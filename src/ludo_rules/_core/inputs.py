@@ -44,7 +44,7 @@ def checked_count(name: str, value: object, low: int, high: float = inf) -> int:
     return count
 
 
-def items_of(values: object) -> list[Any] | None:
+def items_of(values: object, most: int = LONGEST_LIST) -> list[Any] | None:
     """Return the items of a list or any other iterable, or None for text and all the rest.
 
     No list of the game is long, so one that may be endless counts among the rest.
@@ -55,8 +55,8 @@ def items_of(values: object) -> list[Any] | None:
         iterator = iter(values)  # type: ignore[call-overload]
     except TypeError:
         return None
-    items = list(islice(iterator, LONGEST_LIST + 1))
-    return items if len(items) <= LONGEST_LIST else None
+    items = list(islice(iterator, most + 1))
+    return items if len(items) <= most else None
 
 
 def is_name(value: object) -> bool:

@@ -24,7 +24,7 @@ from ludo_rules import (
     new_game,
     opponents,
 )
-from ludo_rules._internal import FACES, MAX_TOKENS, listed, options_beyond
+from ludo_rules._internal import FACES, MAX_TOKENS, changes, listed
 
 COLORS: Final = STANDARD_BOARD.colors
 
@@ -113,7 +113,7 @@ def rules_record(rules: Ruleset) -> np.void:
 
 def refusal(rules: Ruleset) -> str | None:
     """Say what the kernels cannot play of *rules*, if there is anything."""
-    if unknown := options_beyond(rules, (*_KNOWN_OPTIONS, "filters")):
+    if unknown := [name for name in changes(rules) if name not in (*_KNOWN_OPTIONS, "filters")]:
         return f"ludo_rules.batch does not know {listed(unknown)}"
     if rules.filters:
         names = listed(repr(rule.name) for rule in rules.filters)

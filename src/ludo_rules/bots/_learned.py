@@ -22,10 +22,10 @@ from ludo_rules import (
 )
 from ludo_rules._internal import (
     ByColor,
+    changes,
     check_state,
     distinct,
     listed,
-    options_beyond,
     partner,
     quote,
     typed_by_color,
@@ -120,7 +120,7 @@ def network_of(bot: object) -> Network | None:
 
 @lru_cache(maxsize=64)
 def _unknown_options(rules: Ruleset) -> list[str]:
-    return options_beyond(rules, KNOWN_OPTIONS)
+    return [name for name in changes(rules) if name not in KNOWN_OPTIONS]
 
 
 def _win_chances(state: State, network: Network) -> ByColor[float]:
@@ -145,7 +145,7 @@ def _best_move(state: State, moves: Sequence[SomeMove], rng: Random, network: Ne
             return 2.0  # Better than a chance so good that it rounds to 1.
         return _chances_to_finish_next(then, network)[move.player]
 
-    return max(distinct(moves), key=worth)
+    return max(distinct(state, moves), key=worth)
 
 
 def _chances_to_finish_next(state: State, network: Network | None = None) -> dict[Color, float]:
@@ -212,4 +212,4 @@ def place_chances(state: State, place: int) -> dict[Color, float]:
 
 def network_knows(rules: Ruleset) -> bool:
     """Tell whether `win_chances` answers under these rules, so that luck can be measured."""
-    return not options_beyond(rules, KNOWN_OPTIONS)
+    return not [name for name in changes(rules) if name not in KNOWN_OPTIONS]

@@ -77,7 +77,7 @@ class Search:
 
         worth = {
             move: _to_mover(state, expected(_key(apply(state, move)), self.depth))
-            for move in distinct(moves)
+            for move in distinct(state, moves)
         }
         expected.cache_clear()  # It refers to itself, so it would wait for the collector.
         best = max(worth.values())

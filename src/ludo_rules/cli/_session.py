@@ -179,7 +179,7 @@ class Session:
     def _hint(self) -> None:
         choice = self._choosing()
         state, values = choice.state, dict(bots.rank_moves(choice.state, choice.moves[0].throw))
-        best = distinct(values)[:_HINTS]
+        best = distinct(state, values)[:_HINTS]
         try:
             bots.win_chances(state)
         except LudoError:  # The values are no chances under these rules.

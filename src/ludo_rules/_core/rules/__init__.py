@@ -1,1 +1,1 @@
-"""The rule sheet, one rule to a file."""
+"""The rules of the game, as plain functions of a state."""

@@ -1,20 +1,32 @@
-"""The way forwards: entering, walking, lapping and bouncing back."""
+"""The ways that a token can go, whoever else is on the board: forwards, by a kick or by a jump."""
 
-from __future__ import annotations
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING
+from ..colors import Color
+from ..values.board import (
+    START,
+    YARD,
+    Board,
+    Path,
+    behind_start,
+    cell_of,
+    column_of,
+    entry_of,
+    in_column,
+    is_on_track,
+    on_track,
+    steps_from_start,
+)
+from ..values.options import entry_rolls
+from ..values.ruleset import Ruleset
+from ..values.setup import is_position
+from ..values.state import State
 
-from ..values.board import START, YARD, Board, Path
 
-if TYPE_CHECKING:
-    from ..values.colors import Color
-    from ..values.ruleset import Ruleset
-    from ..values.state import State
-
-
-def entry_rolls(rules: Ruleset) -> tuple[int, ...]:
-    """Return the faces that bring a token out of the yard."""
-    return (1, 6) if rules.one_to_start else (6,)
+def positions(rules: Ruleset) -> list[int]:
+    """Return the positions that a token can have, from the yard up."""
+    return [position for position in rules.board.positions if is_position(rules, position)]
 
 
 def must_lap(state: State, color: Color) -> bool:
@@ -22,26 +34,109 @@ def must_lap(state: State, color: Color) -> bool:
     return state.rules.capture_first and color not in state.has_captured
 
 
-def forward_path(rules: Ruleset, source: int, die: int, *, laps: bool) -> Path:
-    """Return the positions that a token steps on, or nothing if the die cannot move it."""
+def pips_of(state: State, color: Color, die: int) -> int:
+    """Return how many steps a die is worth to a colour."""
+    is_seven = die == 6 and state.rules.six_counts_seven and YARD not in state.tokens[color]
+    return 7 if is_seven else die
+
+
+def forward_path(rules: Ruleset, source: int, pips: int, *, laps: bool) -> Path:
+    """Return the positions that a token steps on, or nothing if so many pips cannot move it."""
     home = rules.board.home
     if source == YARD:
-        return (START,) if die in entry_rolls(rules) else ()
+        return (START,) if pips in entry_rolls(rules) else ()
     path: list[int] = []
     here = source
-    while len(path) < die and here != home:
+    while len(path) < pips and here != home:
         here = _next_step(rules.board, here, laps=laps)
         path.append(here)
-    spare_pips = die - len(path)
+    spare_pips = pips - len(path)
     if spare_pips and not (path and rules.bounce_back):
         return ()
     return (*path, *(home - pip for pip in range(1, spare_pips + 1)))
 
 
+def bonus_path(rules: Ruleset, source: int, bonus: int) -> Path:
+    """Return the path of a bonus, which is like that of a die but enters no token."""
+    return () if source == YARD else forward_path(rules, source, bonus, laps=False)
+
+
 def _next_step(board: Board, position: int, *, laps: bool) -> int:
-    if position == board._behind_start or (laps and position == board.entry):
-        return board._on_track(board._steps_from_start(position) + 1)
-    seats_on, depth = board._column(position) or (0, 0)
+    if position < board.entry:
+        return position + 1
+    if position == behind_start(board) or (laps and position == board.entry):
+        return on_track(board, steps_from_start(board, position) + 1)
+    seats_on, depth = column_of(board, position) or (0, 0)
     if seats_on:  # A raider leaves the column by the way that it came in.
-        return board._in_column(seats_on, depth - 1) if depth > 1 else board._entry_of(seats_on)
+        return in_column(board, seats_on, depth - 1) if depth > 1 else entry_of(board, seats_on)
     return position + 1
+
+
+def jump_target(rules: Ruleset, color: Color, position: int, *, laps: bool) -> int | None:
+    """Return where a token jumps from a position, if it does.
+
+    It goes to the next jump square on its way, or home after the last, unless it must still lap.
+    """
+    board = rules.board
+    if cell_of(board, color, position) not in rules.jump_squares:
+        return None
+    ahead = range(steps_from_start(board, position) + 1, board.entry + 1)
+    jumps = (at for at in ahead if cell_of(board, color, at) in rules.jump_squares)
+    return next(jumps, None if laps else board.home)
+
+
+def kick_paths(rules: Ruleset, source: int, die: int, *, laps: bool) -> Iterator[tuple[str, Path]]:
+    """Yield the name and path of each kick that a token might make. It must be on the track."""
+    board = rules.board
+    if not is_on_track(board, source):
+        return
+    forwards = forward_path(rules, source, die, laps=laps)
+    backwards = _backward_path(board, source, die) if rules.back_kicks else ()
+    if backwards:
+        yield "back_kick", backwards
+    if rules.side_kicks:
+        for path in forwards, backwards:
+            if path and (across := crossing(board, path[-1])):
+                yield "side_kick", (*path, across.facing)
+    if rules.home_kicks and (raid := _raid(board, source, die, forwards)):
+        yield "home_kick", raid
+
+
+def _backward_path(board: Board, source: int, die: int) -> Path:
+    """Go back a step for each pip. A token may end on its start, but not go past it."""
+    first = board.entry if source == behind_start(board) else source - 1
+    return tuple(range(first, first - die, -1)) if first - die + 1 >= START else ()
+
+
+class Crossing(NamedTuple):
+    """The position in a column that a side kick goes over, and the one on which it ends."""
+
+    between: int
+    facing: int
+
+
+def crossing(board: Board, position: int) -> Crossing | None:
+    """Return what lies across from a position, if it is a square beside a column."""
+    if not is_on_track(board, position):
+        return None
+    # The track runs out along one side of a column, round its entry, and back in.
+    here = steps_from_start(board, position)
+    seats_on = round((here - board.entry) / board.arm_length)
+    entry = board.entry + seats_on * board.arm_length
+    depth = abs(here - entry) - 1
+    if not 1 <= depth <= board.column_length:
+        return None
+    between = in_column(board, seats_on % board.arms, depth)
+    return Crossing(between, on_track(board, 2 * entry - here))
+
+
+def _raid(board: Board, source: int, die: int, forwards: Path) -> Path:
+    """Go forwards to the entry of another seat's column, and in with all the pips left."""
+    way = (source, *forwards)
+    for seats_on in range(1, board.arms):
+        if (entry := entry_of(board, seats_on)) in way:
+            walked = way.index(entry)
+            if 1 <= die - walked <= board.column_length:
+                inside = (in_column(board, seats_on, n + 1) for n in range(die - walked))
+                return (*forwards[:walked], *inside)
+    return ()

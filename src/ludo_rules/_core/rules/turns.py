@@ -1,34 +1,62 @@
-"""Who rolls next: extra rolls, passes, and leaving the game."""
+"""Who rolls next: extra rolls, passes, the limit on turns, and leaving the game."""
 
-from ..values.actions import Pass, TokenMove
-from ..values.board import YARD
-from ..values.colors import Color
-from ..values.dice import OFF_BOARD, Roll
-from ..values.events import Event, ExtraRollReason, ReachedHome
-from ..values.state import State, amend, derive
-from ..values.tokens import Tokens
-from . import standings
-from .captures import has_capture
+from ..colors import Color
+from ..dice import OFF_BOARD, Roll
+from ..values import standings
+from ..values.board import YARD, is_on_track
+from ..values.events import ExtraRollReason, PassReason, Placed, ReachedHome
+from ..values.mappings import Tokens, put, seated_after
+from ..values.moves import TokenMove
+from ..values.ruleset import Ruleset
+from ..values.state import State, amend, by_color, derive
+from .landing import Events, has_capture, noting_arrivals
+
+
+def is_lucky(rules: Ruleset, roll: Roll) -> bool:
+    """Tell whether a roll counts as a 6, for the extra roll and for the third in a row."""
+    if type(roll) is tuple:
+        return roll[0] == 6 and (rules.either_six or roll[1] == 6)
+    return roll == 6
 
 
 def is_third_six(state: State, roll: Roll) -> bool:
     """Tell whether *roll* is forfeited. Sixes are only counted under ``third_six_forfeits``."""
-    return state.sixes == 2 and roll in state.rules._tables.lucky_rolls
+    return state.sixes == 2 and is_lucky(state.rules, roll)
 
 
-def bonuses(
-    state: State, move: TokenMove, events: tuple[Event, ...]
-) -> tuple[ExtraRollReason, ...]:
-    """Return why a move with these events earns an extra roll, if the player has not finished."""
-    rules = state.rules
-    is_lucky = (move.dice or move.roll) in rules._tables.lucky_rolls
-    reasons: tuple[ExtraRollReason, ...] = ("six",) if is_lucky else ()
+def goes_to_the_bank(state: State, roll: Roll) -> bool:
+    """Tell whether *roll* is a 6 that is kept for later."""
+    return state.rules.bank_sixes and roll == 6 and state.sixes < 2
+
+
+def why_roll_again(rules: Ruleset, roll: Roll, events: Events) -> tuple[ExtraRollReason, ...]:
+    """Return why a play with these events earns an extra roll, if the player has not finished."""
+    reasons: tuple[ExtraRollReason, ...] = ("six",) if is_lucky(rules, roll) else ()
     if events:
         if rules.capture_bonus and has_capture(events):
             reasons += ("capture",)
         if rules.home_bonus and ReachedHome in map(type, events):
             reasons += ("home",)
     return reasons
+
+
+def after_play(board: State, play: TokenMove, events: Events) -> State:
+    """Return the state that a play's *board* leads to: a finish, an extra roll or the next turn."""
+    if board.finished and not standings.movable_colors(board):
+        return after_leaving(board, board.turn)
+    roll = play.throw
+    if why_roll_again(board.rules, roll, events):
+        return same_turn(board, board.tokens, roll, play)
+    return next_turn(board, board.tokens)
+
+
+def why_pass(state: State, roll: Roll) -> PassReason:
+    """Return why a player who must pass on *roll* moves nothing."""
+    if roll is OFF_BOARD:
+        return "off_board"
+    if is_third_six(state, roll):
+        return "third_six"
+    return "banked" if goes_to_the_bank(state, roll) else "no_move"
 
 
 def why_throw_again(state: State, roll: Roll) -> ExtraRollReason | None:
@@ -38,56 +66,77 @@ def why_throw_again(state: State, roll: Roll) -> ExtraRollReason | None:
         return None if rules.off_board_loss else "rethrow"
     if state.sixes and is_third_six(state, roll):
         return None
-    has_a_try = rules.three_tries and state.tries < 2
-    if has_a_try and standings.is_waiting_to_enter(state.tokens[state.turn], rules):
+    if rules.three_tries and state.tries < 2 and standings.is_waiting_to_enter(state):
         return "another_try"
-    if rules.unplayable_six_rolls_again and roll in rules._tables.lucky_rolls:
+    if (rules.unplayable_six_rolls_again or rules.bank_sixes) and is_lucky(rules, roll):
         return "six"
     return None
 
 
-def after_pass(state: State, move: Pass) -> State:
+def sent_back(state: State, roll: Roll) -> Placed | None:
+    """Return the token that a third 6 sends to its yard. One that has left the track is spared."""
+    if state.last_moved and is_third_six(state, roll):
+        color, token = state.last_moved
+        if is_on_track(state.rules.board, position := state.tokens[color][token]):
+            return Placed(color, token, position, YARD, "third_six_returns")
+    return None
+
+
+def after_pass(state: State, roll: Roll) -> State:
     """Return the state after a legal pass."""
-    reason = why_throw_again(state, move.roll)
+    reason = why_throw_again(state, roll)
     if reason is None:
+        if state.last_moved and (back := sent_back(state, roll)):
+            state = _to_the_yard(state, back.player, back.token)
         return next_turn(state, state.tokens)
     if reason == "rethrow":
         return state
-    tries = state.tries + 1 if reason == "another_try" else state.tries
-    return same_turn(state, state.tokens, move.roll, tries)
+    return same_turn(state, state.tokens, roll, None, state.tries + (reason == "another_try"))
 
 
-def same_turn(state: State, tokens: Tokens, roll: Roll, tries: int) -> State:
-    """Return the state in which the same player throws again after *roll*."""
+def same_turn(
+    state: State, tokens: Tokens, roll: Roll, play: TokenMove | None, tries: int = 0
+) -> State:
+    """Return the state in which the same player throws again, after a play or a pass."""
     rules = state.rules
-    counts = rules.third_six_forfeits and roll in rules._tables.lucky_rolls
-    return derive(state, tokens, state.turn, state.sixes + 1 if counts else 0, tries)
+    if not (rules.third_six_forfeits and is_lucky(rules, roll)):
+        return derive(state, tokens, state.turn, 0, tries)
+    last_moved = state.last_moved
+    if rules.third_six_returns and play:
+        last_moved = play.steps[-1].color, play.steps[-1].token
+    return derive(state, tokens, state.turn, state.sixes + 1, tries, last_moved)
 
 
 def next_turn(state: State, tokens: Tokens) -> State:
-    """Return the state in which the next active player is to roll."""
-    clockwise = state.rules._tables.clockwise
-    turn = clockwise[state.turn.seat]
-    while not tokens._rows[turn.seat] or turn in state.finished or turn in state.resigned:
-        turn = clockwise[turn.seat]
-    return derive(state, tokens, turn)
+    """Return the state in which the next player is to roll. A partner's helper keeps a turn."""
+    turn = seated_after(tokens, state.turn)
+    while turn in state.resigned or (
+        turn in state.finished and state.rules.partner_tokens == "never"
+    ):
+        turn = seated_after(tokens, turn)
+    then = derive(state, tokens, turn)
+    return counting_turn(then, state.turn) if state.rules.turn_limit else then
 
 
-def after_finishing(state: State, player: Color) -> State:
-    """Return the state after *player*, who has enough tokens home, leaves the game."""
-    return _after_leaving(amend(state, finished=(*state.finished, player)), player)
+def counting_turn(state: State, player: Color) -> State:
+    """Return *state* once *player* has had a turn. After the last of all, the turn stays."""
+    had = state.turns[player]
+    if had != state.rules.turn_limit:  # A rule of one's own can give a player further turns.
+        state = amend(state, turns=by_color({**state.turns, player: had + 1}))
+    is_last = state.turns[player] == state.rules.turn_limit and standings.is_out_of_turns(state)
+    return amend(state, turn=player, is_over=True) if is_last else state
 
 
-def after_resigning(state: State, player: Color) -> State:
-    """Return the state after an active *player* gives up."""
-    return _after_leaving(amend(state, resigned=(*state.resigned, player)), player)
-
-
-def _after_leaving(state: State, leaver: Color) -> State:
-    if standings.is_over(state.rules, len(state.tokens), state.finished, state.resigned):
-        return amend(state, sixes=0, tries=0, is_over=True)
-    tokens = state.tokens
-    for token, position in enumerate(tokens[leaver]):
+def after_leaving(state: State, leaver: Color) -> State:
+    """Return what follows from a state that has just listed *leaver* as finished or resigned."""
+    if standings.has_ended(state):
+        return amend(state, sixes=0, tries=0, last_moved=None, is_over=True)
+    for token, position in enumerate(state.tokens[leaver]):
         if standings.is_in_play(position, state.rules):
-            tokens = tokens._put(leaver, token, YARD)
-    return next_turn(state, tokens) if leaver is state.turn else amend(state, tokens=tokens)
+            state = _to_the_yard(state, leaver, token)
+    loses_the_turn = leaver is state.turn and state.rules.partner_tokens == "never"
+    return next_turn(state, state.tokens) if loses_the_turn else state
+
+
+def _to_the_yard(state: State, color: Color, token: int) -> State:
+    return noting_arrivals(amend(state, tokens=put(state.tokens, color, token, YARD)), color)

@@ -4,28 +4,28 @@ A *position* is how far one token has come, counted from its own start. A *squar
 track's cells, counted from red's start. A *cell* is a square, or a place in a column.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Final, TypeAlias
 
-import attrs
 from attrs import frozen
 
+from ..colors import COLORS, Color, checked_color
 from ..errors import InvalidRulesetError, InvalidStateError, refuse
 from ..inputs import quote, whole
-from .colors import COLORS, Color, checked_color, color_named
-from .options import as_call, changes, naming_unknown_options, rebuilding, switch_faults
+from .declaring import as_call, changes, checking_options, declared, number, rebuilding, settle
 
 Path: TypeAlias = tuple[int, ...]  # The positions that a token steps on.
+Place: TypeAlias = tuple[int, int]  # A seat, and a position as that seat counts it.
 
 YARD: Final = -1
 START: Final = 0
 
 _STANDARD_ARM: Final = 13
 _STAR: Final = 8  # How far a star lies beyond a start, on an arm of the standard length.
-_SIZES: Final = {"arms": (4, len(COLORS)), "arm_length": (7, 20), "column_length": (1, 8)}
 
 
-@naming_unknown_options
+@checking_options
 @frozen(kw_only=True, cache_hash=True, repr=False)
 class Board:
     """The shape of a board. The defaults are `STANDARD_BOARD`.
@@ -34,26 +34,23 @@ class Board:
     (78, 82, 7)
     """
 
-    arms: int = 4
+    arms: int = number(4, 4, len(COLORS))
     """How many seats it has, from 4 to 6."""
-    arm_length: int = _STANDARD_ARM
+    arm_length: int = number(_STANDARD_ARM, 7, 20)
     """The squares from one start to the next, from 7 to 20."""
     full_lap: bool = False
     """A token walks every square. Otherwise it turns in before the square behind its start."""
-    column_length: int = 5
+    column_length: int = number(5, 1, 8)
     """The cells of a home column, from 1 to 8."""
     shared_home: bool = True
     """Home lies beyond the column and holds every token. Otherwise the column itself is home."""
+    early_turn: int = number(0, 0, 3)
+    """How many squares sooner a token turns into its column, from 0 to 3."""
 
     def __attrs_post_init__(self) -> None:
-        refuse(InvalidRulesetError, (*self._size_faults(), *switch_faults(self)))
-        for size in _SIZES:
-            object.__setattr__(self, size, int(getattr(self, size)))
-
-    def _size_faults(self) -> Iterator[str]:
-        for size, (low, high) in _SIZES.items():
-            if whole(value := getattr(self, size), low, high) is None:
-                yield f"{size} must be a whole number from {low} to {high}, not {quote(value)}"
+        refuse(InvalidRulesetError, settle(self))
+        if self.early_turn and self.full_lap:
+            raise InvalidRulesetError("early_turn cannot go with full_lap")
 
     @property
     def colors(self) -> tuple[Color, ...]:
@@ -68,7 +65,7 @@ class Board:
     @property
     def entry(self) -> int:
         """The last position on the track, from which a token turns into its column."""
-        return self.track_length - (1 if self.full_lap else 2)
+        return self.track_length - (1 if self.full_lap else 2) - self.early_turn
 
     @property
     def home(self) -> int:
@@ -81,8 +78,8 @@ class Board:
 
         Beyond `home` come the square behind the token's start, and the other seats' columns.
         """
-        raids = (self.arms - 1) * self.column_length if self._allows_kicks_across else 0
-        return range(YARD, self.home + 1 + (not self.full_lap) + raids)
+        raids = (self.arms - 1) * self.column_length if allows_kicks_across(self) else 0
+        return range(YARD, self.home + 1 + (not (self.full_lap or self.early_turn)) + raids)
 
     @property
     def start_squares(self) -> frozenset[int]:
@@ -110,9 +107,9 @@ class Board:
         (57, 57)
         """
         seat, position = checked_color(color, self.colors).seat, self._checked(position)
-        if self._is_on_track(position):
-            return (self.arm_length * seat + self._steps_from_start(position)) % self.track_length
-        if column := self._column(position):
+        if is_on_track(self, position):
+            return (self.arm_length * seat + steps_from_start(self, position)) % self.track_length
+        if column := column_of(self, position):
             seats_on, depth = column
             owner = (seat + seats_on) % self.arms
             return self.track_length + owner * self.column_length + depth - 1
@@ -121,65 +118,27 @@ class Board:
     def position(self, color: Color | str, cell: int) -> int | None:
         """Return the position of a token of *color* on a cell, or None if none can go there."""
         seat = checked_color(color, self.colors).seat
-        number = whole(cell, 0, self.track_length + self.arms * self.column_length - 1)
-        if number is None:
+        index = whole(cell, 0, self.track_length + self.arms * self.column_length - 1)
+        if index is None:
             raise InvalidStateError(f"{quote(cell)} is not a cell of this board")
-        if number < self.track_length:
-            return self._on_track(number - self.arm_length * seat)
-        owner, cells_in = divmod(number - self.track_length, self.column_length)
-        position = self._in_column((owner - seat) % self.arms, cells_in + 1)
-        return position if owner == seat or self._allows_kicks_across else None
+        if index < self.track_length:
+            position = on_track(self, index - self.arm_length * seat)
+            return position if position in self.positions else None
+        owner, cells_in = divmod(index - self.track_length, self.column_length)
+        position = in_column(self, (owner - seat) % self.arms, cells_in + 1)
+        return position if owner == seat or allows_kicks_across(self) else None
 
     def steps_to_go(self, position: int) -> int:
         """Return how far a token is from `home`. Leaving the yard is one step."""
         position = self._checked(position)
-        if position > self.home and (column := self._column(position)):
+        if position > self.home and (column := column_of(self, position)):
             seats_on, depth = column
-            return depth + self.home - self._entry_of(seats_on)
-        return self.home - self._steps_from_start(position)
+            return depth + self.home - entry_of(self, seats_on)
+        return self.home - steps_from_start(self, position)
 
     def is_home(self, position: int) -> bool:
         """Tell whether a token counts as home. Without a shared home, all of its column does."""
-        first = self.home if self.shared_home else self.entry + 1
-        return first <= self._checked(position) <= self.home
-
-    # The rest is how positions are numbered. A column is named by how many seats on it lies.
-
-    @property
-    def _behind_start(self) -> int:
-        return self.home + 1
-
-    @property
-    def _allows_kicks_across(self) -> bool:
-        # Only the standard arm is drawn with a column between two rows of squares.
-        return all(getattr(self, a.name) == a.default for a in attrs.fields(Board)[1:])
-
-    def _is_on_track(self, position: int) -> bool:
-        return START <= position <= self.entry or position == self._behind_start
-
-    def _steps_from_start(self, position: int) -> int:
-        return -1 if position == self._behind_start else position
-
-    def _on_track(self, steps_from_start: int) -> int:
-        position = steps_from_start % self.track_length
-        return position if position <= self.entry else self._behind_start
-
-    def _entry_of(self, seats_on: int) -> int:
-        return (self.entry + self.arm_length * seats_on) % self.track_length
-
-    def _in_column(self, seats_on: int, depth: int) -> int:
-        if seats_on == 0:
-            return self.entry + depth
-        return self._behind_start + (seats_on - 1) * self.column_length + depth
-
-    def _column(self, position: int) -> tuple[int, int] | None:
-        """Return the column and the depth of a position, if it has them."""
-        if self.entry < position <= self.entry + self.column_length:
-            return 0, position - self.entry
-        if position > self._behind_start:
-            columns, cells = divmod(position - self._behind_start - 1, self.column_length)
-            return columns + 1, cells + 1
-        return None
+        return self._checked(position) in homes(self)
 
     def _checked(self, position: object) -> int:
         checked = whole(position, YARD, self.home)
@@ -204,30 +163,92 @@ STANDARD_BOARD: Final = Board()
 FIVE_ARMS: Final = Board(arms=5)
 SIX_ARMS: Final = Board(arms=6)
 GERMAN_BOARD: Final = Board(arm_length=10, full_lap=True, column_length=4, shared_home=False)
+SPANISH_BOARD: Final = Board(arm_length=17, column_length=7, early_turn=3)
 _NAMES: Final = {
     STANDARD_BOARD: "STANDARD_BOARD",
     FIVE_ARMS: "FIVE_ARMS",
     SIX_ARMS: "SIX_ARMS",
     GERMAN_BOARD: "GERMAN_BOARD",
+    SPANISH_BOARD: "SPANISH_BOARD",
 }
+BOARD_OPTIONS: Final = declared(Board)
 
 HOME: Final = STANDARD_BOARD.home
 START_SQUARES: Final = STANDARD_BOARD.start_squares
 STAR_SQUARES: Final = STANDARD_BOARD.star_squares
 
 
-def square(color: Color | str, position: int) -> int | None:
-    """Return a token's square on the standard board, or None in the yard, the column or home.
+# How positions are numbered, for positions that are known to be right.
+# A column is named by how many seats on it lies.
 
-    It takes the positions from `YARD` to `HOME`. `Board.square` knows every other too.
 
-    >>> square("green", 0), square("blue", 20), square("red", YARD)
-    (13, 7, None)
-    """
-    if color_named(color) not in STANDARD_BOARD.colors:
-        raise InvalidStateError(
-            f"{quote(color)} is not a colour: choose red, green, yellow or blue"
-        )
-    if whole(position, YARD, HOME) is None:
-        raise InvalidStateError(not_a_position(position, HOME, HOME))
-    return STANDARD_BOARD.square(color, position)
+def behind_start(board: Board) -> int:
+    """Return the position of the square that a token steps on only when it laps."""
+    return board.home + 1
+
+
+def is_on_track(board: Board, position: int) -> bool:
+    """Tell whether a position is a square."""
+    return START <= position <= board.entry or position == behind_start(board)
+
+
+def steps_from_start(board: Board, position: int) -> int:
+    """Return how far a position on the track lies beyond the start."""
+    return -1 if position == behind_start(board) else position
+
+
+def on_track(board: Board, steps: int) -> int:
+    """Return the position that lies so many squares beyond the start."""
+    position = steps % board.track_length
+    return position if position <= board.entry else behind_start(board)
+
+
+def entry_of(board: Board, seats_on: int) -> int:
+    """Return the position from which a column is entered."""
+    return (board.entry + board.arm_length * seats_on) % board.track_length
+
+
+def in_column(board: Board, seats_on: int, depth: int) -> int:
+    """Return the position at a depth of a column."""
+    if seats_on == 0:
+        return board.entry + depth
+    return behind_start(board) + (seats_on - 1) * board.column_length + depth
+
+
+def column_of(board: Board, position: int) -> tuple[int, int] | None:
+    """Return the column and the depth of a position, if it has them."""
+    if 0 < position - board.entry <= board.column_length:
+        return 0, position - board.entry
+    if position > behind_start(board):
+        columns, cells = divmod(position - behind_start(board) - 1, board.column_length)
+        return columns + 1, cells + 1
+    return None
+
+
+def allows_kicks_across(board: Board) -> bool:
+    """Tell whether each column lies between two rows of squares, as on the standard board."""
+    return board in (STANDARD_BOARD, FIVE_ARMS, SIX_ARMS)
+
+
+# These are asked on many rolls, and there are few answers.
+
+
+@lru_cache(maxsize=256)
+def homes(board: Board) -> range:
+    """Return the positions that count as home."""
+    return range(board.home if board.shared_home else board.entry + 1, board.home + 1)
+
+
+@lru_cache(maxsize=8192)
+def cell_of(board: Board, color: Color, position: int) -> int | None:
+    """Return the cell of a token."""
+    return board.cell(color, position)
+
+
+@lru_cache(maxsize=8192)
+def meetings(board: Board, color: Color, position: int) -> tuple[Place, ...]:
+    """Return where each other colour's token would stand, to share a cell with this one."""
+    if (cell := board.cell(color, position)) is None:
+        return ()
+    places = ((other.seat, board.position(other, cell)) for other in board.colors)
+    return tuple((seat, at) for seat, at in places if seat != color.seat and at is not None)

@@ -5,9 +5,9 @@ from typing import Any, ClassVar, Literal, TypeAlias
 
 from attrs import field, frozen
 
-from .colors import Color, as_player
+from ..colors import Color, as_player
 
-PassReason: TypeAlias = Literal["no_move", "third_six", "off_board", "skipped"]
+PassReason: TypeAlias = Literal["no_move", "third_six", "off_board", "skipped", "banked"]
 ExtraRollReason: TypeAlias = Literal["six", "capture", "home", "another_try", "rethrow", "rule"]
 
 
@@ -26,6 +26,7 @@ class Moved:
     kind: ClassVar[Literal["moved"]] = "moved"
 
     player: Color = field(converter=as_player)
+    """The token's owner."""
     token: int
     source: int
     """The position that it left."""
@@ -62,7 +63,11 @@ class Placed:
     target: int
     """The position on which it now stands."""
     reason: str
-    """``"jump"``, ``"repel"``, ``"capturer_goes_home"``, or the name of a `Rule`."""
+    """``"jump"``, or the name of the option or `Rule` that put it there.
+
+    The options are ``repel``, ``capturer_goes_home``, ``capture_to_start`` and
+    ``third_six_returns``.
+    """
 
 
 @frozen
@@ -76,6 +81,29 @@ class ReachedHome:
 
 
 @frozen
+class BonusEarned:
+    """A step earned a further move. The next `Moved` plays it; if there is none, it was lost."""
+
+    kind: ClassVar[Literal["bonus_earned"]] = "bonus_earned"
+
+    player: Color = field(converter=as_player)
+    steps: int
+    """How far the further move goes."""
+    reason: Literal["capture", "home"]
+
+
+@frozen
+class ScoreChanged:
+    """Under ``points``, a player's score went up or down."""
+
+    kind: ClassVar[Literal["score_changed"]] = "score_changed"
+
+    player: Color = field(converter=as_player)
+    score: int
+    """The new score."""
+
+
+@frozen
 class Passed:
     """A player moved nothing."""
 
@@ -83,7 +111,7 @@ class Passed:
 
     player: Color = field(converter=as_player)
     reason: PassReason
-    """``"no_move"``, ``"third_six"``, ``"off_board"`` or ``"skipped"``."""
+    """``"no_move"``, ``"third_six"``, ``"off_board"``, ``"skipped"`` or ``"banked"``."""
 
 
 @frozen
@@ -155,6 +183,8 @@ Event: TypeAlias = (
     | Captured
     | Placed
     | ReachedHome
+    | BonusEarned
+    | ScoreChanged
     | Passed
     | ExtraRoll
     | TurnChanged

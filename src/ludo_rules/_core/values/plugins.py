@@ -1,18 +1,15 @@
 """Rules that a program adds: `MoveFilter` forbids moves, and `Rule` adds moves and effects."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Final, TypeAlias
 
 from attrs import field, frozen
 
 from ..errors import InvalidRulesetError, refuse
 from ..inputs import is_name, quote
+from .moves import Interruption, Move, TokenMove
 
-if TYPE_CHECKING:
-    from .actions import Move, TokenMove
-    from .state import State
+State: TypeAlias = Any  # A state holds its rules, so they cannot import it.
 
 _BUILT_IN_FILTERS: Final = ("must_capture", "must_enter")
 # What `TokenMove.rule` and `Placed.reason` call the library's own rules.
@@ -33,7 +30,7 @@ class MoveFilter:
 
     name: str
     """What refusals and saved games call the rule."""
-    keep: Callable[[State, tuple[TokenMove, ...]], Iterable[TokenMove]]
+    keep: Callable[[State, tuple[TokenMove, ...]], Iterable[TokenMove]] = field(hash=False)
     """Given a state and one or more token moves, returns those that stay legal.
 
     The filters and extra rules have been removed from the state, so this may call any function of
@@ -48,9 +45,9 @@ class MoveFilter:
         refuse(InvalidRulesetError, _faults("filter", self, reserved, [self.keep]))
 
     def _is_built_in(self) -> bool:
-        # Known by name, because the built-in filters ask the engine, which imports this module.
+        # Known by name, because the built-in filters ask the rules, which import this module.
         origin = getattr(self.keep, "__module__", None), getattr(self.keep, "__name__", None)
-        return origin == ("ludo_rules._core.rules.filters", self.name)
+        return origin == ("ludo_rules._core.rules.plays", self.name)
 
     def __repr__(self) -> str:
         if self.name in _BUILT_IN_FILTERS:
@@ -76,22 +73,29 @@ class Rule:
     name: str
     """What moves, events, errors and saved games call the rule."""
     moves: Callable[[State, int], Iterable[tuple[int, Iterable[int]]]] | None = field(
-        default=None, kw_only=True
+        default=None, kw_only=True, hash=False
     )
     """Given a state and one die, returns further moves for the player to move.
 
     Each is a token with its path: the positions that it steps on, ending with its target.
     """
-    after: Callable[[State, Move, State], State] | None = field(default=None, kw_only=True)
+    after: Callable[[State, Move, State], State] | None = field(
+        default=None, kw_only=True, hash=False
+    )
     """Given a state, a move or pass, and the state that follows, returns the next state.
 
     It changes that state with ``attrs.evolve``, `place` and `end_game`, or returns it as it is.
     """
+    after_interruption: Callable[[State, Interruption, State], State] | None = field(
+        default=None, kw_only=True, hash=False
+    )
+    """Like `after`, but for a `Skip` or a `Resign`."""
     description: str | None = field(default=None, kw_only=True, eq=False)
     """The rule as a sentence for players, which `Ruleset.describe` uses."""
 
     def __attrs_post_init__(self) -> None:
-        functions = [given for given in (self.moves, self.after) if given is not None]
+        hooks = self.moves, self.after, self.after_interruption
+        functions = [hook for hook in hooks if hook is not None]
         refuse(InvalidRulesetError, _faults("rule", self, _BUILT_IN_RULES, functions))
 
     def __repr__(self) -> str:
@@ -107,7 +111,7 @@ def _faults(
     elif rule.name in reserved:
         yield f"the name {name} is reserved for the built-in {kind}"
     for function in functions:
-        if not (callable(function) and isinstance(function, Hashable)):
-            yield f"{kind} {name} needs a function (or a hashable callable), not {quote(function)}"
+        if not callable(function):
+            yield f"{kind} {name} needs a function, not {quote(function)}"
     if not isinstance(rule.description, str | None):
         yield f"the description of {kind} {name} must be text, not {quote(rule.description)}"

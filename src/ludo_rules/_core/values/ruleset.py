@@ -1,177 +1,74 @@
-"""The options that make one table's Ludo differ from another's."""
+"""A ruleset: options that have been checked, and that make a game together."""
 
-from __future__ import annotations
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Final
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
-from types import MappingProxyType
-from typing import Any, Final, TypeVar, cast
+from attrs import frozen
 
-import attrs
-from attrs import field, frozen
-
+from ..dice import FACES
 from ..errors import InvalidRulesetError, refuse
-from ..inputs import items_of, quote, whole
-from ..speed.tables import Tables, tables_for
-from ..words.describe import describe
+from ..inputs import listed, quote, whole
 from ..words.wording import Wording
-from . import ruleset_faults
-from .board import STANDARD_BOARD, STAR_SQUARES, START_SQUARES, Board
-from .options import as_call, changes, naming_unknown_options, rebuilding
+from .board import allows_kicks_across
+from .declaring import as_call, changes, checking_options, rebuilding, settle
+from .describe import describe
+from .options import OPTIONS, Options, Squares
 from .plugins import MoveFilter, Rule
 
-T = TypeVar("T")
+MAX_PLUGINS: Final = 256  # Of filters, and of extra rules: as many as a stored list can hold.
+_LONGEST_BOUNCE: Final = max(FACES) - 1
 
-_USUAL_SAFE_SQUARES: Final = START_SQUARES | STAR_SQUARES
-
-
-# Squares stay a list until they have been checked against the board.
-def _safe_squares(values: Iterable[int]) -> frozenset[int]:
-    return cast("frozenset[int]", _items("safe_squares", values))
-
-
-def _jump_squares(values: Iterable[int]) -> frozenset[int]:
-    return cast("frozenset[int]", _items("jump_squares", values))
-
-
-def _filters(values: Iterable[MoveFilter]) -> tuple[MoveFilter, ...]:
-    return _in_order("filters", values)
-
-
-def _extra_rules(values: Iterable[Rule]) -> tuple[Rule, ...]:
-    return _in_order("extra_rules", values)
-
-
-def _board(board: Board | Mapping[str, Any]) -> Board:
-    if isinstance(board, Mapping) and all(isinstance(key, str) for key in board):
-        return Board(**board)
-    if not isinstance(board, Board):
-        raise InvalidRulesetError(f"board must be a Board or its options, not {quote(board)}")
-    return board
-
-
-def _in_order(option: str, values: Iterable[T]) -> tuple[T, ...]:
-    if isinstance(values, set | frozenset):
-        raise InvalidRulesetError(f"{option} apply in order, so give a list and not a set")
-    return tuple(_items(option, values))
-
-
-def _items(option: str, values: Iterable[T]) -> list[T]:
-    items = None if isinstance(values, Mapping) else items_of(values)
-    if items is None:
-        short = " short" if isinstance(values, range | list | tuple | set) else ""
-        raise InvalidRulesetError(f"{option} must be a{short} list, not {quote(values)}")
-    return items
+_SPANISH: Final = "capture_steps", "home_steps", "six_counts_seven", "third_six_returns", "barriers"
+_NOT_SPANISH: Final = (
+    *("dice=2", "bank_sixes", "partner_tokens='always'", "back_kicks", "side_kicks", "home_kicks"),
+    *("bounce_back", "jump_squares", "capture_first", "capturer_goes_home", "repel"),
+    "stacking=False",
+)
+# Each option on the left needs the one on the right.
+_NEEDS: Final = [
+    (["either_six"], "dice=2"),
+    (["bank_sixes", "third_six_returns"], "third_six_forfeits"),
+    (["partner_tokens"], "teams"),
+    (["teams"], "a board with 4 arms"),
+    (["capture_to_start", "barriers"], "every start in safe_squares"),
+    (["side_kicks", "home_kicks"], "the standard board, or one that differs from it only in arms"),
+    (
+        ["stacking", "bounce_back", "jump_squares", "capturer_goes_home", "points"],
+        "a board with a shared home",
+    ),
+]
+# No option on the left goes with any on the right.
+_CLASHES: Final = [
+    (["teams"], ["play_for_places"]),
+    (["bank_sixes"], ["dice=2", "three_tries", "capturer_goes_home", "partner_tokens='always'"]),
+    (["partner_tokens", "points"], ["tokens_to_win"]),
+    (["points", "turn_limit"], ["teams", "play_for_places"]),
+    (["capture_to_start"], ["blocks", "repel", "stacking=False"]),
+    (_SPANISH, _NOT_SPANISH),
+    (["barriers"], ["blocks", "safe_pairs", "own_start_safe", "capture_to_start"]),
+    (["barriers"], ["tokens_out above 2"]),
+    (["stacking=False"], ["tokens_out above 1"]),
+    (["early_turn"], ["capture_first"]),
+]
 
 
-class _Derived:
-    """What the engine works out from a ruleset, kept apart so that its fields are the options."""
-
-    __slots__ = ("_adds_moves", "_plain", "_tables", "_tokens_needed")
-
-    _tables: Tables
-    _tokens_needed: int
-    _adds_moves: bool  # Whether a token can have more than its forward move.
-    _plain: Ruleset | None  # Without filters and extra rules, if it has any.
-
-
-@naming_unknown_options
+@checking_options
 @frozen(kw_only=True, cache_hash=True, repr=False)
-class Ruleset(_Derived):
+class Ruleset(Options):
     """The rules in force. The defaults are `ONLINE`; vary any ruleset with ``attrs.evolve``.
 
     >>> attrs.evolve(ONLINE, blocks=True, tokens_to_win=2)
     Ruleset(blocks=True, tokens_to_win=2)
     """
 
-    blocks: bool = False
-    """Two tokens of one colour on a square stop opponents."""
-    one_to_start: bool = False
-    """A 1 enters a token too. It earns no extra roll."""
-    off_board_loss: bool = False
-    """A die that lands off the board loses the turn; otherwise it is thrown again."""
-    safe_squares: frozenset[int] = field(default=_USUAL_SAFE_SQUARES, converter=_safe_squares)
-    """The squares on which nothing is captured.
-
-    The default is the standard board's starts and stars. On any board it means that board's own.
-    """
-    capture_bonus: bool = True
-    """A capture earns an extra roll."""
-    home_bonus: bool = True
-    """Bringing a token home earns an extra roll."""
-    third_six_forfeits: bool = True
-    """The third 6 in a row is not played, and ends the turn."""
-    unplayable_six_rolls_again: bool = False
-    """A 6 that no token can play still earns its extra roll."""
-    safe_pairs: bool = False
-    """Two tokens of one colour on a square cannot be captured, but stop nobody."""
-    bounce_back: bool = False
-    """Pips left over at home are walked backwards."""
-    three_tries: bool = False
-    """A player with no token in play has three throws to enter one."""
-    tokens_per_player: int = 4
-    """How many tokens each player has, from 1 to 4."""
-    tokens_out: int = 0
-    """How many of them begin on the start square."""
-    tokens_to_win: int | None = None
-    """How many must come home. All of them is stored as None."""
-    play_for_places: bool = False
-    """Play goes on until one player is left."""
-    teams: bool = False
-    """Red and yellow play against green and blue."""
-    filters: tuple[MoveFilter, ...] = field(default=(), converter=_filters)
-    """Further restrictions on moves, applied in order."""
-    board: Board = field(default=STANDARD_BOARD, converter=_board)
-    """The shape of the board."""
-    stacking: bool = True
-    """A token may land on another of its colour. In a shared home it always may."""
-    clear_start: bool = False
-    """While the yard holds a token, one on its start square must move if it can."""
-    own_start_safe: bool = False
-    """A token on its own start is safe. An opposing pair on your start is not safe from you."""
-    repel: bool = False
-    """A token that lands on a protected opponent goes back to its own yard."""
-    jump_squares: frozenset[int] = field(default=frozenset(), converter=_jump_squares)
-    """A token that lands on one of these squares jumps to the next."""
-    capture_first: bool = False
-    """A colour goes round the track again and again until it has captured."""
-    capturer_goes_home: bool = False
-    """A capture takes one token, and puts the capturer home."""
-    back_kicks: bool = False
-    """A token may move backwards to capture."""
-    side_kicks: bool = False
-    """A token may end its move with a step across a column, to capture."""
-    home_kicks: bool = False
-    """A token may go into another player's column to capture."""
-    dice: int = 1
-    """How many dice a roll has: 1 or 2."""
-    either_six: bool = False
-    """With two dice, one 6 earns the extra roll. Otherwise it takes two."""
-    extra_rules: tuple[Rule, ...] = field(default=(), converter=_extra_rules)
-    """Rules of your own, applied in order."""
-
     def __attrs_post_init__(self) -> None:
-        store = partial(object.__setattr__, self)
-        if set(map(whole, self.safe_squares)) == _USUAL_SAFE_SQUARES:
-            store("safe_squares", self.board.start_squares | self.board.star_squares)
-        refuse(InvalidRulesetError, ruleset_faults.value_faults(self))
+        refuse(InvalidRulesetError, (*settle(self), *_settle_squares(self), *_plugin_faults(self)))
+        if self.tokens_to_win == self.tokens_per_player:
+            object.__setattr__(self, "tokens_to_win", None)
+        refuse(InvalidRulesetError, (*_clashes(self), *_misfits(self)))
 
-        # Equal rules must compare equal however they were spelt.
-        for count in "tokens_per_player", "tokens_out", "dice":
-            store(count, int(getattr(self, count)))
-        for squares in "safe_squares", "jump_squares":
-            store(squares, frozenset(map(int, getattr(self, squares))))
-        store("tokens_to_win", whole(self.tokens_to_win, high=self.tokens_per_player - 1))
-        refuse(InvalidRulesetError, ruleset_faults.contradictions(self))
-
-        kicks = self.back_kicks or self.side_kicks or self.home_kicks
-        is_plain = not (self.filters or self.extra_rules)
-        store("_tables", tables_for(self))
-        store("_tokens_needed", self.tokens_to_win or self.tokens_per_player)
-        store("_adds_moves", kicks or any(rule.moves is not None for rule in self.extra_rules))
-        store("_plain", None if is_plain else attrs.evolve(self, filters=(), extra_rules=()))
-
-    def describe(self, *, catalogue: Mapping[str, str] | None = None) -> tuple[str, ...]:
+    def describe(self, *, catalogue: Mapping[str, Any] | None = None) -> tuple[str, ...]:
         """Return the rules in force as plain sentences, for a help screen.
 
         A *catalogue* gives them in another language: see `ludo_rules.words`.
@@ -186,12 +83,89 @@ class Ruleset(_Derived):
             option: sorted(value) if isinstance(value, frozenset) else value
             for option, value in changes(self).items()
         }
-        if self.safe_squares == self.board.start_squares | self.board.star_squares:
-            shown.pop("safe_squares", None)
         return as_call("Ruleset", shown)
 
-    def __reduce__(self) -> tuple[Callable[[], Ruleset], tuple[()]]:
+    def __reduce__(self) -> tuple[Callable[[], "Ruleset"], tuple[()]]:
         return rebuilding(self)
+
+
+def _settle_squares(rules: Options) -> Iterator[str]:
+    """Store each option's squares as those of the board, or yield why they cannot be."""
+    board, last = rules.board, rules.board.track_length - 1
+    for option in "safe_squares", "jump_squares":
+        given = getattr(rules, option)
+        squares = given.on(board) if isinstance(given, Squares) else given
+        if squares is None:
+            yield (
+                f"{option} {sorted(given)} were chosen for {given.board}, "
+                f"and have no match on {board}: list them for the new board"
+            )
+        elif wrong := [square for square in squares if whole(square, 0, last) is None]:
+            fault = f"{option} holds {quote(wrong[0])}"
+            yield f"{fault}, but a square is a whole number from 0 to {last}"
+        else:
+            object.__setattr__(rules, option, Squares.of(board, map(int, squares)))
+
+
+def _plugin_faults(rules: Options) -> Iterator[str]:
+    for option, kind, noun in ("filters", MoveFilter, "filter"), ("extra_rules", Rule, "rule"):
+        plugins = getattr(rules, option)
+        if wrong := [rule for rule in plugins if not isinstance(rule, kind)]:
+            yield f"{option} holds {quote(wrong[0])}, which is not a {kind.__name__}"
+        elif len(plugins) > MAX_PLUGINS:
+            yield f"{option} holds {len(plugins)} {noun}s, but at most {MAX_PLUGINS} can be saved"
+        elif plugins:
+            names = Counter(rule.name for rule in plugins)
+            if repeated := sorted(quote(name) for name, count in names.items() if count > 1):
+                yield f"{option} holds more than one {noun} named {listed(repeated)}"
+
+
+def _clashes(rules: Options) -> Iterator[str]:
+    """Yield each pair of options that do not make a game."""
+    board = rules.board
+    holds = {option: getattr(rules, option) for option in OPTIONS} | {
+        "dice=2": rules.dice == 2,
+        "stacking=False": not rules.stacking,
+        "partner_tokens": rules.partner_tokens != "never",
+        "partner_tokens='always'": rules.partner_tokens == "always",
+        "tokens_out above 1": rules.tokens_out > 1,
+        "tokens_out above 2": rules.tokens_out > 2,
+        "early_turn": board.early_turn,
+        "every start in safe_squares": board.start_squares <= rules.safe_squares,
+        "a board with 4 arms": board.arms == 4,
+        "a board with a shared home": board.shared_home,
+        "the standard board, or one that differs from it only in arms": allows_kicks_across(board),
+    }
+    for options, need in _NEEDS:
+        yield from (f"{one} needs {need}" for one in options if holds[one] and not holds[need])
+    for options, others in _CLASHES:
+        for one in filter(holds.__getitem__, options):
+            yield from (f"{one} cannot go with {other}" for other in others if holds[other])
+
+
+def _misfits(rules: Options) -> Iterator[str]:
+    """Yield each number or square for which the other options leave no room."""
+    board, each = rules.board, rules.tokens_per_player
+    for option in "tokens_out", "tokens_to_win":
+        if (count := getattr(rules, option) or 0) > each:
+            yield f"{option} must be at most tokens_per_player ({each}), not {count}"
+    if rules.bounce_back and board.column_length < _LONGEST_BOUNCE:
+        yield f"bounce_back needs a column of {_LONGEST_BOUNCE} cells or more to bounce into"
+    if starts := sorted(rules.jump_squares & board.start_squares):
+        yield f"jump_squares cannot hold a start square, but it holds {listed(starts)}"
+    if rules.capture_first and len(rules.safe_squares | rules.jump_squares) == board.track_length:
+        yield "capture_first needs a square that is neither safe nor a jump square"
+    if not board.shared_home and each > board.column_length:
+        yield (
+            f"without a shared home, a column of {board.column_length} cannot hold "
+            f"{each} tokens: lower tokens_per_player"
+        )
+
+
+def own_rules(rules: Options) -> tuple[str, ...]:
+    """Return the names of the filters and rules that a program has added."""
+    filters = (rule for rule in rules.filters if not rule._is_built_in())
+    return tuple(rule.name for rule in (*filters, *rules.extra_rules))
 
 
 def not_a_ruleset(value: object) -> str:
@@ -214,4 +188,3 @@ LUDU: Final = Ruleset(
     home_bonus=False,
     third_six_forfeits=False,
 )
-PRESETS: Final[Mapping[str, Ruleset]] = MappingProxyType({"online": ONLINE, "ludu": LUDU})

@@ -1,27 +1,25 @@
 """A moment in a game, between two rolls."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import attrs
-from attrs import field, frozen
+from attrs import frozen
 
+from ..colors import ByColor, Color, checked_color, typed_by_color
 from ..errors import InvalidStateError, refuse
 from ..inputs import items_of, listed, quote, whole
-from ..rules import standings
-from . import state_faults
+from . import standings
 from .board import START, YARD, Board
-from .colors import Color, checked_color
-from .notes import NO_NOTES, Notes, checked_notes
-from .options import as_call, changes
+from .declaring import as_call, changes
+from .mappings import EMPTY, NO_NOTES, Frozen, Tokens, checked_notes, tokens_from
 from .ruleset import ONLINE, Ruleset, check_ruleset
-from .tokens import Tokens, tokens_from
+from .setup import Setup
+from .state_faults import play_faults, shape_faults
 
 
 @frozen(init=False, repr=False, weakref_slot=False)
-class State:
+class State(Setup):
     """All that decides what can happen next: the board, the turn and the rules, but no history.
 
     `new_game` gives the opening. Build a state yourself to set up a position; one that cannot
@@ -31,33 +29,6 @@ class State:
     >>> state.tokens["red"]
     (54, 10, -1, -1)
     """
-
-    tokens: Tokens
-    """An immutable mapping from each seated colour, in seat order, to a tuple of positions."""
-    turn: Color
-    """Who rolls next. When the game ends, it stays as it was."""
-    rules: Ruleset = ONLINE
-    """The rules in force."""
-    sixes: int = 0
-    """The 6s that the player to move has just thrown in a row, under ``third_six_forfeits``."""
-    tries: int = 0
-    """The throws that the player to move has used up, under ``three_tries``."""
-    finished: tuple[Color, ...] = ()
-    """Those who have brought enough tokens home, in order."""
-    resigned: tuple[Color, ...] = ()
-    """Those who have resigned, in order."""
-    has_captured: tuple[Color, ...] = ()
-    """Under ``capture_first``, those who have captured and so may go home, in seat order."""
-    notes: Notes = NO_NOTES
-    """What the ruleset's extra rules remember: an immutable mapping from text to simple values.
-
-    A value is None, a boolean, a whole number, text, or a tuple of those, at most four deep.
-    As compact JSON, the notes may take 3,000 characters.
-    """
-    final_ranking: tuple[Color, ...] = ()
-    """The ranking with which `end_game` stopped the game. Empty in any other game."""
-    is_over: bool = field(init=False, eq=False, default=False)
-    """Whether the game has ended."""
 
     def __init__(
         self,
@@ -72,16 +43,14 @@ class State:
         has_captured: Sequence[Color | str] = (),
         notes: Mapping[str, Any] = NO_NOTES,
         final_ranking: Sequence[Color | str] = (),
+        tied: bool = False,
+        turns: Mapping[Any, int] = EMPTY,
+        last_moved: tuple[Color | str, int] | None = None,
+        later_arrivals: Mapping[Any, Color | str] = EMPTY,
     ) -> None:
-        counters = {"sixes": sixes, "tries": tries}
-        lists = {
-            "finished": finished,
-            "resigned": resigned,
-            "has_captured": has_captured,
-            "final_ranking": final_ranking,
-        }
-        refuse(InvalidStateError, state_faults.shape_faults(tokens, turn, rules, counters, lists))
+        refuse(InvalidStateError, shape_faults(locals()))
         colors = rules.board.colors
+        seated = [color for color in colors if color in tokens]
         self.__attrs_init__(
             tokens_from(tuple(tuple(map(int, tokens.get(color, ()))) for color in colors)),
             Color(turn),
@@ -93,10 +62,13 @@ class State:
             tuple(color for color in colors if color in has_captured),
             checked_notes(notes),
             tuple(map(Color, final_ranking)),
+            tied,
+            by_color({c: int(turns.get(c, 0)) for c in seated if rules.turn_limit}),
+            None if last_moved is None else (Color(last_moved[0]), int(last_moved[1])),
+            by_color({c: Color(later_arrivals[c]) for c in seated if c in later_arrivals}),
         )
-        has_ended = standings.is_over(rules, len(tokens), self.finished, self.resigned)
-        object.__setattr__(self, "is_over", has_ended or bool(self.final_ranking))
-        refuse(InvalidStateError, state_faults.play_faults(self))
+        object.__setattr__(self, "is_over", bool(self.final_ranking) or standings.has_ended(self))
+        refuse(InvalidStateError, play_faults(self))
 
     @property
     def players(self) -> tuple[Color, ...]:
@@ -109,33 +81,45 @@ class State:
         return standings.active(self)
 
     @property
+    def scores(self) -> ByColor[int]:
+        """Under ``points``, each player's score. Empty in any other game.
+
+        A token scores a point for each step that it has come from its start, and double at home.
+        """
+        return typed_by_color(standings.scores(self))
+
+    @property
     def ranking(self) -> tuple[Color, ...]:
         """Every player, best first, at any point of the game.
 
-        Those who finished come first, in order; then the active ones, by the steps that they
-        still need; then those who resigned, the last to leave first. A team that has won
-        moves to the front. After `end_game`, it is the `final_ranking`.
+        Those who finished come first, in order; then the active ones, by score or by the steps
+        that they still need; then those who resigned, the last to leave first. A team that has
+        won moves to the front. After `end_game`, it is the `final_ranking`.
         """
         return standings.ranking(self)
 
     @property
     def winners(self) -> tuple[Color, ...]:
-        """The winner, or both partners of the winning team. Empty until the game is over."""
-        return self.ranking[: 2 if self.rules.teams else 1] if self.is_over else ()
+        """The winner, both partners of a team, or all who tie. Empty until the game is over."""
+        return standings.winners(self) if self.is_over else ()
 
     @property
     def winner(self) -> Color | None:
         """The first of `winners`, or None."""
         return self.ranking[0] if self.is_over else None
 
-    def canonical(self) -> State:
+    def canonical(self) -> "State":
         """Return this state with each colour's tokens sorted.
 
         States that differ only in which token is which become equal, so this is the key for a
         transposition table.
         """
         rows = tuple([tuple(sorted(row)) for row in self.tokens._rows])
-        return derive(self, tokens_from(rows), self.turn, self.sixes, self.tries)
+        last_moved = self.last_moved
+        if last_moved:
+            color, token = last_moved
+            last_moved = color, rows[color.seat].index(self.tokens[color][token])
+        return derive(self, tokens_from(rows), self.turn, self.sixes, self.tries, last_moved)
 
     def __repr__(self) -> str:
         return as_call("State", {k: v for k, v in changes(self).items() if k != "is_over"})
@@ -150,13 +134,25 @@ class State:
         return to_svg(self)
 
 
+def by_color(values: dict[Color, Any]) -> Any:
+    """Return a mapping that a state can hold. The empty one is shared."""
+    return Frozen(values) if values else EMPTY
+
+
 class _Draft:
     """A state's slots without its frozen ``__setattr__``."""
 
     __slots__ = tuple(attrs.fields_dict(State))
 
 
-def derive(state: State, tokens: Tokens, turn: Color, sixes: int = 0, tries: int = 0) -> State:
+def derive(
+    state: State,
+    tokens: Tokens,
+    turn: Color,
+    sixes: int = 0,
+    tries: int = 0,
+    last_moved: tuple[Color, int] | None = None,
+) -> State:
     """Return a state that follows from *state*, without checking it. For the engine alone.
 
     Filling a frozen object costs a call for each field, which would be most of the time that
@@ -173,24 +169,18 @@ def derive(state: State, tokens: Tokens, turn: Color, sixes: int = 0, tries: int
     new.has_captured = state.has_captured
     new.notes = state.notes
     new.final_ranking = state.final_ranking
+    new.tied = state.tied
+    new.turns = state.turns
+    new.last_moved = last_moved
+    new.later_arrivals = state.later_arrivals
     new.is_over = state.is_over
     new.__class__ = State
     return new  # type: ignore[no-any-return]
 
 
-def under(state: State, rules: Ruleset) -> State:
-    """Return the same position under rules that differ only in filters and extra rules."""
-    new = derive(state, state.tokens, state.turn, state.sixes, state.tries)
-    _set_rules(new, rules)
-    return new
-
-
-_set_rules = vars(State)["rules"].__set__  # The slot itself, which no freezing guards.
-
-
 def amend(state: State, **changes: object) -> State:
     """Return *state* with any fields changed, without checking it. For the engine alone."""
-    new = derive(state, state.tokens, state.turn, state.sixes, state.tries)
+    new = derive(state, state.tokens, state.turn, state.sixes, state.tries, state.last_moved)
     for name, value in changes.items():
         object.__setattr__(new, name, value)
     return new

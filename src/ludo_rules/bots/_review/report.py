@@ -6,7 +6,7 @@ from typing import Any, Final
 from attrs import asdict
 
 from ludo_rules import Color, Move, State, TurnChanged, events_for
-from ludo_rules._internal import listed, options_beyond
+from ludo_rules._internal import changes, listed
 from ludo_rules.formats import format_position, to_dict
 from ludo_rules.words import tell
 
@@ -75,7 +75,7 @@ def notes(review: Review) -> list[str]:
     """Return what a reader must know about the figures."""
     rules = review.final_state.rules
     if review.chances is None:
-        unknown = listed(options_beyond(rules, KNOWN_OPTIONS))
+        unknown = listed([name for name in changes(rules) if name not in KNOWN_OPTIONS])
         return [
             f"These rules change {unknown}, which the network does not know.",
             "So chances, luck and skill cannot be measured.",

@@ -17,19 +17,28 @@ REFUSALS: Final = {
     "refusal.off_board": "{player}'s die left the board, so no token can move",
     "refusal.third_six": "{player}'s third 6 in a row cannot be played",
     "refusal.third_lucky_roll": "{player}'s third roll of sixes in a row cannot be played",
+    "refusal.no_such_color": "{player} moves the tokens of {colors}, not those of {color}",
+    "refusal.banked": "{player}'s 6 is kept, and is played with the next roll",
     "refusal.must_move": "{player} can play the {roll}, and so cannot pass",
     "refusal.already_home": "{player}'s token {token} is already home",
     "refusal.needs_six": "{player}'s token {token} is in the yard and needs a 6, not a {roll}",
     "refusal.needs_one_or_six": (
         "{player}'s token {token} is in the yard and needs a 1 or a 6, not a {roll}"
     ),
+    "refusal.needs_entry_roll": (
+        "{player}'s token {token} is in the yard and needs a {needs}, not a {roll}"
+    ),
+    "refusal.bonus_from_yard": "{player}'s token {token} is in the yard, and cannot play a bonus",
     "refusal.overshoots": "{player}'s token {token} is {steps} from home and cannot move {roll}",
     "refusal.overshoots_column": (
         "{player}'s token {token} is {steps} from the end of its column and cannot move {roll}"
     ),
     "refusal.blocked": _CANNOT + ": it is blocked by {blockers}",
+    "refusal.cell_full": _CANNOT + ": it would land where two tokens stand",
     "refusal.own_token": _CANNOT + ": it would land on token {other_token}",
     "refusal.must_clear_start": _CANNOT + ": token {other_token} must leave the start square first",
+    "refusal.must_open_barrier": _CANNOT + ": token {other_token} must open its barrier",
+    "refusal.play_unfinished": "{player} can still play a {left}, and so cannot stop",
     "refusal.must_use_both": "{player} can play both dice, and so cannot play only one",
     "refusal.filtered": _CANNOT + " under the rule '{filter}'",
     "refusal.filtered_because": _CANNOT + " under the rule '{filter}': {description}",
@@ -42,6 +51,7 @@ REFUSALS: Final = {
     "refusal.wrong_roll": "{player} rolled {roll}, but plays {claimed}",
     "refusal.no_such_die": "{player} has {roll} to play, not {die}",
     "refusal.no_second_step": "{player}'s move ends with its first step, so it has no second",
+    "refusal.no_further_step": "{player}'s move ends after {steps} steps, so it has no more",
     "refusal.pass_with_target": "a pass moves no token, so it has no target",
     "refusal.not_listed": _CANNOT,
     "refusal.not_a_move": "{value} is not a move",

@@ -7,6 +7,7 @@ RULES: Final = {
         "The board has {arms} arms and {squares} squares. Each home column has a length of {cells}."
     ),
     "rule.full_lap": "A token walks every square of the track before it turns into its column.",
+    "rule.early_turn": "A token turns into its column {steps} steps after its start square.",
     "rule.one_token": "Each player has 1 token, starting in the yard.",
     "rule.one_token_out": "Each player has 1 token, starting on the start square.",
     "rule.tokens": "Each player has {tokens} tokens, starting in the yard.",
@@ -16,11 +17,16 @@ RULES: Final = {
     ),
     "rule.six_to_start": "A 6 brings a token out of the yard.",
     "rule.one_to_start": "A 1 or a 6 brings a token out of the yard.",
+    "rule.entry_roll": "A {rolls} brings a token out of the yard.",
     "rule.three_tries": "A player with no token in play has three throws to bring one out.",
     "rule.clear_start": (
         "While a token waits in the yard, a token on the start square must move if it can."
     ),
     "rule.moving": "A token moves clockwise by the number thrown, and a player who can move must.",
+    "rule.moving_anticlockwise": (
+        "A token moves anticlockwise by the number thrown, and a player who can move must."
+    ),
+    "rule.six_counts_seven": "When a player's yard is empty, a 6 moves 7 steps.",
     "rule.two_dice": (
         "A roll is two dice. Each die is a move of its own, by the same token or by another."
     ),
@@ -32,17 +38,31 @@ RULES: Final = {
     ),
     "rule.no_stacking": "A token cannot land on another of its own colour.",
     "rule.blocks": "Two tokens of one colour on a square are a block, which stops every opponent.",
+    "rule.two_to_a_cell": "A square holds at most two tokens.",
+    "rule.barriers": (
+        "Two tokens of one colour on a square are a barrier, which nobody can pass, "
+        "not even its owner."
+    ),
+    "rule.opening_barriers": "On a 6, a player who can open one of their barriers must.",
     "rule.jump_squares": (
         "A token that lands on square {squares} jumps to the next of them, or home from the last."
     ),
+    "rule.jump_squares.stars": (
+        "A token that lands on a star jumps to the next star, or home from the last one."
+    ),
     "rule.capture_first": (
-        "A player must capture before going home. Until then, their tokens go round again."
+        "A player's home column is locked until they capture. Until then, their tokens go round "
+        "again."
     ),
     "rule.capturing": "Landing on an opponent's token sends it back to its yard.",
+    "rule.capture_to_start": "Landing on an opponent's token sends it back to its start square.",
     "rule.safe_starts_and_stars": "Nothing is captured on a start square or a star.",
     "rule.safe_starts": "Nothing is captured on a start square.",
     "rule.safe_stars": "Nothing is captured on a star.",
     "rule.safe_squares": "Nothing is captured on square {squares}.",
+    "rule.safe_squares.stars": "Nothing is captured on a square with a star.",
+    "rule.safe_squares.globes": "Nothing is captured on a globe.",
+    "rule.safe_squares.circles": "Nothing is captured on a square with a circle.",
     "rule.nowhere_safe": "No square of the track is safe.",
     "rule.nowhere_else_safe": "No square of the track is safe for everyone.",
     "rule.own_start_safe": "A token on its own start square cannot be captured.",
@@ -57,13 +77,21 @@ RULES: Final = {
     ),
     "rule.capturer_goes_home": "A capture takes one token, and the capturer goes straight home.",
     "rule.passing_over": "A token that plays both dice captures only where the second one ends.",
-    "rule.back_kicks": "A token may move backwards to capture, but not past its start square.",
+    "rule.entering_captures": (
+        "A token that comes out onto two tokens of different colours captures the opponent "
+        "who came last, although the square is safe."
+    ),
+    "rule.back_kicks": "A token may kick backwards to capture, but not past its start square.",
     "rule.side_kicks": (
-        "A token that ends its move beside a home column may jump across it to capture, "
+        "A token that ends its move beside a home column may kick across it to capture, "
         "if the cell between is empty."
     ),
     "rule.home_kicks": (
-        "A token may go into another player's home column to capture, and must then walk out again."
+        "A token may kick into another player's home column to capture, and then walks out again."
+    ),
+    "rule.capture_steps": "A capture earns a bonus: any one token in play moves {steps} more.",
+    "rule.home_steps": (
+        "Bringing a token home earns a bonus: any one token in play moves {steps} more."
     ),
     "rule.extra_roll": "A player rolls again after {reasons}.",
     "bonus.six": "a 6",
@@ -86,10 +114,23 @@ RULES: Final = {
     "rule.third_six": "A third 6 in a row is not played, and ends the turn.",
     "rule.third_double_six": "A third double 6 in a row is not played, and ends the turn.",
     "rule.third_either_six": "A third roll in a row with a 6 is not played, and ends the turn.",
+    "rule.bank_sixes": (
+        "A 6 is not played at once, but kept for later. "
+        "The next other roll is played with the kept 6s, in any order."
+    ),
+    "rule.bank_is_lost": "A third 6 in a row ends the turn, and the kept 6s are lost.",
+    "rule.third_six_returns": (
+        "A third 6 also sends the token that moved last back to its yard, "
+        "unless it is in its home column or home."
+    ),
     "rule.off_board_loss": "A die that lands off the board loses the turn.",
     "rule.off_board_rethrow": "A die that lands off the board is thrown again.",
     "rule.first_wins": "The first player to bring {goal} home wins.",
     "rule.teams": "Red and yellow play against green and blue; partners never capture each other.",
+    "rule.partner_tokens_once_finished": (
+        "A player who has finished keeps throwing, and moves the partner's tokens."
+    ),
+    "rule.partner_tokens_always": "Each die may move a token of either of the team's colours.",
     "rule.team_wins": (
         "A team wins when both partners have {goal} home, or when an opponent resigns."
     ),
@@ -97,6 +138,14 @@ RULES: Final = {
     "goal.some": "{tokens} of their tokens",
     "goal.all": "all of their tokens",
     "rule.play_for_places": "The others play on for places until one is left.",
+    "rule.points": (
+        "A token scores a point for each step from its start square, and {points} points at home."
+    ),
+    "rule.turn_limit": "The game also ends when the turns run out. Each player has {turns}.",
+    "rule.most_points_win": "The highest score then wins, and equal scores share the win.",
+    "rule.nearest_wins": (
+        "The player with the fewest steps to go then wins, and players who are level share the win."
+    ),
     "rule.filter": "The house rule '{name}' forbids some moves.",
     "rule.extra_rule": "The house rule '{name}' is in force.",
     "house.must_capture": "A player who can capture must.",

@@ -1,17 +1,12 @@
 """Rolls, and dice to throw them with."""
 
-from __future__ import annotations
-
 import random
 from enum import Enum
 from numbers import Real
-from typing import TYPE_CHECKING, Final, TypeAlias
+from typing import TYPE_CHECKING, Final, Protocol, TypeAlias
 
-from ..errors import InvalidRollError, InvalidRulesetError
-from ..inputs import quote, whole
-
-if TYPE_CHECKING:
-    from .ruleset import Ruleset
+from .errors import InvalidRollError, InvalidRulesetError
+from .inputs import quote, whole
 
 
 class OffBoard(Enum):
@@ -49,6 +44,11 @@ def as_pair(value: object) -> Pair | None:
     return None
 
 
+def as_roll(roll: Roll) -> Roll:
+    """Put the higher of two dice first, and leave anything else for the engine to refuse."""
+    return roll if type(roll) is int else as_pair(roll) or roll
+
+
 def checked_roll(value: object, dice: int) -> Roll:
     """Return *value* as a plain roll of so many dice, or raise `InvalidRollError`."""
     if value is OFF_BOARD:
@@ -68,13 +68,6 @@ def checked_die(value: object) -> int:
     raise InvalidRollError(f"{quote(value)} is not a die: a die shows 1 to 6")
 
 
-def lucky_rolls(rules: Ruleset) -> frozenset[Roll]:
-    """Return the rolls that count as a 6, for the extra roll and for the third in a row."""
-    if rules.dice == 1:
-        return frozenset({6})
-    return frozenset((6, low) for low in (FACES if rules.either_six else [6]))
-
-
 def checked_chance(value: object, high: float = 1) -> float:
     """Return *value* as the chance that a die leaves the board, or raise `InvalidRollError`."""
     if isinstance(value, bool) or not isinstance(value, Real) or value < 0 or not value <= high:
@@ -82,6 +75,14 @@ def checked_chance(value: object, high: float = 1) -> float:
             f"off_board_chance must be a number from 0 to {high}, not {quote(value)}"
         )
     return float(value)
+
+
+class HasDice(Protocol):
+    """A ruleset, as far as dice know it."""
+
+    @property
+    def dice(self) -> int:
+        """How many dice a roll has."""
 
 
 class Dice:
@@ -101,7 +102,7 @@ class Dice:
         self._off_board_chance = checked_chance(off_board_chance)
         self._seeded = None if seed is None else random.Random(_checked_seed(seed))
 
-    def throw(self, rules: Ruleset) -> Roll:
+    def throw(self, rules: HasDice) -> Roll:
         """Throw as many dice as *rules* uses. If any leaves the board, the roll is `OFF_BOARD`.
 
         >>> Dice(seed=7).throw(ONLINE), Dice(seed=7).throw(Ruleset(dice=2))

@@ -1,19 +1,13 @@
 """What a player can do. These are plain records: the engine checks them against a state."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias, cast
+from typing import Any, ClassVar, Literal, TypeAlias
 
 import attrs
-from attrs import field, frozen
+from attrs import Factory, field, frozen
 
-from .colors import Color, as_player
-from .dice import Pair, Roll, as_pair
-
-if TYPE_CHECKING:
-    from .board import Path
-    from .state import State
-    from .tokens import Place
+from ..colors import Color, as_player
+from ..dice import Pair, Roll, as_pair, as_roll
+from .board import Path, Place
 
 
 # These tidy what is right, and leave anything else for the engine to refuse.
@@ -21,63 +15,71 @@ def _as_dice(dice: Pair | None) -> Pair | None:
     return as_pair(dice) or dice
 
 
-def as_roll(roll: Roll) -> Roll:
-    """Put the higher of two dice first."""
-    return roll if type(roll) is int else as_pair(roll) or roll
+def _as_later(step: Any) -> Any:
+    has_the_roll = isinstance(step, TokenMove) and (step.dice, step.thrown) != (None, None)
+    return attrs.evolve(step, dice=None, thrown=None) if has_the_roll else step
 
 
-def _as_second(step: TokenMove | None) -> TokenMove | None:
-    has_dice = isinstance(step, TokenMove) and step.dice is not None
-    return attrs.evolve(cast("TokenMove", step), dice=None) if has_dice else step
+class Listed:
+    """What the engine knows of a step that it listed. One that is built by hand has none of it."""
 
-
-class _Listed:
-    """What the engine knows of a move that it listed. One that is built by hand has none of it."""
-
-    __slots__ = ("__weakref__", "_meetings", "_obstacles", "_origin", "_path")
+    __slots__ = ("__weakref__", "_cells", "_meetings", "_path")
 
     _path: Path
-    _obstacles: frozenset[Place]  # Where an opposing block would bar the path.
-    _meetings: tuple[Place, ...] | None  # If it only walks unless it meets an opponent: where.
-    _origin: State | None  # The state that it was listed for, unless many share the move.
+    _cells: int  # A bit for each cell of the path.
+    _meetings: tuple[Place, ...] | None  # If it only walks unless it meets somebody: where.
 
 
 @frozen(kw_only=True, repr=False)
-class TokenMove(_Listed, object):  # noqa: UP004 - Its one public base.
-    """Moving one token with one die. With two dice it is a whole play, which `then` continues."""
+class TokenMove(Listed, object):  # noqa: UP004 - Its one public base.
+    """A whole play: one step of one token, and in `then` the steps that follow it.
+
+    A step spends a die or a bonus. One die that earns no bonus gives a play of one step.
+    """
 
     is_pass: ClassVar[Literal[False]] = False
     """False. A type checker narrows a `Move` on this."""
 
     player: Color = field(converter=as_player)
-    """Who moves."""
+    """Who threw."""
+    color: Color = field(default=Factory(lambda m: m.player, takes_self=True), converter=as_player)
+    """Whose token moves: the player's own, except under ``partner_tokens``."""
     roll: int
-    """The die that this step uses."""
+    """The die or the bonus that this step spends."""
     token: int
-    """The token's index among the player's own."""
+    """The token's index among those of its colour."""
     source: int
     """The position that it leaves."""
     target: int
     """The end of its path. A rule may then carry it further, which a `Placed` event tells."""
     dice: Pair | None = field(default=None, converter=_as_dice)
     """With two dice, both of them, the higher first. The first step of a play holds them."""
-    then: TokenMove | None = field(default=None, converter=_as_second)
-    """The step of the second die, if it is played."""
+    thrown: int | None = None
+    """The die that was thrown, if the play begins with a 6 from the bank instead."""
+    then: "TokenMove | None" = field(default=None, converter=_as_later)
+    """The rest of the play. `steps` is the easy way to read it."""
     rule: str | None = field(default=None, eq=False)
     """``"back_kick"``, ``"side_kick"``, ``"home_kick"``, or the `Rule` that gave this step."""
 
     @property
-    def steps(self) -> tuple[TokenMove, ...]:
-        """This move, followed by `then` if there is one."""
-        return (self,) if self.then is None else (self, self.then)
+    def steps(self) -> tuple["TokenMove", ...]:
+        """This move, followed by each later step of the play."""
+        steps, step = [self], self
+        while isinstance(step.then, TokenMove):
+            steps.append(step := step.then)
+        return tuple(steps)
 
     @property
     def throw(self) -> Roll:
-        """The whole roll, as `legal_moves` takes it: `dice` if there are two, or else `roll`."""
-        return self.roll if self.dice is None else self.dice
+        """The whole roll, as `legal_moves` was given it."""
+        if self.dice is not None:
+            return self.dice
+        return self.roll if self.thrown is None else self.thrown
 
     def __repr__(self) -> str:
         values = attrs.asdict(self, recurse=False, filter=lambda a, value: value is not a.default)
+        if self.color is self.player:
+            del values["color"]
         return f"TokenMove({', '.join(f'{name}={value!r}' for name, value in values.items())})"
 
 
@@ -122,4 +124,5 @@ class Skip:
 
 Move: TypeAlias = TokenMove | Pass
 Moves: TypeAlias = tuple[TokenMove, ...]
+Interruption: TypeAlias = Resign | Skip
 Action: TypeAlias = TokenMove | Pass | Resign | Skip

@@ -1,38 +1,24 @@
 """The players' colours, and mappings by colour."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from enum import EnumType, StrEnum
-from itertools import islice
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
 from typing import TYPE_CHECKING, Final, NoReturn, TypeVar, cast, overload
 
-from ..errors import InvalidStateError
-from ..inputs import listed, quote
+from .errors import InvalidStateError
+from .inputs import listed, quote
 
 V = TypeVar("V")
 T = TypeVar("T")
 
 
-class _StandardFour(EnumType):
-    """Loops over four colours alone, because programs seat ``list(Color)`` on the usual board."""
-
-    def __len__(cls) -> int:
-        return 4
-
-    def __iter__(cls: type[T]) -> Iterator[T]:
-        return islice(EnumType.__iter__(cls), 4)
-
-    def __reversed__(cls: type[T]) -> Iterator[T]:
-        return reversed([*cls])  # type: ignore[misc]
-
-
-class Color(StrEnum, metaclass=_StandardFour):
+class Color(StrEnum):
     """A player, named by the colour of their tokens.
 
-    A colour is its name, so you can pass a plain string wherever a colour is expected. A loop over
-    `Color` gives the four of the standard board, and `Board.colors` gives those of any board.
+    A colour is its name, so you can pass a plain string wherever a colour is expected.
+    `Board.colors` gives the colours that a board has seats for.
 
-    >>> Color.GREEN == "green", Color.GREEN.seat, len(Color)
-    (True, 1, 4)
+    >>> Color.GREEN == "green", Color.GREEN.seat
+    (True, 1)
     """
 
     # A slot, because the engine reads the seat several times a roll and a property is slow.
@@ -64,7 +50,7 @@ class Color(StrEnum, metaclass=_StandardFour):
         raise InvalidStateError(not_a_color(value, cls))
 
 
-COLORS: Final = tuple(Color.__members__.values())  # All six, by seat.
+COLORS: Final = tuple(Color)  # By seat.
 _BY_NAME: Final = {color.value: color for color in COLORS}
 
 
@@ -90,6 +76,11 @@ def not_a_color(value: object, choices: Iterable[Color]) -> str:
     """Say that *value* is none of *choices*."""
     where = " of this board" if color_named(value) else ""
     return f"{quote(value)} is not a colour{where}: choose {listed(choices, 'or')}"
+
+
+def partner(color: Color) -> Color:
+    """Return the colour that sits opposite in a team game, which always has four seats."""
+    return COLORS[(color.seat + 2) % 4]
 
 
 class ByColor(Mapping[Color, V]):

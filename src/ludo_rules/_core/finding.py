@@ -1,0 +1,352 @@
+"""Finding the legal move that a caller means, or saying why there is none.
+
+`legal_moves` alone decides what is legal. This module only works out which reason to give, and
+the order of its checks is the documented order of the reasons.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, Final, NamedTuple, TypeAlias
+
+from .colors import Color, color_named
+from .dice import Roll, checked_roll
+from .engine.listing import Left, last, legal_moves, plays_of_roll, ways_to_spend
+from .engine.plugins import handed_over, kept_by
+from .engine.tables import tables_of
+from .errors import IllegalMoveError, InvalidRulesetError, LudoError, Reason
+from .inputs import items_of, listed, quote, whole
+from .rules.landing import do
+from .rules.obstacles import blockers, why_barred
+from .rules.paths import bonus_path, forward_path, must_lap, pips_of
+from .rules.plays import bonus_in, dice_of, is_the_finish, may_pass_over, passing_over
+from .rules.turns import why_pass
+from .values.board import START, YARD, Path
+from .values.moves import Move, Moves, Pass, TokenMove
+from .values.options import entry_rolls
+from .values.standings import movable_colors
+from .values.state import State, check_state
+from .words.wording import Either, HouseRule, refusal, shown
+
+Claims: TypeAlias = Mapping[str, Any]  # What some of a step's fields are said to be.
+
+_FIELDS: Final = {"token": "token", "target": "target", "die": "roll", "color": "color"}
+
+
+class Wish(NamedTuple):
+    """A move as a caller describes it, which may be partly, or wrongly."""
+
+    steps: Sequence[Claims]
+    is_whole: bool = False  # Whether the move must have no further step.
+
+    def is_met_by(self, move: TokenMove) -> bool:
+        """Tell whether *move* is all that is claimed."""
+        step: TokenMove | None = move
+        for claims in self.steps:
+            if step is None or not _fits(step, claims):
+                return False
+            step = step.then
+        return step is None or not self.is_whole
+
+
+def _fits(step: TokenMove, claims: Claims) -> bool:
+    """Tell whether a step is as claimed. ``True`` is not 1, and 11.0 is not 11."""
+    for name, value in claims.items():
+        if type(value) is not int:
+            value = color_named(value) if name == "color" else whole(value)
+        if getattr(step, name) != value:
+            return False
+    return True
+
+
+def find_move(
+    state: State,
+    roll: Roll,
+    token: int | None,
+    *,
+    target: int | None = None,
+    die: int | None = None,
+    color: Color | str | None = None,
+    then_token: int | None = None,
+    then_target: int | None = None,
+    then: Iterable[Mapping[str, Any]] = (),
+) -> Move:
+    """Return the first legal move that fits, or raise an `IllegalMoveError` that says why not.
+
+    >>> find_move(new_game(), 6, 2)
+    TokenMove(player='red', roll=6, token=2, source=-1, target=0)
+    >>> find_move(new_game(), 5, 2)
+    Traceback (most recent call last):
+    ludo_rules.IllegalMoveError: red's token 2 is in the yard and needs a 6, not a 5
+
+    :param token: The token that moves, or moves first. None asks for the pass.
+    :param target: Where it must end. This picks among a token's several moves.
+    :param die: With two dice or a bank, the one that is played first.
+    :param color: Whose token it is, where a player moves two colours. The default is their own.
+    :param then_token: The token that makes the second step. The default is any.
+    :param then_target: Where that second step must end.
+    :param then: The second step and all later ones, in place of *then_token* and *then_target*.
+        Each is a mapping with any of the keys ``token``, ``target``, ``die`` and ``color``.
+    """
+    check_state(state)
+    roll = checked_roll(roll, state.rules.dice)
+    check_game_is_on(state)
+    first = _claims({"token": token, "target": target, "die": die, "color": color})
+    later = _later_steps(then, _claims({"token": then_token, "target": then_target}))
+    if token is None:
+        passing = _find_pass(state, roll)
+        if first or later:
+            raise refusal(Reason.MISMATCH, "pass_with_target", player=state.turn)
+        return passing
+    own = {"color": state.turn} if len(movable_colors(state)) > 1 else {}
+    return _find(state, roll, Wish([own | s if "token" in s else s for s in (first, *later)]))
+
+
+def _claims(step: Mapping[str, Any]) -> dict[str, Any]:
+    return {_FIELDS[name]: value for name, value in step.items() if value is not None}
+
+
+def _later_steps(then: object, second: dict[str, Any]) -> list[dict[str, Any]]:
+    steps = items_of(then)
+    if steps is None or not all(isinstance(s, Mapping) and {*s} <= {*_FIELDS} for s in steps):
+        keys = listed(_FIELDS, "or")
+        raise LudoError(f"then must list mappings with the keys {keys}, not {quote(then)}")
+    if steps and second:
+        raise LudoError("name the second step by then, or by then_token and then_target, not both")
+    return [second] if second else list(map(_claims, steps))
+
+
+def checked_move(state: State, move: Move) -> Move:
+    """Return the engine's own copy of *move*, or raise the error that says why it is illegal."""
+    listed_for, moves = last[0]
+    if listed_for is state:
+        for listed_move in moves:
+            if listed_move is move:  # Identity also vouches for the type of each field.
+                return move
+    check_state(state)
+    if not isinstance(move, TokenMove | Pass):
+        check_game_is_on(state)
+        raise not_a_move(move)
+    if own := handed_over(state, move):
+        return own
+    roll = checked_roll(move.throw, state.rules.dice)
+    check_turn(state, move.player)
+    if move.is_pass:
+        return _find_pass(state, roll)
+    steps = move.steps
+    if steps[-1].then is not None:
+        raise not_a_move(steps[-1].then)
+    for step in steps[1:]:
+        check_turn(state, step.player)
+    fields = "color", "token", "roll", "source", "target"
+    claims = [{name: getattr(step, name) for name in fields} for step in steps]
+    return _find(state, roll, Wish(claims, is_whole=True))
+
+
+def _find(state: State, roll: Roll, wish: Wish) -> TokenMove:
+    for move in legal_moves(state, roll):
+        if not move.is_pass and wish.is_met_by(move):
+            return move
+    raise _why_not(state, roll, wish)
+
+
+def _find_pass(state: State, roll: Roll) -> Pass:
+    move = legal_moves(state, roll)[0]
+    if not move.is_pass:
+        raise refusal(Reason.MUST_MOVE, "must_move", player=state.turn, roll=roll)
+    return move
+
+
+def check_game_is_on(state: State) -> None:
+    """Refuse anything once the game is over."""
+    check_state(state)
+    if state.is_over:
+        raise refusal(Reason.GAME_OVER, "game_over", winners=state.winners)
+
+
+def check_turn(state: State, player: object) -> None:
+    """Refuse unless *player* is to move."""
+    check_game_is_on(state)
+    color = color_named(player)
+    if color is not state.turn:
+        key = "not_your_turn" if color else "not_a_player"
+        raise refusal(Reason.NOT_YOUR_TURN, key, turn=state.turn, player=color or quote(player))
+
+
+def checked_leaver(state: State, player: object) -> Color:
+    """Return the colour of *player*, or refuse if they cannot resign."""
+    check_game_is_on(state)
+    color = color_named(player)
+    if color is None or color not in state.active:
+        raise refusal(Reason.NOT_PLAYING, "not_playing", player=color or quote(player))
+    return color
+
+
+def not_a_move(value: object) -> IllegalMoveError:
+    """Return the error for a function that was given *value* in place of a move."""
+    return refusal(Reason.MISMATCH, "not_a_move", value=quote(value))
+
+
+def _why_not(state: State, roll: Roll, wish: Wish) -> LudoError:
+    """Return the refusal of a wish that no legal move meets."""
+    if error := _no_such_token(state, wish.steps[0]):
+        return error
+    if (why := why_pass(state, roll)) != "no_move":
+        key = "third_lucky_roll" if why == "third_six" and state.rules.dice == 2 else why
+        return refusal(Reason(why), key, player=state.turn, roll=roll)
+    plays = plays_of_roll(tables_of(state.rules), state, roll)
+    if not any(map(wish.is_met_by, plays)):
+        return _why_no_play(state, roll, plays, wish)
+    impure = InvalidRulesetError("a filter gave two answers for one position: filters must be pure")
+    return _filtered(state, plays, wish) or impure
+
+
+def _why_no_play(state: State, roll: Roll, plays: Moves, wish: Wish) -> IllegalMoveError:
+    """Check the steps of a wish in order, each on the board that the last one left."""
+    tables, player = tables_of(state.rules), state.turn
+    board, left = state, Left(dice_of(state, roll))
+    mover = {"token": 0}
+    for made, claims in enumerate(wish.steps):
+        ways = ways_to_spend(tables, board, left) if movable_colors(board) else []
+        if ways and (error := _no_such_token(board, claims)):
+            return error
+        if not ways:
+            if made == 1:
+                return refusal(Reason.MISMATCH, "no_second_step", player=player, roll=roll)
+            return refusal(Reason.MISMATCH, "no_further_step", player=player, steps=made)
+        fitting = [(s, rest) for _, steps, rest in ways for s in steps if _fits(s, claims)]
+        if not fitting:
+            # If a filter holds the token still, that says more than a wrong target does.
+            token = Wish([{name: claims[name] for name in ("color", "token") if name in claims}])
+            spent = [way for way in ways if whole(claims.get("roll", way[0])) == way[0]]
+            if not spent:
+                counts = [count for count, _, _ in ways] if made else roll
+                return refusal(
+                    Reason.MISMATCH,
+                    "no_such_die",
+                    player=player,
+                    roll=counts,
+                    die=shown(claims["roll"]),
+                )
+            error = None if made else _filtered(state, plays, token)
+            is_bonus = spent[0][2].bonuses_played > left.bonuses_played
+            return error or _why_no_step(board, spent, {**mover, **claims}, is_bonus=is_bonus)
+
+        step, left = fitting[0]
+        mover = {"token": step.token}
+        following = {**mover, **wish.steps[made + 1]} if wish.steps[made + 1 :] else None
+        names = {n: following[n] for n in ("color", "token") if n in following} if following else {}
+        landed, events = do(board, step)
+        left = left._replace(bonus=bonus_in(events, left.bonuses_played))
+        goes_on = names and _fits(step, names) and not is_the_finish(landed, events)
+        board = passing_over(board, step) if goes_on and may_pass_over(board, step) else landed
+
+    facts = {"player": player, "token": step.token, "roll": roll}
+    if state.rules.dice == 2:
+        return refusal(Reason.MUST_USE_BOTH, "must_use_both", **facts)
+    playable = Either(count for count, steps, _ in ways_to_spend(tables, board, left) if steps)
+    return refusal(Reason.PLAY_UNFINISHED, "play_unfinished", left=playable, **facts)
+
+
+def _no_such_token(state: State, claims: Claims) -> IllegalMoveError | None:
+    own, colors = range(state.rules.tokens_per_player), movable_colors(state)
+    color = color_named(named := claims.get("color", colors[0]))
+    because = partial(refusal, Reason.NO_SUCH_TOKEN)
+    if color not in colors:
+        return because(
+            "no_such_color", player=state.turn, colors=colors, color=color or quote(named)
+        )
+    if whole(claims.get("token", 0)) not in own:
+        token = shown(claims["token"])
+        return because("no_such_token", player=color, token=token, tokens=Either(own))
+    return None
+
+
+def _why_no_step(
+    state: State, ways: Sequence[tuple[int, Moves, Left]], claims: Claims, *, is_bonus: bool
+) -> IllegalMoveError:
+    """Refuse a step that is none of those that the dice or the bonus of *ways* give."""
+    color = color_named(claims.get("color")) or movable_colors(state)[0]
+    token = whole(claims["token"]) or 0
+    source = state.tokens[color][token]
+    own = [s for _, steps, _ in ways for s in steps if s.color is color and s.token == token]
+    paths = {
+        count: bonus_path(state.rules, source, count)
+        if is_bonus
+        else forward_path(
+            state.rules, source, pips_of(state, color, count), laps=must_lap(state, color)
+        )
+        for count, _, _ in ways
+    }
+    # With a choice of dice, the target shows which one the caller had in mind.
+    stuck = [way for way in ways if not any(step.roll == way[0] for step in own)]
+    meant = [way for way in stuck if paths[way[0]][-1:] == (whole(claims.get("target")),)]
+    if meant or not own:
+        count, steps, _ = (meant or ways)[0]
+        others = [step for step in steps if step.color is color]
+        return _why_stuck(state, color, token, count, paths[count], others, is_bonus=is_bonus)
+
+    rolls = Either(dict.fromkeys(step.roll for step in own))
+    roll = rolls if len(rolls) > 1 else rolls[0]
+    because = partial(refusal, Reason.MISMATCH, player=color, token=token, roll=roll)
+    if whole(claims.get("source", source)) != source:
+        return because("wrong_source", source=source, claimed=shown(claims["source"]))
+    targets = Either(dict.fromkeys(step.target for step in own))
+    return because("wrong_target", targets=targets, claimed=shown(claims.get("target")))
+
+
+def _why_stuck(
+    state: State,
+    color: Color,
+    token: int,
+    count: int,
+    path: Path,
+    others: Sequence[TokenMove],
+    *,
+    is_bonus: bool,
+) -> IllegalMoveError:
+    """Return why a token has no step where *others* do, which is why it cannot go forwards."""
+    rules, board, row = state.rules, state.rules.board, state.tokens[color]
+    because = partial(refusal, player=color, token=token, roll=count)
+    if row[token] == board.home:
+        return because(Reason.ALREADY_HOME, "already_home")
+    if row[token] == YARD and not path:
+        needs = entry_rolls(rules)
+        key = {(6,): "needs_six", (1, 6): "needs_one_or_six"}.get(needs, "needs_entry_roll")
+        return because(
+            Reason.NEEDS_ENTRY_ROLL, "bonus_from_yard" if is_bonus else key, needs=Either(needs)
+        )
+    if not path:
+        key = "overshoots" if board.shared_home else "overshoots_column"
+        pips = count if is_bonus else pips_of(state, color, count)
+        return because(Reason.OVERSHOOTS, key, roll=pips, steps=board.steps_to_go(row[token]))
+
+    reason, in_the_way = why_barred(state, color, token, path), blockers(state, color, path)
+    position = in_the_way[0][1] if in_the_way else path[-1]
+    where = {"position": position, "square": board.square(color, position)}
+    if reason is Reason.BLOCKED:
+        owners = [owner for owner in state.players if owner in dict(in_the_way)]
+        return because(reason, "blocked", blocker=in_the_way[0][0], blockers=owners, **where)
+    if reason is Reason.CELL_FULL:
+        return because(reason, "cell_full", **where)
+    if reason is Reason.OWN_TOKEN:
+        return because(reason, "own_token", other_token=row.index(position), **where)
+    # Nothing bars it, so the other steps come first.
+    clears_start = rules.clear_start and YARD in row and others[0].source == START
+    reason = Reason.MUST_CLEAR_START if clears_start else Reason.MUST_OPEN_BARRIER
+    return because(reason, reason.value, other_token=others[0].token)
+
+
+def _filtered(state: State, moves: Moves, wish: Wish) -> IllegalMoveError | None:
+    """Return the refusal by the filter that takes the last move that meets a wish, if one does."""
+    meant = next(filter(wish.is_met_by, moves), None)
+    if meant is None:
+        return None
+    for rule in state.rules.filters:
+        moves = kept_by(rule, state, moves)
+        if not any(map(wish.is_met_by, moves)):
+            facts = {"player": meant.color, "token": meant.token, "roll": meant.throw}
+            if rule.description:
+                facts["description"] = HouseRule(rule.name, rule.description)
+            key = "filtered_because" if rule.description else "filtered"
+            return refusal(Reason.FILTERED, key, filter=rule.name, **facts)
+    return None

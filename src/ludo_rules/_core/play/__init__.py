@@ -1,1 +1,0 @@
-"""What callers ask for: playing, finding and telling moves, and why not."""

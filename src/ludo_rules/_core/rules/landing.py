@@ -1,0 +1,132 @@
+"""What a step does where it ends: who is captured, and what becomes of the mover.
+
+The next state, the events and `captures` all read it from here.
+"""
+
+from typing import TypeAlias
+
+from ..colors import Color
+from ..values.board import START, YARD, Path, cell_of, homes
+from ..values.events import BonusEarned, Captured, Event, Placed, ReachedHome
+from ..values.mappings import put
+from ..values.moves import TokenMove
+from ..values.setup import contested_starts, opponents_on, others_on
+from ..values.standings import has_finished, movable_colors
+from ..values.state import State, amend, by_color, derive
+from .obstacles import ousted, why_barred
+from .paths import crossing, jump_target, must_lap
+
+Events: TypeAlias = tuple[Event, ...]
+
+
+def do(state: State, step: TokenMove) -> tuple[State, Events]:
+    """Return the board after one legal step, and what happened once the token had walked.
+
+    It lands, it may jump, it may be home, and it may earn a bonus. The turn is not settled yet.
+    """
+    rules, color, token = state.rules, step.color, step.token
+    events = landing(state, color, token, step.target)
+    if rules.jump_squares and step.rule is None and not _is_carried_off(color, events):
+        laps = must_lap(state, color) and not has_capture(events)
+        events += _jump(state, color, token, step.target, laps=laps)
+    board, events = put_down(state, color, token, step.target, events)
+    if events and movable_colors(board):
+        if rules.capture_steps and has_capture(events):
+            events += (BonusEarned(state.turn, rules.capture_steps, "capture"),)
+        elif rules.home_steps and ReachedHome in map(type, events):
+            events += (BonusEarned(state.turn, rules.home_steps, "home"),)
+    return board, events
+
+
+def landing(state: State, color: Color, token: int, position: int) -> Events:
+    """Return what happens between a token that lands on a position and the opponents there."""
+    rules = state.rules
+    taken: list[Captured] = []
+    for owner, theirs in opponents_on(state, color, position):
+        is_safe = is_protected(state, owner, theirs, on_movers_start=position == START)
+        if not is_safe or owner is ousted(state, color, token, position):
+            row = state.tokens[owner]
+            taken += [Captured(owner, n, at, color) for n, at in enumerate(row) if at == theirs]
+        elif rules.repel:
+            return (Placed(color, token, position, YARD, "repel"),)
+
+    events: Events = ()
+    for victim in taken[:1] if rules.capturer_goes_home else taken:
+        events += (victim,)
+        if rules.capture_to_start:
+            events += (Placed(victim.player, victim.token, YARD, START, "capture_to_start"),)
+    if taken and rules.capturer_goes_home:
+        events += (Placed(color, token, position, rules.board.home, "capturer_goes_home"),)
+    return events
+
+
+def is_protected(state: State, owner: Color, position: int, *, on_movers_start: bool) -> bool:
+    """Tell whether a colour's tokens on a position survive an opponent's landing there."""
+    rules = state.rules
+    if cell_of(rules.board, owner, position) in rules.safe_squares:
+        return True
+    if rules.own_start_safe and position == START:
+        return True
+    is_pair = rules.safe_pairs and state.tokens[owner].count(position) > 1
+    return is_pair and not (rules.own_start_safe and on_movers_start)
+
+
+def is_kick(state: State, color: Color, token: int, name: str, path: Path) -> bool:
+    """Tell whether a kick exists: it captures, and a side kick crosses an empty cell."""
+    across = crossing(state.rules.board, path[-2]) if name == "side_kick" else None
+    if across and (
+        across.between in state.tokens[color] or others_on(state, color, across.between)
+    ):
+        return False
+    return has_capture(landing(state, color, token, path[-1]))
+
+
+def _jump(state: State, color: Color, token: int, position: int, *, laps: bool) -> Events:
+    """Return the jump from a position, if any. The token stays if a step there would be barred."""
+    target = jump_target(state.rules, color, position, laps=laps)
+    if target is None or why_barred(state, color, token, (target,)):
+        return ()
+    return Placed(color, token, position, target, "jump"), *landing(state, color, token, target)
+
+
+def put_down(
+    state: State, color: Color, token: int, position: int, events: Events
+) -> tuple[State, Events]:
+    """Return the board once a token is on a position and the *events* of its landing are over.
+
+    The events come back too, with the token's homecoming added if it is one.
+    """
+    rules, tokens = state.rules, put(state.tokens, color, token, position)
+    for event in events:
+        if isinstance(event, Captured):
+            tokens = put(tokens, event.player, event.token, YARD)
+        elif isinstance(event, Placed):
+            tokens = put(tokens, event.player, event.token, event.target)
+    board = derive(state, tokens, state.turn, state.sixes)
+
+    home = homes(rules.board)
+    if tokens[color][token] in home and state.tokens[color][token] not in home:
+        events += (ReachedHome(color, token),)
+        if has_finished(tokens[color], rules):
+            board = amend(board, finished=(*state.finished, color))
+    if must_lap(state, color) and has_capture(events):
+        free = (*state.has_captured, color)
+        board = amend(board, has_captured=tuple(other for other in tokens if other in free))
+    return noting_arrivals(board, color), events
+
+
+def noting_arrivals(state: State, mover: Color) -> State:
+    """Return *state* knowing who came later to each start, now that *mover* has come or gone."""
+    if not state.rules.barriers:
+        return state
+    later = {owner: state.later_arrivals.get(owner, mover) for owner in contested_starts(state)}
+    return amend(state, later_arrivals=by_color(later))
+
+
+def has_capture(events: Events) -> bool:
+    """Tell whether a token is captured in *events*."""
+    return Captured in map(type, events)
+
+
+def _is_carried_off(color: Color, events: Events) -> bool:
+    return any(isinstance(event, Placed) and event.player is color for event in events)

@@ -1,1 +1,0 @@
-"""What makes a roll quick. Nothing here decides a rule."""

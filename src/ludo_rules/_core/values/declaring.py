@@ -1,0 +1,100 @@
+"""How `Board` and `Ruleset` declare an option: once, with its kind, default and range.
+
+Their checks, JSON, rules files, the schema and the Hypothesis strategies all read that.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial, wraps
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import attrs
+
+from ..errors import InvalidRulesetError, refuse
+from ..inputs import did_you_mean, listed, quote, whole
+
+T = TypeVar("T")
+
+
+class Option(NamedTuple):
+    """What is declared of an option. A number whose default is None may be None."""
+
+    name: str
+    default: Any
+    kind: Literal["switch", "number", "choice", "squares", "board", "filters", "rules"] = "switch"
+    choices: Sequence[Any] = ()
+
+
+def number(default: T, low: int, high: int) -> T:
+    """Declare an option that is a whole number from *low* to *high*."""
+    return attrs.field(
+        default=default, metadata={"kind": "number", "choices": range(low, high + 1)}
+    )
+
+
+def choice(*words: str) -> Any:
+    """Declare an option that is one of some words. The first is the default."""
+    return attrs.field(default=words[0], metadata={"kind": "choice", "choices": words})
+
+
+@cache
+def declared(cls: type[Any]) -> Mapping[str, Option]:
+    """Return the options of a class by name, in order."""
+    return {a.name: Option(a.name, a.default, **a.metadata) for a in attrs.fields(cls)}
+
+
+def checking_options(cls: type[T]) -> type[T]:
+    """Make a misspelt option an `InvalidRulesetError`, and keep the signature that attrs wrote."""
+    init, known = cls.__init__, declared(cls)
+
+    @wraps(init)
+    def checked_init(self: T, /, **options: Any) -> None:
+        unknown = (name for name in options if name not in known)
+        refuse(
+            InvalidRulesetError,
+            (f"{quote(name)} is not an option{did_you_mean(name, known)}" for name in unknown),
+        )
+        init(self, **options)
+
+    cls.__init__ = checked_init  # type: ignore[method-assign, assignment]
+    return cls
+
+
+def settle(options: object) -> Iterator[str]:
+    """Yield a fault for each switch, number or choice that is not as declared.
+
+    The others are stored as plain values, so that equal rules are equal however they were spelt.
+    """
+    for name, default, kind, choices in declared(type(options)).values():
+        if (value := getattr(options, name)) is default:
+            continue
+        if kind == "switch" and not isinstance(value, bool):
+            yield f"{name} must be True or False, not {quote(value)}"
+        elif kind in ("number", "choice"):
+            plain = value if isinstance(value, str) else whole(value)
+            if plain in choices:
+                object.__setattr__(options, name, choices[choices.index(plain)])
+            elif kind == "number" and len(choices) > 2:
+                limits = f"from {choices[0]} to {choices[-1]:,}"
+                yield f"{name} must be a whole number {limits}, not {quote(value)}"
+            else:
+                yield f"{name} must be {listed(map(repr, choices), 'or')}, not {quote(value)}"
+
+
+def changes(options: Any) -> dict[str, Any]:
+    """Return the options that differ from their defaults, which for squares follow the board."""
+    return {
+        name: value
+        for name, default, kind, _ in declared(type(options)).values()
+        if (value := getattr(options, name))
+        != (default.on(options.board) if kind == "squares" else default)
+    }
+
+
+def as_call(name: str, options: Mapping[str, Any]) -> str:
+    """Return the call that makes a value with these options."""
+    return f"{name}({', '.join(f'{option}={value!r}' for option, value in options.items())})"
+
+
+def rebuilding(options: T) -> tuple[Callable[[], T], tuple[()]]:
+    """Return what pickle needs to call the constructor again, which checks all the rest."""
+    return partial(type(options), **changes(options)), ()
