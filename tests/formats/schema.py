@@ -9,15 +9,18 @@ from pathlib import Path
 import attrs
 
 import ludo_rules as ludo
+from ludo_rules._internal import BOARD_OPTIONS, MAX_PLUGINS, MAX_TOKENS, OPTIONS
+from ludo_rules._json import records
 from ludo_rules._json.fields import MAX_ITEMS
-from ludo_rules._json.records import EVENTS, EXTRA_ROLL_REASONS, LAST_POSITION, PASS_REASONS
+from ludo_rules._json.records import EVENTS
+from ludo_rules.formats import to_dict
 from ludo_rules.referee import Amend, DieRoll, End
 from ludo_rules.referee._entries import MAX_NOTE
 from ludo_rules.referee._log import MAX_ENTRIES
 from ludo_rules.referee._terms import MAX_SEED
 
 PATH = Path(__file__).parents[2] / "src" / "ludo_rules" / "formats" / "schemas" / "format-2.json"
-OLD = json.loads(PATH.read_text())["$defs"]
+LARGEST = ludo.Board(**{name: BOARD_OPTIONS[name].choices[-1] for name in ("arms", "arm_length")})
 SWITCH, TEXT, OBJECT = {"type": "boolean"}, {"type": "string"}, {"type": "object"}
 
 
@@ -61,19 +64,23 @@ def document(kind, description, required, optional=None, *, says_kind=True):
 
 
 FIELDS = {
-    **dict.fromkeys(["player", "by"], ref("color")),
+    **dict.fromkeys(["player", "color", "by"], ref("color")),
     **dict.fromkeys(["winners", "ranking"], ref("colors")),
     **dict.fromkeys(["source", "target"], ref("position")),
     **dict.fromkeys(["rule", "reason"], ref("name")),
     **{name: ref(name) for name in ("token", "roll", "dice", "state")},
     "path": list_of(ref("position")),
-    "given": SWITCH,
+    **dict.fromkeys(["given", "tied"], SWITCH),
+    "thrown": ref("die"),
+    "steps": number(1, records.LONGEST_STEP),
+    "score": number(0),
     "then": ref("later_step"),
-    "reasons": list_of({"enum": list(EXTRA_ROLL_REASONS)}),
+    "reasons": list_of({"enum": list(records.EXTRA_ROLL_REASONS)}),
 }
 OWN_FIELDS = {
-    ludo.TokenMove: {"roll": ref("die")},
-    ludo.Passed: {"reason": {"enum": list(PASS_REASONS)}},
+    ludo.TokenMove: {"roll": number(1, records.LONGEST_STEP)},
+    ludo.BonusEarned: {"reason": {"enum": list(records.BONUS_REASONS)}},
+    ludo.Passed: {"reason": {"enum": list(records.PASS_REASONS)}},
 }
 
 
@@ -91,13 +98,13 @@ def values():
     plain_notes = [{"type": kind} for kind in ("null", "boolean", "integer", "string")]
     return {
         "format": {"description": "Format 1 is a part of format 2.", "enum": [1, 2]},
-        "color": {"enum": [color.value for color in ludo.SIX_ARMS.colors]},
+        "color": {"enum": [color.value for color in ludo.Color]},
         "colors": list_of(ref("color")),
         "position": {
             "description": "-1 is the yard and 0 the start. On the standard board, 56 is home.",
-            **number(ludo.YARD, LAST_POSITION),
+            **number(ludo.YARD, records.LAST_POSITION),
         },
-        "square": number(0, 119),
+        "square": number(0, LARGEST.track_length - 1),
         "token": number(0),
         "name": TEXT | {"minLength": 1},
         "die": {"enum": [1, 2, 3, 4, 5, 6]},
@@ -110,13 +117,40 @@ def values():
     }
 
 
+def option(declared, defaults):
+    name, default, kind, choices = declared
+    if kind == "number":
+        values = number(choices[0], choices[-1])
+        values = or_null(values) if default is None else values
+    else:
+        names = list_of(ref("name"), MAX_PLUGINS) | {"uniqueItems": True}
+        values = {
+            "switch": SWITCH,
+            "choice": {"enum": list(choices)},
+            "squares": list_of(ref("square"), None),
+            "board": ref("board"),
+            "filters": names,
+            "rules": names,
+        }[kind]
+    # The default squares depend on the board.
+    return values if name == "safe_squares" else values | {"default": defaults[name]}
+
+
 def game():
-    rows = by_color(list_of(ref("position"), 4) | {"minItems": 1}) | {"minProperties": 2}
+    rows = by_color(list_of(ref("position"), MAX_TOKENS) | {"minItems": 1}) | {"minProperties": 2}
     colors = ["finished", "resigned", "has_captured", "final_ranking"]
-    OLD["ruleset"]["properties"]["exact_squares"] = SWITCH | {"default": False}
+    defaults = to_dict(ludo.ONLINE)
+    board = {name: option(one, defaults["board"]) for name, one in BOARD_OPTIONS.items()}
+    options = {name: option(one, defaults) for name, one in OPTIONS.items()}
     return {
-        "board": OLD["board"],
-        "ruleset": OLD["ruleset"],
+        "board": {"description": "The shape of a board.", **members({}, board)},
+        "ruleset": document(
+            "ruleset",
+            "The rules in force. A missing option takes its default.",
+            {},
+            options | {"exact_squares": SWITCH | {"default": False}},
+            says_kind=False,
+        ),
         "state": document(
             "state",
             "A moment in a game, between two rolls.",
@@ -125,6 +159,10 @@ def game():
                 **dict.fromkeys(["sixes", "tries"], number(0, 2)),
                 **dict.fromkeys(colors, ref("colors")),
                 "notes": OBJECT | {"additionalProperties": ref("note_value")},
+                "tied": SWITCH,
+                "turns": by_color(number(0, OPTIONS["turn_limit"].choices[-1])),
+                "last_moved": members({"color": ref("color"), "token": ref("token")}),
+                "later_arrivals": by_color(ref("color")),
             },
             says_kind=False,
         ),
@@ -137,7 +175,7 @@ def actions_and_events():
         "action": {"oneOf": refs("die_roll", "move", "resign", "skip", "end", "amend")},
         "die_roll": record("roll", DieRoll),
         "token_move": record("move", ludo.TokenMove),
-        "later_step": record("move", ludo.TokenMove, without=["dice"], says_kind=False)
+        "later_step": record("move", ludo.TokenMove, without=["dice", "thrown"], says_kind=False)
         | {"description": "A step of a play, after the first."},
         "pass": record("pass", ludo.Pass),
         "resign": record("resign", ludo.Resign),
@@ -157,7 +195,7 @@ def actions_and_events():
 def matches():
     opening, entries = {"initial_state": ref("state")}, list_of(ref("entry"), MAX_ENTRIES)
     terms = {"auto_play": SWITCH, "commitment": ref("commitment"), "seeds": ref("seeds")}
-    meta = {"meta": ref("meta")}
+    meta, scores = {"meta": ref("meta")}, {"scores": by_color(number(0))}
     result = {"state": ref("state"), "is_over": SWITCH}
     result |= dict.fromkeys(["winners", "ranking"], ref("colors"))
     return {
@@ -179,7 +217,7 @@ def matches():
             "match",
             "The whole record of a game.",
             opening | {"entries": entries},
-            terms | meta | {"result": members(result)},
+            terms | meta | {"result": members(result, scores)},
             says_kind=False,
         ),
         "snapshot": document(
@@ -192,7 +230,7 @@ def matches():
                 "moves": list_of(ref("move"), None),
                 **terms,
             },
-            meta | {"entries": entries},
+            meta | scores | {"entries": entries},
         ),
         "saved_game": document(
             "saved_game",
@@ -210,7 +248,9 @@ def matches():
 def clients():
     version, claim = {"version": number(0)}, or_null({"type": "integer"})
     closed = {"additionalProperties": False}
-    details = dict.fromkeys(["target", "die", "then_token", "then_target"], claim)
+    step = {"target": claim, "die": claim, "color": or_null(ref("color"))}
+    details = step | dict.fromkeys(["then_token", "then_target"], claim)
+    details["then"] = or_null(list_of(ref("requested_step"), records.MAX_STEPS - 1))
     shown = {"position": TEXT, "state": ref("state")}
     outcome = members({"move": ref("move"), **shown, "events": list_of(ref("known_event"))})
     refused = members({"token": claim, "reason": ref("reason"), "details": OBJECT}, details)
@@ -221,6 +261,7 @@ def clients():
             "move", "A client asks to move, or to pass.", version | {"token": claim}, details
         )
         | closed,
+        "requested_step": members({}, {"token": claim} | step) | closed,
         "resign_request": document(
             "resign", "A client asks to resign.", {}, {"version": or_null(number(0))}
         )

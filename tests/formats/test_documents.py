@@ -135,9 +135,9 @@ def test_a_list_may_hold_256_items():
         (MOVE | {"kind": "resign"}, "kind: expected 'move' or 'pass', not 'resign'"),
         (MOVE | {"kind": "pass"}, "unknown key 'token'"),
         (MOVE | {"player": "Red"}, f"player: 'Red' {COLOURS}"),
-        (MOVE | {"roll": 0}, "roll: expected a whole number from 1 to 6, not 0"),
-        (MOVE | {"roll": 7}, "roll: expected a whole number from 1 to 6, not 7"),
-        (MOVE | {"roll": "6"}, "roll: expected a whole number from 1 to 6, not '6'"),
+        (MOVE | {"roll": 0}, "roll: expected a whole number from 1 to 20, not 0"),
+        (MOVE | {"roll": 21}, "roll: expected a whole number from 1 to 20, not 21"),
+        (MOVE | {"roll": "6"}, "roll: expected a whole number from 1 to 20, not '6'"),
         (MOVE | {"token": -1}, "token: expected a whole number from 0 up, not -1"),
         (MOVE | {"source": 129}, f"source: 129 {ANY_POSITION}"),
         (MOVE | {"target": None}, f"target: None {ANY_POSITION}"),
@@ -149,7 +149,7 @@ def test_a_bad_move_is_refused_by_field_and_cause(move, message):
 
 def test_an_event_with_an_unknown_reason_is_refused():
     assert complaint(event_from_json, {"kind": "passed", "player": "red", "reason": "six"}) == (
-        "reason: expected 'no_move', 'third_six', 'off_board' or 'skipped', not 'six'"
+        "reason: expected 'no_move', 'third_six', 'off_board', 'skipped' or 'banked', not 'six'"
     )
 
 
@@ -235,6 +235,50 @@ def test_an_indent_that_would_spoil_the_json_is_refused(indent):
     assert complaint(to_json, ludo.ONLINE, indent=indent).startswith("indent is a number")
     for fine in "\t", True, 20:
         assert json.loads(to_json(ludo.ONLINE, indent=fine)) == to_dict(ludo.ONLINE)
+
+
+def test_the_standard_eight_safe_squares_stay_eight_on_another_board_if_they_were_meant_so():
+    rules = ludo.Ruleset(board=ludo.SIX_ARMS, safe_squares=[0, 8, 13, 21, 26, 34, 39, 47])
+    assert len(rules.safe_squares) == 8
+    assert ruleset_from_json(to_json(rules)) == rules
+    state = ludo.new_game(6, rules)
+    assert parse_position(format_position(state, with_rules=True), None) == state
+    assert "exact_squares" not in to_dict(variants.SIX) | to_dict(ludo.ONLINE)
+
+
+def test_a_state_remembers_all_that_the_longer_games_need():
+    tokens = {"red": [3, 9, -1, -1], "green": [51, -1, -1, -1], "yellow": [34, -1, -1, -1]}
+    remembered = {"last_moved": ("red", 1), "later_arrivals": {"red": "yellow"}, "sixes": 1}
+    spanish = ludo.State(tokens=tokens, turn="red", rules=variants.SPANISH, **remembered)
+    assert to_dict(spanish)["last_moved"] == {"color": "red", "token": 1}
+    assert to_dict(spanish)["later_arrivals"] == {"red": "yellow"}
+    assert format_position(spanish).endswith(" sixes:1 last_moved:red,1 later_arrivals:red,yellow")
+    tie = ludo.end_game(ludo.skip_turn(ludo.new_game(2, variants.POINTS)))
+    assert (to_dict(tie)["turns"], to_dict(tie)["tied"]) == ({"red": 1, "yellow": 0}, True)
+    assert format_position(tie).endswith(" final_ranking:red,yellow tied:yes turns:1,0")
+    for state in spanish, tie:
+        validator("state").validate(to_dict(state))
+        assert state_from_json(to_json(state)) == state
+        assert parse_position(format_position(state), state.rules) == state
+
+
+def test_a_step_says_its_colour_and_the_throw_only_where_they_differ():
+    later = ludo.TokenMove(**STEP | {"roll": 20}, color="yellow")
+    move = ludo.TokenMove(**STEP, thrown=3, then=ludo.TokenMove(**STEP, then=later))
+    last = STEP | {"roll": 20, "color": "yellow"}
+    assert to_dict(move) == {"format": 2, **MOVE, "thrown": 3, "then": STEP | {"then": last}}
+    assert move_from_json(to_json(move)) == move
+    validator("move").validate(to_dict(move))
+
+
+def test_a_play_too_long_to_nest_is_neither_written_nor_read():
+    move, circle = None, dict(MOVE)
+    circle["then"] = circle
+    for _ in range(12):
+        move = ludo.TokenMove(**STEP, then=move)
+    assert move_from_json(to_json(move)) == move
+    assert complaint(to_json, ludo.TokenMove(**STEP, then=move)).endswith("at most 12 steps")
+    assert complaint(move_from_json, circle).endswith("at most 12 steps")
 
 
 def test_json_has_one_kind_of_number():

@@ -115,7 +115,8 @@ ENTRIES = [document for document in STORED if document["kind"] == "entry"]
 PARTS = [part for entry in ENTRIES for part in (entry["action"], *entry["events"])]
 SAMPLES = {(part["kind"], "then" in part): part for part in PARTS}.values()
 EVENTS = [event.kind for event in get_args(ludo.Event)]
-MOVE = {"kind": "move", "version": 1, "token": 0, "target": 4, "die": 3, "then_token": 1}
+MOVE = {"kind": "move", "version": 1, "token": 0, "target": 4, "die": 3, "color": "red"}
+STEP = {"player": "red", "color": "yellow", "roll": 6, "token": 0, "source": 1, "target": 7}
 
 
 def is_read(read, document):
@@ -140,7 +141,11 @@ def is_read(read, document):
             for part in SAMPLES
             if part["kind"] in ("roll", "resign", "skip", "end")
         ),
-        ("request", parse_request, MOVE),
+        ("event", formats.event_from_json, to_dict(ludo.BonusEarned("red", 20, "capture"))),
+        ("event", formats.event_from_json, to_dict(ludo.ScoreChanged("red", 112))),
+        ("move", formats.move_from_json, STEP | {"kind": "move", "thrown": 2, "then": STEP}),
+        ("request", parse_request, MOVE | {"then_token": 1, "then_target": 2}),
+        ("request", parse_request, MOVE | {"then": [{"token": 1, "die": 20, "color": "red"}]}),
         ("request", parse_request, {"format": 1, "kind": "roll", "version": 1}),
         ("request", parse_request, {"kind": "resign", "version": 1}),
     ],

@@ -32,11 +32,13 @@ TWO_DICE = at("red:2,20,y,y yellow:y,y,y,y turn:red", variants.NIGERIAN).roll(
 
 def request_for(move, version):
     """What a client sends for one of the moves in its snapshot."""
-    then = move.get("then", {})
-    fields = {"token": move.get("token"), "target": move.get("target")}
-    fields |= {"die": move["roll"]} if "dice" in move else {}
-    fields |= {"then_token": then.get("token"), "then_target": then.get("target")}
-    return parse_request(json.dumps({"kind": "move", "version": version, **fields}))
+    steps = []
+    while "token" in move:
+        step = {"token": move["token"], "target": move["target"], "die": move["roll"]}
+        steps.append(step | {"color": move.get("color", move["player"])})
+        move = move.get("then", {})
+    first, *then = steps or [{"token": None}]
+    return parse_request(json.dumps({"kind": "move", "version": version, **first, "then": then}))
 
 
 def served(match, steps, seed=0):
@@ -64,6 +66,44 @@ def test_clients_play_every_game_and_its_record_and_dice_hold(name):
     validator("snapshot").validate(match.snapshot())
     assert Match.from_json(match.to_json()) == match
     assert verify_dice(match, SECRET) == sum(not entry.events for entry in match.since(0))
+
+
+@pytest.mark.parametrize(
+    ("rules", "position", "roll", "longest"),
+    [
+        (variants.BANKED, "red:1,9,y,y yellow:y,y,y,y turn:red sixes:2", 3, 3),
+        (variants.SPANISH, "red:15,51,3,y green:1,y,y,y turn:red", 3, 3),
+        (
+            variants.TWO_COLORS,
+            "red:1,9,y,y green:y,y,y,y yellow:4,y,y,y blue:y,y,y,y turn:red",
+            (6, 2),
+            2,
+        ),
+    ],
+)
+def test_a_request_can_name_any_play(rules, position, roll, longest):
+    match = at(position, rules, auto_play=False).roll("red", roll, version=0)
+    assert max(len(move.steps) for move in match.moves) == longest
+    for move, sent in zip(match.moves, match.snapshot()["moves"], strict=True):
+        then = match.handle(request_for(sent, 1), player="red", dice=ludo.Dice())
+        assert then.since(1)[0].action == move
+        assert Match.resume(then.header(), map(to_dict, then.since(0))) == then
+
+
+def test_a_game_that_the_host_ends_in_a_tie_loads_as_a_tie():
+    match = Match.start(ludo.new_game(3, variants.POINTS)).end(version=0)
+    assert match.snapshot()["scores"] == {"red": 0, "green": 0, "yellow": 0}
+    for again in (
+        Match.from_json(match.to_json()),
+        Match.replay(match.initial_state, match.since(0)),
+    ):
+        assert again.state.winners == ("red", "green", "yellow")
+    ranked = match.at(0).end(match.state.ranking, version=0)
+    assert Match.from_json(ranked.to_json()).state.winners == ("red",)
+    ahead = ludo.place(match.initial_state, "green", 0, 1)
+    assert complaint(Match.replay, ahead, match.since(0)) == (
+        "entry 1: it ends the game in a tie that the scores do not show"
+    )
 
 
 def test_checkable_dice_number_each_die():

@@ -49,12 +49,22 @@ def test_a_request_is_read(document, expected):
         (ROLL | {"kind": "move"}, "'token' is missing"),
         (MOVE | {"token": True}, "token: expected a whole number or null, not True"),
         (MOVE | {"target": "4"}, "target: expected a whole number or null, not '4'"),
+        (MOVE | {"then": [{"roll": 6}]}, "then: unknown key 'roll'"),
+        (MOVE | {"then": [{}] * 12}, "then: too long: 12 items, and the limit is 11"),
+        (MOVE | {"then": {"token": 1}}, "then: expected a list, not {'token': 1}"),
         ([], "expected a JSON object, not []"),
     ],
 )
 def test_a_request_can_say_nothing_else(document, message):
     assert complaint(parse_request, json.dumps(document)) == message
     assert not validator("request").is_valid(document)
+
+
+def test_a_second_step_is_named_in_one_way_only():
+    assert complaint(parse_request, MOVE | {"then": [{"token": 1}], "then_token": 1}) == (
+        "give then, or then_token and then_target, but not both"
+    )
+    assert len({parse_request(MOVE | {"then": [{"token": 1}]}) for _ in range(2)}) == 1
 
 
 def test_a_request_is_short():

@@ -11,6 +11,7 @@ from ludo_rules import (
     OFF_BOARD,
     YARD,
     Board,
+    BonusEarned,
     Event,
     ExtraRoll,
     FormatError,
@@ -22,7 +23,7 @@ from ludo_rules import (
     Skip,
     TokenMove,
 )
-from ludo_rules._internal import checked_color, checked_roll, quote, whole
+from ludo_rules._internal import OPTIONS, checked_color, checked_roll, quote, whole
 
 from .fields import (
     Reader,
@@ -43,6 +44,8 @@ EVENTS: Final[Mapping[str, type]] = {event.kind: event for event in get_args(Eve
 
 LAST_POSITION: Final = Board(arms=6, arm_length=20, column_length=8).positions[-1]
 MAX_STEPS: Final = 12  # Each nests one level deeper. No legal play has more than seven.
+LONGEST_STEP: Final = max(OPTIONS[name].choices[-1] for name in ("capture_steps", "home_steps"))
+BONUS_REASONS: Final = get_args(attrs.fields(BonusEarned).reason.type)
 PASS_REASONS: Final = get_args(attrs.fields(Passed).reason.type)
 EXTRA_ROLL_REASONS: Final = get_args(get_args(attrs.fields(ExtraRoll).reasons.type)[0])
 
@@ -83,11 +86,14 @@ def plain(value: object) -> Any:
 
 def _fields(record: type, value: object) -> dict[str, Any]:
     """Return the fields of a record, without those that go without saying."""
-    return {
+    fields = {
         field.name: given
         for field in attrs.fields(record)
         if (given := getattr(value, field.name)) is not field.default
     }
+    if record is TokenMove and fields["color"] is fields["player"]:
+        del fields["color"]
+    return fields
 
 
 @cache
@@ -141,25 +147,28 @@ def _later_step(place: int, data: object) -> TokenMove:
     read_kind(members, ["move"])
     readers = dict(_readers(TokenMove))
     readers["then"] = partial(_later_step, place + 1)
-    del readers["dice"]  # The first step holds what was thrown.
+    del readers["dice"], readers["thrown"]  # The first step holds what was thrown.
     return TokenMove(**read_fields(members, readers, _optional(TokenMove)))
 
 
 _READERS: Final[Mapping[str, Reader[Any]]] = {
-    **dict.fromkeys(["player", "by"], checked_color),
+    **dict.fromkeys(["player", "color", "by"], checked_color),
     **dict.fromkeys(["winners", "ranking"], list_of(checked_color)),
     **dict.fromkeys(["source", "target"], _position),
     **dict.fromkeys(["rule", "reason"], _name),
-    "token": number(0),
+    **dict.fromkeys(["token", "score"], number(0)),
+    **dict.fromkeys(["given", "tied"], switch),
     "path": list_of(_position),
     "roll": _roll,
-    "given": switch,
+    "thrown": number(1, 6),
+    "steps": number(1, LONGEST_STEP),
     "dice": _dice,
     "then": partial(_later_step, 2),
     "reasons": list_of(one_of(EXTRA_ROLL_REASONS)),
 }
 # Where a name has a narrower meaning than in other records.
 _OWN_READERS: Final[Mapping[type, Mapping[str, Reader[Any]]]] = {
-    TokenMove: {"roll": number(1, 6)},
+    TokenMove: {"roll": number(1, LONGEST_STEP)},
+    BonusEarned: {"reason": one_of(BONUS_REASONS)},
     Passed: {"reason": one_of(PASS_REASONS)},
 }

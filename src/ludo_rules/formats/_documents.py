@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, Final, TypeVar, cast
 
-import attrs
-
 from ludo_rules import (
     MUST_CAPTURE,
     MUST_ENTER,
@@ -22,6 +20,7 @@ from ludo_rules import (
     State,
 )
 from ludo_rules._internal import (
+    OPTIONS,
     checked_color,
     did_you_mean,
     items_of,
@@ -36,6 +35,7 @@ from ludo_rules._json.fields import (
     document,
     integers,
     list_of,
+    members_of,
     read_fields,
     read_kind,
     switch,
@@ -53,6 +53,12 @@ _PLUGINS: Final[Mapping[str, tuple[type, str]]] = {
 }
 _WIDEST_INDENT: Final = 1000
 
+
+def _read_token(data: object) -> tuple[Any, ...]:
+    fields = read_fields(members_of(data), {"color": checked_color, "token": integers})
+    return tuple(fields.values())
+
+
 # Every state has these keys. It has the others only if they hold something.
 _USUAL_KEYS: Final = ("tokens", "turn", "sixes", "tries", "finished", "resigned")
 _STATE: Final[Mapping[str, Reader[Any]]] = {
@@ -62,6 +68,10 @@ _STATE: Final[Mapping[str, Reader[Any]]] = {
     **dict.fromkeys(["finished", "resigned", "has_captured"], list_of(checked_color)),
     "notes": integers,
     "final_ranking": list_of(checked_color),
+    "tied": switch,
+    "turns": by_color(integers),
+    "last_moved": _read_token,
+    "later_arrivals": by_color(checked_color),
 }
 
 
@@ -80,9 +90,7 @@ def to_dict(value: object) -> dict[str, Any]:
     if isinstance(value, Ruleset):
         return _write_ruleset(value)
     if isinstance(value, State):
-        fields = {name: plain(getattr(value, name)) for name in _STATE}
-        said = {name: field for name, field in fields.items() if field or name in _USUAL_KEYS}
-        return document("state", {**said, "rules": _write_ruleset(value.rules)})
+        return _write_state(value)
     if isinstance(value, IllegalMoveError):
         fields = {"reason": value.reason, "message": str(value), "details": value.details}
         return document("refusal", plain(fields))
@@ -173,12 +181,20 @@ def _checked_indent(indent: object) -> int | str | None:
     return spaces
 
 
+def _write_state(state: State) -> dict[str, Any]:
+    fields = {name: plain(getattr(state, name)) for name in _STATE}
+    if state.last_moved:
+        fields["last_moved"] = dict(zip(["color", "token"], fields["last_moved"], strict=True))
+    said = {name: field for name, field in fields.items() if field or name in _USUAL_KEYS}
+    return document("state", {**said, "rules": _write_ruleset(state.rules)})
+
+
 # In stored documents the standard eight safe squares stand for any board's own. So a ruleset that
 # has just those eight on another board says so, with "exact_squares".
 def _write_ruleset(rules: Ruleset) -> dict[str, Any]:
-    options = {name: plain(getattr(rules, name)) for name in attrs.fields_dict(Ruleset)}
+    options = {name: plain(getattr(rules, name)) for name in OPTIONS}
     for name in _PLUGINS:
-        options[name] = list(within(name, list_of(lambda rule: str(rule.name)), options[name]))
+        options[name] = [str(rule.name) for rule in options[name]]
     boards_own = rules.board.start_squares | rules.board.star_squares
     if rules.safe_squares == ONLINE.safe_squares != boards_own:
         options["exact_squares"] = True
@@ -190,7 +206,7 @@ def _read_ruleset(
 ) -> Ruleset:
     read_kind(data, ["ruleset"])
     readers: dict[str, Reader[Any]] = {
-        **dict.fromkeys(attrs.fields_dict(Ruleset), integers),
+        **dict.fromkeys(OPTIONS, integers),
         "filters": _names_of("filters", filters, MUST_CAPTURE, MUST_ENTER),
         "extra_rules": _names_of("extra_rules", extra_rules),
         "exact_squares": switch,

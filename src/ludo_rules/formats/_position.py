@@ -2,14 +2,15 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
+from itertools import chain
 from typing import Any, Final, NamedTuple
 
-import attrs
-
-from ludo_rules import ONLINE, SIX_ARMS, YARD, FormatError, Ruleset, State, variants
+from ludo_rules import ONLINE, YARD, Color, FormatError, Ruleset, State, variants
 from ludo_rules._internal import (
+    OPTIONS,
+    changes,
     check_ruleset,
     check_state,
     checked_color,
@@ -32,7 +33,7 @@ _WORD: Final = re.compile(
     r"""|(?P<word>[^\s,;:='"`]+)(?P<colon>\s*[:=])?|[:=]"""
 )
 _NUMBER: Final = re.compile(r"-?[0-9]{1,9}")
-_COLORS: Final = SIX_ARMS.colors
+_COLORS: Final = tuple(Color)
 
 
 class _Word(NamedTuple):
@@ -62,6 +63,10 @@ def format_position(state: State, *, with_rules: bool = False) -> str:
         "resigned": ",".join(state.resigned),
         "has_captured": ",".join(state.has_captured),
         "final_ranking": ",".join(state.final_ranking),
+        "tied": state.tied and "yes",
+        "turns": any(state.turns.values()) and ",".join(map(str, state.turns.values())),
+        "last_moved": ",".join(map(str, state.last_moved or ())),
+        "later_arrivals": ",".join(chain(*state.later_arrivals.items())),
         "notes": state.notes and _compact(dict(state.notes)),
         "rules": with_rules and _rules_in_short(state.rules),
     }
@@ -94,7 +99,18 @@ def parse_position(text: str | bytes, rules: Ruleset | None) -> State:
             "'turn' is missing: a position looks like 'red:0,14,yard,home blue:y,y,y,y turn:red'"
         )
     tokens = {color: fields.pop(color) for color in _COLORS if color in fields}
+    if turns := fields.pop("turns", None):
+        fields["turns"] = _by_color("turns", "one for each player", tokens, turns)
+    if names := fields.pop("later_arrivals", None):
+        fields["later_arrivals"] = _by_color("later_arrivals", "pairs", names[::2], names[1::2])
+    fields["last_moved"] = tuple(fields.get("last_moved", ())) or None
     return build(State, {"tokens": tokens, "rules": rules, **fields})
+
+
+def _by_color(field: str, wanted: str, colors: Collection[Color], values: list[Any]) -> Any:
+    if not len(colors) == len({*colors}) == len(values):
+        raise FormatError(f"{field} has the wrong number of values: give {wanted}")
+    return dict(zip(colors, values, strict=True))
 
 
 def _compact(value: object) -> str:
@@ -106,8 +122,8 @@ def _rules_in_short(rules: Ruleset) -> str:
     for name, game in variants.ALL.items():
         if game == rules:
             return name
-    defaults = to_dict(ONLINE)
-    return _compact({key: v for key, v in to_dict(rules).items() if v != defaults.get(key)})
+    wanted = {*changes(rules), "exact_squares"}
+    return _compact({key: value for key, value in to_dict(rules).items() if key in wanted})
 
 
 def _split(line: str) -> dict[str, list[_Word]]:
@@ -170,18 +186,20 @@ def _rules(asked: Ruleset | None, word: str) -> Ruleset:
     else:
         own = variants.ALL[one_of(variants.ALL)(word)]
     if asked not in (None, own):
-        options = attrs.fields_dict(Ruleset)
-        others = [name for name in options if getattr(own, name) != getattr(asked, name)]
+        others = [name for name in OPTIONS if getattr(own, name) != getattr(asked, name)]
         raise FormatError(f"this position has its own rules, which differ in {listed(others)}")
     return own
 
 
 _LISTS: Final[Mapping[str, Reader[object]]] = {
     **dict.fromkeys(["finished", "resigned", "has_captured", "final_ranking"], checked_color),
+    **dict.fromkeys(["turns", "last_moved"], _number),
+    "later_arrivals": checked_color,
 }
 _SINGLES: Final[Mapping[str, Reader[object]]] = {
     "turn": checked_color,
     "sixes": _number,
     "tries": _number,
+    "tied": lambda word: one_of(["yes", "no"])(word) == "yes",
     "notes": _notes,
 }

@@ -71,6 +71,8 @@ class End:
 
     ranking: tuple[Color, ...] = field(converter=_as_players)
     """Every player, best first."""
+    tied: bool = field(default=False, repr=False)
+    """Whether the host gave no ranking, and equal scores then shared the win."""
 
     def _document(self) -> dict[str, Any]:
         return write_record("end", End, self)

@@ -18,14 +18,12 @@ from ludo_rules import (
     LudoError,
     Move,
     Pass,
-    Placed,
     Reason,
     Resign,
     Roll,
     Skip,
     State,
     TokenMove,
-    TurnChanged,
     apply,
     end_game,
     events_for,
@@ -34,6 +32,8 @@ from ludo_rules._internal import (
     check_turn,
     checked_move,
     checked_roll,
+    events_between,
+    own_rules,
     perform,
     quote,
     refusal,
@@ -172,7 +172,7 @@ class Moment:
     def ended(self, ranking: Iterable[Color | str] | None, note: str | None) -> Moment:
         """Log the host's end of the game."""
         state = end_game(self.state, ranking)
-        return self._then(End(ranking=state.ranking), state, note)
+        return self._then(End(ranking=state.ranking, tied=state.tied), state, note)
 
     def amended(self, state: State, note: str | None) -> Moment:
         """Log another state of the same game. A pending roll is dropped."""
@@ -181,8 +181,7 @@ class Moment:
             raise InvalidStateError("an amendment must keep the rules of the match")
         if state.players != self.state.players:
             raise InvalidStateError("an amendment must keep the seats of the match")
-        names = [rule.name for rule in rules.filters + rules.extra_rules]
-        then._extra += _AMENDMENT + len(json.dumps([dict(state.notes), names]))
+        then._extra += _AMENDMENT + len(json.dumps([dict(state.notes), *own_rules(rules)]))
         self._check_room(then._extra - self._extra)
         return then
 
@@ -227,21 +226,6 @@ class Moment:
     def _check_room(self, extra: int = 0) -> None:
         if self.version >= LAST_TURN or self._extra + extra >= MAX_EXTRA:
             raise refusal(Reason.LOG_FULL, "log_full", entries=f"{self.version:,}")
-
-
-def events_between(before: State, after: State, reason: str) -> tuple[Event, ...]:
-    """Return the events that turn one state into another."""
-    events: list[Event] = [
-        Placed(color, token, source, target, reason)
-        for color, row in before.tokens.items()
-        for token, (source, target) in enumerate(zip(row, after.tokens[color], strict=True))
-        if source != target
-    ]
-    if after.turn is not before.turn:
-        events.append(TurnChanged(after.turn))
-    if after.is_over:
-        events.append(GameOver(after.winners, after.ranking))
-    return tuple(events)
 
 
 @cache
@@ -302,8 +286,11 @@ def _after_action(moment: Moment, action: Deed, note: str | None) -> Moment:
             return moment.resigned(player, note)
         case Skip(player=player):
             return moment.skipped(player, note)
-        case End(ranking=ranking):
-            return moment.ended(ranking, note)
+        case End(ranking=ranking, tied=tied):
+            then = moment.ended(None if tied else ranking, note)
+            if tied and then.action != action:
+                raise FormatError("it ends the game in a tie that the scores do not show")
+            return then
         case Amend(state=state):
             return moment.amended(state, note)
     raise FormatError(f"{quote(action)} is not an action")

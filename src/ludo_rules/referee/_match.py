@@ -53,11 +53,10 @@ from ludo_rules._json.text import LARGEST_RECORD, parsed
 from ._dice import DiceSecret, throw
 from ._entries import UNTOLD, Entry, read_state
 from ._log import MAX_ENTRIES, Moment, replayed
-from ._requests import Request
+from ._requests import MOVE_DETAILS, Request
 from ._terms import Terms, agree
 
 _SETTINGS: Final = ("auto_play", "commitment", "seeds", "meta")
-_OUTCOME: Final = ("is_over", "winners", "ranking")
 
 
 @frozen(init=False, eq=False, repr=False)
@@ -239,14 +238,25 @@ class Match:
         version: int | None,
         target: int | None = None,
         die: int | None = None,
+        color: Color | str | None = None,
         then_token: int | None = None,
         then_target: int | None = None,
+        then: Iterable[Mapping[str, Any]] = (),
         note: str | None = None,
     ) -> Match:
         """Play the pending roll with the move that `~ludo_rules.find_move` finds."""
         moment = self._now(version)
-        details = {"die": die, "then_token": then_token, "then_target": then_target}
-        move = find_move(self.state, moment.roll_to_play(player), token, target=target, **details)
+        move = find_move(
+            moment.state,
+            moment.roll_to_play(player),
+            token,
+            target=target,
+            die=die,
+            color=color,
+            then_token=then_token,
+            then_target=then_target,
+            then=then,
+        )
         return self._then(moment.moved(move, note))
 
     def resign(
@@ -302,11 +312,9 @@ class Match:
             case Request("roll", version):
                 self._now(version).check_may_roll(player)
                 return self.roll(player, throw(dice, self), version=version, note=note)
-            case Request("move", version, token, target):
-                details = {n: getattr(request, n) for n in ("die", "then_token", "then_target")}
-                then = self.move(
-                    player, token, version=version, target=target, note=note, **details
-                )
+            case Request("move", version, token):
+                details = {name: getattr(request, name) for name in MOVE_DETAILS}
+                then = self.move(player, token, version=version, note=note, **details)
                 if isinstance(dice, DiceSecret) and dice.commitment == self.commitment:
                     dice._check_log(self)
                 return then
@@ -352,14 +360,16 @@ class Match:
         return {**self._terms.settings(), "initial_state": formats.to_dict(self.initial_state)}
 
     def _result(self) -> dict[str, Any]:
-        outcome = {name: plain(getattr(self.state, name)) for name in _OUTCOME}
-        return {"state": formats.to_dict(self.state), **outcome}
+        """Return the state, and spell out what follows from it for those without the rules."""
+        state = self.state
+        names = ["is_over", "winners", "ranking", *(["scores"] if state.rules.points else [])]
+        return {"state": formats.to_dict(state), **{n: plain(getattr(state, n)) for n in names}}
 
-    def _check_result(self, data: object) -> None:
-        rules = self.state.rules
-        readers = {"state": partial(read_state, rules.filters, rules.extra_rules)}
-        stored = read_fields(members_of(data), readers | dict.fromkeys(_OUTCOME, unchecked))
-        if stored != self._result() | {"state": self.state}:
+    def _check_result(self, stored: Mapping[str, Any]) -> None:
+        rules, due = self.state.rules, self._result() | {"state": self.state}
+        readers: dict[str, Any] = dict.fromkeys(due, unchecked)
+        readers["state"] = partial(read_state, rules.filters, rules.extra_rules)
+        if read_fields(stored, readers) != due:
             raise FormatError(
                 "the entries lead to another: the record was edited, or its rules have changed"
             )
@@ -384,7 +394,7 @@ class Match:
         if moment.roll is None:
             return self._of(self._terms, moment)
         moves = legal_moves(moment.state, moment.roll)
-        if self._terms.auto_play and (move := forced_move(moves)):
+        if self._terms.auto_play and (move := forced_move(moves, moment.state)):
             return self._of(self._terms, moment.moved(move, None))
         return self._of(self._terms, moment, moves)
 

@@ -6,26 +6,51 @@ from typing import Any, Final, Literal
 import attrs
 from attrs import field, frozen
 
-from ludo_rules import FormatError
-from ludo_rules._internal import quote, whole
+from ludo_rules import Color, FormatError
+from ludo_rules._internal import Frozen, checked_color, quote, whole
 from ludo_rules._json.fields import (
     Json,
     Reader,
     integers,
+    list_of,
+    members_of,
     nullable,
     number,
     read_fields,
     read_kind,
+    unchecked,
     within,
 )
+from ludo_rules._json.records import MAX_STEPS
 from ludo_rules._json.text import parsed
 
 MAX_SIZE: Final = 4096
 
 
+def _any_number(value: object) -> int | None:
+    # Which numbers are tokens and targets is for the rules to say, with their own reasons.
+    checked = whole(integers(value))
+    if checked is None and value is not None:
+        raise FormatError(f"expected a whole number or null, not {quote(value)}")
+    return checked
+
+
+_STEP: Final[Mapping[str, Reader[Any]]] = {
+    **dict.fromkeys(["token", "target", "die"], _any_number),
+    "color": nullable(checked_color),
+}
+
+
+def _later_steps(steps: object) -> tuple[Mapping[str, Any], ...]:
+    def step(data: object) -> Mapping[str, Any]:
+        return Frozen(read_fields(members_of(data), _STEP, optional=_STEP))
+
+    return within("then", nullable(list_of(step, MAX_STEPS - 1)), steps) or ()
+
+
 @frozen(repr=False)
 class Request:
-    """What a client asks for, for `Match.handle`. It cannot name a roll or a colour.
+    """What a client asks for, for `Match.handle`. It cannot say what was rolled, or who asks.
 
     The fields of a move are the arguments of `~ludo_rules.find_move`.
     """
@@ -39,32 +64,38 @@ class Request:
     target: int | None = None
     """Where the token must end. This picks among its several moves."""
     die: int | None = field(default=None, kw_only=True)
-    """Which of the two dice that the server threw is played first."""
+    """With two dice or a bank, the one that is played first."""
+    color: Color | None = field(default=None, kw_only=True)
+    """Whose token it is, where a player moves two colours."""
     then_token: int | None = field(default=None, kw_only=True)
-    """The token that plays the second die."""
+    """The token that makes the second step."""
     then_target: int | None = field(default=None, kw_only=True)
     """Where that second step must end."""
+    then: tuple[Mapping[str, Any], ...] = field(default=(), kw_only=True, converter=_later_steps)
+    """All the steps after the first, each with any of ``token``, ``target``, ``die``, ``color``."""
 
     def __attrs_post_init__(self) -> None:
         # Or a client that left its version out would opt out of the check.
         within("version", nullable(number(0)) if self.kind == "resign" else number(0), self.version)
+        if self.then and (self.then_token, self.then_target) != (None, None):
+            raise FormatError("give then, or then_token and then_target, but not both")
 
     def __repr__(self) -> str:
-        shown = attrs.asdict(self, filter=lambda a, value: not a.kw_only or value is not None)
+        shown = attrs.asdict(
+            self, recurse=False, filter=lambda a, value: not a.kw_only or value != a.default
+        )
         return f"Request({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
 
-def _any_number(value: object) -> int:
-    # Which numbers are tokens and targets is for the rules to say, with their own reasons.
-    if (checked := whole(integers(value))) is None:
-        raise FormatError(f"expected a whole number or null, not {quote(value)}")
-    return checked
-
-
-_DETAILS: Final = ("target", "die", "then_token", "then_target")
+MOVE_DETAILS: Final = ("target", "die", "color", "then_token", "then_target", "then")
 _READERS: Final[Mapping[str, Mapping[str, Reader[Any]]]] = {
     "roll": {"version": number(0)},
-    "move": {"version": number(0), **dict.fromkeys(("token", *_DETAILS), nullable(_any_number))},
+    "move": {
+        "version": number(0),
+        **_STEP,
+        **dict.fromkeys(["then_token", "then_target"], _any_number),
+        "then": unchecked,
+    },
     "resign": {"version": nullable(number(0))},
 }
 _THE_SERVERS_TO_SAY: Final = {
@@ -88,5 +119,5 @@ def parse_request(data: Json) -> Request:
     for key, why in _THE_SERVERS_TO_SAY.items():
         if key in members:
             raise FormatError(f"a request cannot give {key!r}: {why}")
-    optional = ["version"] if kind == "resign" else _DETAILS
+    optional = ["version"] if kind == "resign" else MOVE_DETAILS
     return Request(kind, **read_fields(members, _READERS[kind], optional))
