@@ -40,15 +40,17 @@ def bare(scripts):
     return sum(map(len, scripts))
 
 
-def refereed(scripts, auto_play):
+def refereed(scripts, auto_play=True, with_events=False):
     opening = Match.start(ludo.new_game(), auto_play=auto_play)
     for script in scripts:
         match = opening
         for roll, index in script:
-            player = match.state.turn
-            match = match.roll(player, roll, version=match.version)
+            player, version = match.state.turn, match.version
+            match = match.roll(player, roll, version=version)
             if moves := match.moves:
                 match = match.move(player, moves[index].token, version=match.version)
+            if with_events:
+                match.since(version)
     return sum(map(len, scripts))
 
 
@@ -57,7 +59,8 @@ def overhead():
     rates = timing.race(
         {
             "legal_moves and apply": partial(bare, scripts),
-            "Match": partial(refereed, scripts, auto_play=True),
+            "Match": partial(refereed, scripts),
+            "Match, and every entry's events": partial(refereed, scripts, with_events=True),
             "Match, auto_play=False": partial(refereed, scripts, auto_play=False),
         }
     )

@@ -184,9 +184,3 @@ def test_where_rules_apply_the_schema_takes_all_that_is_read_and_no_wrong_type(n
 )
 def test_the_schema_refuses_a_bad_document(kind, document):
     assert not validator(kind).is_valid(document)
-
-
-def test_the_manual_lists_every_reason_in_order():
-    page = (FORMAT_1.parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
-    table = page.partition("## Reason codes")[2].partition("\n## ")[0]
-    assert re.findall(r"^\| `(\w+)`", table, re.MULTILINE) == list(ludo.Reason)

@@ -92,7 +92,8 @@ class Moment:
         while then.version > version:
             moments.append(then)
             then = then.previous
-        return moments[::-1]
+        moments.reverse()
+        return moments
 
     def at(self, version: int) -> Moment:
         """Return the moment at an earlier *version*, in a few dozen steps at most."""
@@ -116,14 +117,16 @@ class Moment:
 
     def check_may_roll(self, player: Color | str) -> None:
         """Refuse unless *player* is to roll."""
-        check_turn(self.state, player)
+        if player is not self.state.turn or self.state.is_over:
+            check_turn(self.state, player)
         if self.roll is not None:
             raise refusal(Reason.ROLL_PENDING, "roll_pending", player=self.state.turn)
         self._check_room()
 
     def roll_to_play(self, player: Color | str) -> Roll:
         """Return the pending roll, or refuse unless *player* is to play one."""
-        check_turn(self.state, player)
+        if player is not self.state.turn or self.state.is_over:
+            check_turn(self.state, player)
         if self.roll is None:
             raise refusal(Reason.NO_ROLL, "no_roll", player=self.state.turn)
         return self.roll
@@ -152,8 +155,8 @@ class Moment:
             then._extra += len(json.dumps([step.rule for step in move.steps]))
         else:
             then = self._then(move, apply(self.state, move), note)
-        if (steps := len(move.steps)) > 2:
-            then._extra += _FURTHER_STEP * (steps - 2)
+        if not move.is_pass and move.then is not None:
+            then._extra += _FURTHER_STEP * (len(move.steps) - 2)
         return then
 
     def skipped(self, player: Color | str, note: str | None) -> Moment:

@@ -381,7 +381,7 @@ class Match:
         return moment
 
     def _known(self, version: int) -> int:
-        known = whole(version, 0, self.version)
+        known = whole(version, 0, self._moment.version)
         if known is None:
             raise self._stale(version)
         return known
