@@ -81,12 +81,6 @@ TheStore = Annotated[Store, Depends(the_store)]
 Token = Annotated[str, Depends(the_token)]
 
 
-def seated(game: Game, token: str) -> ludo.Color:
-    if (player := game.color_of(token)) is None:
-        raise RefusalError(403, "no_seat", "that token has no seat in this game")
-    return player
-
-
 @app.get("/")
 def page() -> FileResponse:
     return FileResponse(PAGE / "index.html")
@@ -114,13 +108,13 @@ def join(game_id: str, body: Body, store: TheStore) -> dict[str, Any]:
     """Take the next free seat, and get the token that plays it."""
     wish = NewSeat.model_validate_json(body)
     game = store.change(game_id, lambda game: game.with_player(wish.name, wish.seed, wish.token))
-    return {"color": game.color_of(wish.token), "token": wish.token}
+    return {"color": game.colors_of(wish.token)[0], "token": wish.token}
 
 
 @app.post("/games/{game_id}/bots")
 def add_bots(game_id: str, token: Token, store: TheStore) -> dict[str, Any]:
     """Give every free seat to a bot, which starts the game. Any seated player may."""
-    seated(store.load(game_id), token)
+    store.load(game_id).player(token)
     return store.change(game_id, Game.with_bots).started().snapshot()
 
 
@@ -129,9 +123,9 @@ def play(game_id: str, body: Body, token: Token, store: TheStore) -> dict[str, A
     """Roll, move or resign. The answer comes only once the step is on disk."""
 
     def step(game: Game) -> Game:
-        player, match = seated(game, token), game.started()
-        match = match.handle(parse_request(body), player=player, dice=game.secret)
-        return evolve(game, match=match)
+        request = parse_request(body)
+        player = game.player(token, resigning=request.kind == "resign")
+        return evolve(game, match=game.started().handle(request, player=player, dice=game.secret))
 
     return store.change(game_id, step).started().snapshot()
 
@@ -149,11 +143,11 @@ def show(
     game = store.load(game_id)
     if seen == views.stamp(game):
         return Response(status_code=204)
-    return JSONResponse(views.table(game, game.color_of(token), since, pick))
+    return JSONResponse(views.table(game, game.colors_of(token), since, pick))
 
 
 @app.get("/games/{game_id}/tokens/{index}")
-def why_not(game_id: str, index: int, store: TheStore) -> dict[str, Any]:
+def why_not(game_id: str, index: int, token: Token, store: TheStore) -> dict[str, Any]:
     """Say why a token cannot play the pending roll, if it cannot."""
     game = store.load(game_id)
     match = game.started()
@@ -161,7 +155,7 @@ def why_not(game_id: str, index: int, store: TheStore) -> dict[str, Any]:
         if match.pending_roll is not None:
             ludo.find_move(match.state, match.pending_roll, index)
     except ludo.IllegalMoveError as error:
-        return {"why_not": tell(error, names=game.names)}
+        return {"why_not": tell(error, names=game.names, you=game.colors_of(token))}
     return {"why_not": None}
 
 

@@ -25,7 +25,9 @@ def step_if_due(game: Game) -> Game:
     match = game.started()
     player, version = match.state.turn, match.version
     note = "bot" if game.seats[player].is_bot else "timeout"
-    if match.pending_roll is None:
+    if game.is_deserted:
+        match = match.end(version=version, note="deserted")
+    elif match.pending_roll is None:
         match = match.roll(player, game.secret.roll_for(match), version=version, note=note)
     else:
         move = bots.choose(bots.learned, match.state, match.pending_roll, Random())

@@ -3,14 +3,15 @@
 import hashlib
 import secrets
 import unicodedata
+from collections.abc import Sequence
 from itertools import count
 from typing import Self
 
 from attrs import evolve, field, frozen
 from refusals import RefusalError
 
-from ludo_rules import Color, State
-from ludo_rules.referee import DiceSecret, Match
+from ludo_rules import Color, ExtraRoll, State, TurnChanged
+from ludo_rules.referee import DiceSecret, DieRoll, Entry, Match
 
 PAUSE = 0.9  # Seconds before each step of a bot, so that people can follow it.
 
@@ -45,6 +46,14 @@ class Game:
         return {color: seat.seed for color, seat in self.seats.items() if seat.seed is not None}
 
     @property
+    def state(self) -> State:
+        return self.match.state if self.match else self.opening
+
+    @property
+    def taken(self) -> list[Color]:
+        return [color for color in self.opening.players if color in self.seats]
+
+    @property
     def free(self) -> list[Color]:
         return [color for color in self.opening.players if color not in self.seats]
 
@@ -53,29 +62,59 @@ class Game:
         return self.match.version if self.match else 0
 
     @property
+    def is_deserted(self) -> bool:
+        """Whether every person has resigned."""
+        resigned = self.state.resigned
+        return all(seat.is_bot or color in resigned for color, seat in self.seats.items())
+
+    @property
+    def waits_for_a_person(self) -> bool:
+        match = self.match
+        if match is None or match.state.is_over or self.seats[match.state.turn].is_bot:
+            return False
+        # Whoever was too slow to roll is not waited for again before the move.
+        rolls = (entry for entry in reversed(self.recent()) if isinstance(entry.action, DieRoll))
+        return not (match.moves and next(rolls).note == "timeout")
+
+    @property
     def patience(self) -> float | None:
         """How long the server waits before it takes the next step itself, if it ever does."""
         if self.match is None or self.match.state.is_over:
             return None
-        # Whoever was too slow to roll is not waited for again before the move.
-        is_late = self.match.moves and self.match.since(self.version - 1)[0].note == "timeout"
-        return PAUSE if is_late or self.seats[self.match.state.turn].is_bot else self.seconds
+        return self.seconds if self.waits_for_a_person else PAUSE
+
+    def recent(self) -> Sequence[Entry]:
+        """Return the end of the log, from the last roll or earlier."""
+        # After a roll there is one move, and at most one entry more for each player.
+        return self.started().since(max(0, self.version - len(self.seats) - 2))
+
+    def is_in_turn_of(self, before: Self) -> bool:
+        """Tell whether the time of *before* runs on. Only a new turn or roll starts it again."""
+        entries = self.started().since(before.version)
+        events = (event for entry in entries for event in entry.events)
+        return not any(isinstance(event, TurnChanged | ExtraRoll) for event in events)
 
     def started(self) -> Match:
         if self.match is None:
             raise RefusalError(409, "not_started", "the game starts when every seat is taken")
         return self.match
 
-    def color_of(self, token: str) -> Color | None:
-        """Return the colour that *token* plays. Nothing else says who is asking."""
-        for color, seat in self.seats.items():
-            if secrets.compare_digest(seat.token_hash or "", _hashed(token)):
-                return color
-        return None
+    def colors_of(self, token: str) -> list[Color]:
+        """Return the colours that *token* plays. Nothing else says who is asking."""
+        hashes = ((color, self.seats[color].token_hash) for color in self.taken)
+        return [c for c, known in hashes if secrets.compare_digest(known or "", _hashed(token))]
+
+    def player(self, token: str, *, resigning: bool = False) -> Color:
+        """Return the colour for which *token* acts now. Of two, that is the one in turn."""
+        if not (colors := self.colors_of(token)):
+            raise RefusalError(403, "no_seat", "that token has no seat in this game")
+        if resigning:  # A colour that has finished cannot.
+            return min(colors, key=lambda color: color in self.state.finished)
+        return self.state.turn if self.state.turn in colors else colors[0]
 
     def with_player(self, name: str, seed: str, token: str) -> Self:
         """Seat a player. A token that has a seat keeps it, so asking twice does no harm."""
-        if self.color_of(token):
+        if self.colors_of(token):
             return self
         if not self.free:
             raise RefusalError(409, "game_full", "every seat is taken")

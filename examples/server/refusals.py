@@ -3,9 +3,9 @@
 import sqlite3
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, RedirectResponse
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
@@ -24,7 +24,7 @@ def answer_failures(app: FastAPI) -> None:
     app.add_exception_handler(sqlite3.OperationalError, answer)
 
 
-def answer(request: Request, error: Exception) -> JSONResponse:
+def answer(request: Request, error: Exception) -> Response:
     match error:
         case RefusalError():
             return _failure(*error.args)
@@ -35,8 +35,13 @@ def answer(request: Request, error: Exception) -> JSONResponse:
             return _failure(400, "bad_request", ": ".join([*map(str, fault["loc"]), fault["msg"]]))
         case FormatError() | InvalidStateError():
             return _failure(400, "bad_request", str(error))
+        case HTTPException(status_code=404) if "text/html" in request.headers.get("accept", ""):
+            # A person has come with a table's address, whose "#" was lost or escaped on the way.
+            return RedirectResponse(f"/#{request.scope['path'].lstrip('/#')}", 303)
         case HTTPException():
-            return _failure(error.status_code, "bad_request", error.detail)
+            failure = _failure(error.status_code, "bad_request", error.detail)
+            failure.headers.update(error.headers or {})
+            return failure
         case sqlite3.OperationalError():
             return _failure(503, "unavailable", f"the database cannot be used now: {error}")
     return _failure(500, "server_error", "the server failed, and its log says why")

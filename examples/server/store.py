@@ -43,6 +43,7 @@ class Store:
         self._queue = threading.Lock()
         # One connection stays open, because the last to close has the whole journal to copy.
         self._anchor = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        _sync_in_full(self._anchor)
         self._anchor.executescript(SCHEMA)
         # Nobody loses a turn because the server was down.
         self._anchor.execute("UPDATE clocks SET due = ? + wait WHERE wait NOT NULL", [time.time()])
@@ -54,7 +55,7 @@ class Store:
         with self._writing() as db:
             row = game.id, to_json(game.opening), game.secret.reveal()
             db.execute("INSERT INTO games VALUES (?, ?, ?)", row)
-            _wind_clock(db, game)
+            _wind_clock(db, game, game)
 
     def load(self, game_id: str) -> Game:
         with self._transaction("DEFERRED") as db:
@@ -67,7 +68,7 @@ class Store:
             game = edit(before)
             if game is not before:
                 _append(db, before, game)
-                game = _wind_clock(db, game)
+                game = _wind_clock(db, before, game)
         return self._keep(game)
 
     def overdue(self) -> list[str]:
@@ -82,7 +83,7 @@ class Store:
     @contextmanager
     def _transaction(self, kind: str) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(self._path)) as db, db:
-            db.execute("PRAGMA synchronous = FULL")  # A commit outlasts a power cut.
+            _sync_in_full(db)
             db.execute(f"BEGIN {kind}")
             yield db
 
@@ -127,6 +128,12 @@ class Store:
         return game
 
 
+def _sync_in_full(db: sqlite3.Connection) -> None:
+    """Make a commit outlast a power cut."""
+    db.execute("PRAGMA synchronous = FULL")
+    db.execute("PRAGMA fullfsync = ON")  # On macOS, a plain fsync stops at the drive's cache.
+
+
 def _append(db: sqlite3.Connection, before: Game, game: Game) -> None:
     for color in game.seats.keys() - before.seats.keys():
         seat = game.id, color, *astuple(game.seats[color])
@@ -135,8 +142,10 @@ def _append(db: sqlite3.Connection, before: Game, game: Game) -> None:
         db.execute("INSERT INTO entries VALUES (?, ?, ?)", (game.id, entry.number, entry.to_json()))
 
 
-def _wind_clock(db: sqlite3.Connection, game: Game) -> Game:
+def _wind_clock(db: sqlite3.Connection, before: Game, game: Game) -> Game:
     wait = game.patience
     due = None if wait is None else time.time() + wait
+    if game.waits_for_a_person and before.due is not None and game.is_in_turn_of(before):
+        due = before.due
     db.execute("REPLACE INTO clocks VALUES (?, ?, ?, ?)", (game.id, game.seconds, wait, due))
     return evolve(game, due=due)

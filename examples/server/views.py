@@ -8,7 +8,7 @@ from game import Game
 from refusals import RefusalError
 
 import ludo_rules as ludo
-from ludo_rules import variants
+from ludo_rules import Color, Move, variants
 from ludo_rules.formats import to_dict
 from ludo_rules.referee import DieRoll, Match
 from ludo_rules.view import HUES, Choice, to_svg
@@ -16,6 +16,8 @@ from ludo_rules.words import ENGLISH, tell
 
 # Nobody is to roll before the start, so the picture gets other words for it.
 WAITING = {"picture.to_roll": "Waiting for players", "picture.tag.to_roll": "waiting"}
+# This server's dice never leave the board.
+OFF_BOARD = ENGLISH["rule.off_board_loss"], ENGLISH["rule.off_board_rethrow"]
 
 
 def rules(ruleset: ludo.Ruleset) -> dict[str, Any]:
@@ -24,7 +26,7 @@ def rules(ruleset: ludo.Ruleset) -> dict[str, Any]:
         "name": name,
         "title": name.replace("_", " ").capitalize(),
         "seats": ruleset.board.arms,
-        "sentences": ruleset.describe(),
+        "sentences": [sentence for sentence in ruleset.describe() if sentence not in OFF_BOARD],
     }
 
 
@@ -33,70 +35,68 @@ def stamp(game: Game) -> str:
     return f"{len(game.seats)}-{game.version}-{game.due}"
 
 
-def table(game: Game, you: ludo.Color | None, since: int, picks: Sequence[int]) -> dict[str, Any]:
-    """Return the table as *you* see it, having made these *picks* at version *since*."""
-    match, state = game.match, game.match.state if game.match else game.opening
+def table(game: Game, yours: list[Color], since: int, picks: Sequence[int]) -> dict[str, Any]:
+    """Return the table for the player of these colours, with these *picks* at version *since*."""
+    match, state = game.match, game.state
     colors = state.ranking if state.is_over else state.players
+    voice: dict[str, Any] = {"names": game.names, "you": yours}
     shown = {
         "stamp": stamp(game),
-        "you": you,
+        "you": yours[0] if yours else None,
+        "yours": yours,
         "names": game.names,
         "seats": [{"color": c, "hue": HUES[c], "name": game.names.get(c)} for c in colors],
         "rules": rules(state.rules),
         "commitment": game.secret.commitment,
         "snapshot": match and match.snapshot(),
         "entries": [to_dict(entry) for entry in match.since(since)] if match else [],
-        "lines": list(_lines(match, since, game.names)) if match else [],
+        "lines": list(_lines(match, since, voice)) if match else [],
+        "seconds": game.seconds,
         "seconds_left": _seconds_left(game),
     }
-    look: dict[str, Any] = {"names": game.names, "viewer": you or "red"}
+    look: dict[str, Any] = {"names": game.names, "viewer": shown["you"] or "red"}
     if match is None:
         board = to_svg(state, catalogue=WAITING, **look)
         return shown | {"board": board, "status": WAITING["picture.to_roll"]}
 
-    choice = None
-    if you is state.turn and match.moves:
+    is_your_turn = state.turn in yours and not state.is_over
+    may_roll, choice = is_your_turn and not match.moves, None
+    if is_your_turn and match.moves:
         choice = _choice(match, picks if since == match.version else ())
+    look |= _traces(game)
     return shown | {
-        "board": to_svg(state, roll=match.pending_roll, choice=choice, **_traces(match), **look),
-        "status": _status(state, choice, game.names),
-        "may_roll": you is state.turn and not (match.moves or state.is_over),
-        "may_resign": you in state.active and not state.is_over,
+        "board": to_svg(state, roll=match.pending_roll, choice=choice, **look),
+        "status": _status(state, choice, voice),
+        "may_roll": may_roll,
+        "may_resign": any(color in state.active for color in yours) and not state.is_over,
         "request": _request(choice.move, match.version) if choice and choice.move else None,
     }
 
 
 def _seconds_left(game: Game) -> float | None:
-    if game.due is None or game.seats[game.started().state.turn].is_bot:
+    if game.due is None or not game.waits_for_a_person:
         return None
     return max(0, game.due - time.time())
 
 
-def _lines(match: Match, since: int, names: dict[ludo.Color, str]) -> Iterator[dict[str, Any]]:
+def _lines(match: Match, since: int, voice: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Tell the new entries. A roll shares its line with the move that follows it."""
     entries = list(match.since(since))[::-1]
     while entries:
         first = entry = entries.pop()
-        if (
-            isinstance(first.action, DieRoll)
-            and entries
-            and isinstance(entries[-1].action, ludo.Move)
-        ):
+        if isinstance(first.action, DieRoll) and entries and isinstance(entries[-1].action, Move):
             entry = entries.pop()
         before = match.at(entry.number - 1).state
-        text = tell(entry, state=before, names=names, with_roll=entry is not first)
+        text = tell(entry, state=before, with_roll=entry is not first, **voice)
         yield {"player": entry.action.player, "text": text, "note": entry.note or first.note}
 
 
-def _traces(match: Match) -> dict[str, Any]:
-    """Return what the last turn leaves on the board: its arrows, and its roll on the dice."""
-    # Between two rolls there is one move, and at most a resignation from each player.
-    recent = match.since(max(0, match.version - len(match.state.players) - 2))
-    rolls = [entry.action.roll for entry in recent if isinstance(entry.action, DieRoll)]
-    return {
-        "events": recent[-1].events if recent else (),
-        "last_roll": rolls[-1] if rolls else None,
-    }
+def _traces(game: Game) -> dict[str, Any]:
+    """Return what the last move leaves on the board: its arrows, and its roll."""
+    moves = [entry for entry in game.recent() if isinstance(entry.action, Move)]
+    if not moves or game.started().moves:
+        return {}
+    return {"events": moves[-1].events, "last_roll": moves[-1].action.throw}
 
 
 def _choice(match: Match, picks: Sequence[int]) -> Choice:
@@ -106,15 +106,15 @@ def _choice(match: Match, picks: Sequence[int]) -> Choice:
         raise RefusalError(400, "bad_request", str(error)) from error
 
 
-def _status(state: ludo.State, choice: Choice | None, names: dict[ludo.Color, str]) -> str:
+def _status(state: ludo.State, choice: Choice | None, voice: dict[str, Any]) -> str:
     if choice and choice.question:
         return ENGLISH[f"picture.ask.{choice.question}"]
     if state.is_over:
-        return tell(ludo.GameOver(state.winners, state.ranking), names=names)
-    return tell(ludo.TurnChanged(state.turn), names=names)
+        return tell(ludo.GameOver(state.winners, state.ranking), state=state, **voice)
+    return tell(ludo.TurnChanged(state.turn), **voice)
 
 
-def _request(move: ludo.Move, version: int) -> dict[str, Any]:
+def _request(move: Move, version: int) -> dict[str, Any]:
     """Return the request that plays *move*."""
     request = {"kind": "move", "version": version, "token": move.token}
     for step in move.steps[:1]:

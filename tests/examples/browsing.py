@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import pytest
 from selenium import webdriver
@@ -34,16 +35,25 @@ def chromium():
 class Tab:
     """A new tab. It reads the page by script, so that a redraw cannot come in between."""
 
-    def __init__(self, browser, url, *, phone=False):
-        self._browser = browser
+    def __init__(self, browser, url, *, phone=False, first=None):
+        self._browser, self._clicked = browser, 0
         browser.switch_to.window(browser.window_handles[0])
         browser.switch_to.new_window("tab")
         self.handle = browser.current_window_handle
         if phone:
             screen = {"width": 375, "height": 600, "deviceScaleFactor": 2, "mobile": True}
             browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-        browser.get(url)
-        until(lambda: self.shows("#table") or self.shows("#create"))
+        if first:
+            browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": first})
+        self.go(url)
+
+    def go(self, url=None):
+        """Open an address, or load the page again."""
+        self.run("window.isOld = true")
+        self.browser.get(url) if url else self.browser.refresh()
+        until(
+            lambda: not self.run("return window.isOld") and self.shows("#table, #create, #outage")
+        )
 
     @property
     def browser(self):
@@ -77,16 +87,28 @@ class Tab:
     def reach(self, version):
         until(lambda: self.each("body", "+e.dataset.version") == [version])
 
-    def click(self, selector, *, by="mouse", off=0, times=1):
+    def click(self, selector, *, by="mouse", off=0):
         """Press the screen where an element is, so that whatever lies on top gets the click."""
+        time.sleep(max(0, self._clicked + 0.55 - time.monotonic()))  # Or it is a double tap.
         box = self.box(selector)
         actions = ActionBuilder(self.browser, mouse=PointerInput(by, by), duration=0)
         x, y = box["x"] + box["width"] / 2 + off, box["y"] + box["height"] / 2
         actions.pointer_action.move_to_location(round(x), round(y))
-        for _ in range(times):
-            actions.pointer_action.pointer_down().pointer_up()
+        actions.pointer_action.pointer_down().pointer_up()
         actions.perform()
+        self._clicked = time.monotonic()
         self.settle()
+
+    def double_tap(self, selector):
+        """Tap one place twice, 0.2 s apart by the events' clock, with the page redrawn between."""
+        box, start = self.box(selector), time.time()
+        tap = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        for moment in start, start + 0.2:
+            for kind in "mousePressed", "mouseReleased":
+                event = {"type": kind, "button": "left", "clickCount": 1, "timestamp": moment}
+                self.browser.execute_cdp_cmd("Input.dispatchMouseEvent", tap | event)
+            self.settle()
+        self._clicked = time.monotonic() + 0.2
 
     def press(self, key):
         webdriver.ActionChains(self.browser).send_keys(key).perform()

@@ -28,9 +28,10 @@ def until(condition):
     return answer
 
 
-def secret_that_rolls(*rolls, rules="online"):
-    """Find a secret whose first rolls, at a table of Ama and Kofi, are these."""
-    opening, seeds = new_game(2, variants.ALL[rules]), {"red": "Ama", "yellow": "Kofi"}
+def secret_that_rolls(*rolls, rules="online", seeds=None):
+    """Find a secret whose first rolls are these, by default at a table of Ama and Kofi."""
+    seeds = seeds or {"red": "Ama", "yellow": "Kofi"}
+    opening = new_game(list(seeds), variants.ALL[rules])
 
     def fits(secret):
         match = Match.start(opening, auto_play=False, commitment=secret.commitment, seeds=seeds)

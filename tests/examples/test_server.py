@@ -197,9 +197,10 @@ def test_bots_take_the_free_seats_and_play_them_but_add_nothing_to_the_dice(serv
     assert first == again
     assert first["seeds"] == {"red": "bot 1"}
     assert table.get().json()["names"] == {"red": "bot 1", "green": "Bot 2", "yellow": "Bot 3"}
-    table.ask("red", kind="resign").raise_for_status()
+    while (snapshot := table.snapshot())["state"]["turn"] == "red":
+        table.step(snapshot).raise_for_status()
     until(lambda: table.snapshot()["state"]["turn"] == "yellow")
-    rolls = [entry for entry in table.match().since(1) if not entry.events]
+    rolls = [entry for entry in table.match().since(snapshot["version"]) if not entry.events]
     assert (rolls[0].action.player, {entry.note for entry in rolls}) == ("green", {"bot"})
 
 
@@ -213,6 +214,36 @@ def test_the_timer_rolls_and_moves_for_a_slow_player(server, name):
     assert (roll.note, move.note, move.action.player) == ("timeout", "timeout", "red")
     assert verify_dice(table.match(), SECRET) == 1
     assert table.get().json()["seconds_left"] > 3000
+
+
+def test_the_time_for_a_turn_starts_again_only_for_a_new_turn_or_an_extra_roll(server):
+    line = "red:3,16,y,y yellow:5,18,y,y green:y,y,y,y turn:red"
+    secret = secret_that_rolls(6, 2, seeds={"red": "Ama", "green": "Esi", "yellow": "Kofi"})
+    table = Table(server, ["Ama", "Esi", "Kofi"], secret=secret, at=line, seconds=3600)
+
+    def is_wound_by(step):
+        server.sql("UPDATE clocks SET due = due - 1000 WHERE game = ?", table.id)
+        step()
+        return table.get().json()["seconds_left"] > 3000
+
+    assert not is_wound_by(lambda: table.play(1))  # The roll.
+    assert not is_wound_by(lambda: table.ask("green", kind="resign").raise_for_status())
+    assert is_wound_by(lambda: table.play(1))  # The move, which earns a roll.
+    assert not is_wound_by(lambda: table.play(1))
+    assert is_wound_by(lambda: table.play(1))  # The move that ends the turn.
+
+
+def test_the_game_ends_when_every_person_has_resigned(server):
+    table = Table(server, players=4)
+    table.post("/bots", "red")
+    table.ask("green", kind="resign").raise_for_status()
+    table.ask("red", kind="resign").raise_for_status()
+    until(lambda: table.snapshot()["is_over"])
+    assert [entry.note for entry in table.match().since(0)] == [None, None, "deserted"]
+
+
+def test_a_wrong_method_is_told_the_right_one(server):
+    assert server.http.get("/games").headers["Allow"] == "POST"
 
 
 def test_the_timer_runs_by_itself_but_only_at_a_table_that_asked_for_it(server):

@@ -14,13 +14,20 @@ from ludo_rules.referee import DiceSecret, Match
 from .browsing import Tab, chromium
 from .serving import SECRET, Server, Table, secret_that_rolls, until
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "<img src=x id=oops>'); --&amp;"
 UNDER_WAY = "red:3,16,y,y yellow:5,18,y,y turn:red"
 # Passes each request on, and then loses the answer, until mend() is called.
 LOSE_ANSWERS = """
-    const send = fetch;
-    fetch = (...request) => send(...request).then(() => Promise.reject(new TypeError()));
-    mend = () => (fetch = send);
+    const honest = fetch;
+    fetch = (...request) => honest(...request).then(() => Promise.reject(new TypeError()));
+    mend = () => (fetch = honest);
+"""
+NO_STORAGE = """
+    for (const name of ["localStorage", "sessionStorage"]) {
+        Object.defineProperty(window, name, { get() { throw new DOMException() } });
+    }
 """
 
 
@@ -54,6 +61,10 @@ def visit(server, browser):
         browser.close()
 
 
+def link_of(tab):
+    return tab.each("#private", "e.href")[0]
+
+
 def rigged(server, at, *rolls, rules="online"):
     return Table(server, at=at, rules=rules, secret=secret_that_rolls(*rolls, rules=rules))
 
@@ -83,7 +94,7 @@ def test_a_double_click_takes_one_seat(server, visit):
     table = Table(server, [])
     tab = visit(table)
     tab.type_name("Ama")
-    tab.click("#join button", times=2)
+    tab.double_tap("#join button")
     assert table.get().json()["names"] == {"red": "Ama"}
     assert (tab.text("#you"), tab.text("#error")) == ("You are Ama (red)", "")
 
@@ -111,11 +122,11 @@ def test_a_blank_name_or_a_taken_one_is_refused_and_can_be_mended(server, visit)
 @pytest.mark.parametrize(
     ("rules", "red", "rolls", "sentence"),
     [
-        ("online", "27", [4], "moves a token 4 squares, captures Kofi's token and rolls"),
-        ("ludu", "41", [5], "Ama rolls a 5 and cannot move (blocked by Kofi)."),
-        ("online", "1", [6, 6, 6], "Ama rolls a 6 and loses the turn for a third 6 in a row."),
-        ("online", "y", [2], "Ama rolls a 2 and cannot move (it takes a 6 to leave the yard)."),
-        ("online", "1", [3], "Ama rolls a 3 and moves a token 3 squares."),
+        ("online", "27", [4], "move a token 4 squares, capture Kofi's token and roll again"),
+        ("ludu", "41", [5], "You roll a 5 and cannot move (blocked by Kofi)."),
+        ("online", "1", [6, 6, 6], "You roll a 6 and lose the turn for a third 6 in a row."),
+        ("online", "y", [2], "You roll a 2 and cannot move (it takes a 6 to leave the yard)."),
+        ("online", "1", [3], "You roll a 3 and move a token 3 squares."),
     ],
     ids=["capture", "block", "third six", "pass", "automatic move"],
 )
@@ -134,7 +145,9 @@ def test_a_newcomer_sees_the_game_its_rules_and_the_free_seats_but_nobody_to_rol
     table = Table(server, ["Ama"], rules="ludu", players=3)
     tab = visit(table)
     assert "Ludu" in tab.text("h1")
-    assert tab.text("#rules li") == "\n".join(LUDU.describe())
+    untold = set(LUDU.describe()) - set(tab.each("#rules li"))
+    assert untold == {"A die that lands off the board loses the turn."}
+    assert not tab.shows("#timer")
     assert tab.text("#you") == "You are watching"
     assert tab.each("#seats li") == ["Ama", "green is free", "yellow is free"]
 
@@ -161,7 +174,7 @@ def test_the_page_finds_honest_dice_fair_and_leads_to_a_new_table(server, visit,
     for color in list(table.tokens)[:-1]:
         table.ask(color, kind="resign").raise_for_status()
     assert "Yes" in until(lambda: tab.text("#verdict"))
-    assert tab.text("#status") == "Ama won."
+    assert tab.text("#status") == "You won."
     tab.find("#again").click()
     until(lambda: tab.shows("#create"))
     assert tab.each("#create select", "e.value") == [rules, str(players), ""]
@@ -259,7 +272,7 @@ def test_a_click_on_a_token_that_cannot_move_says_why(server, visit):
     tab = visit(rigged(server, UNDER_WAY, 4), "red")
     tab.click("#roll")
     tab.click(token("red", 2))
-    assert tab.text("#error") == "Ama's token 2 is in the yard and needs a 6, not a 4"
+    assert tab.text("#error") == "your token 2 is in the yard and needs a 6, not a 4"
     tab.click('.target[data-token="1"]')
     assert (tab.each(token("red", 1), "e.dataset.position"), tab.text("#error")) == (["20"], "")
 
@@ -271,7 +284,7 @@ def test_a_kick_is_chosen_by_its_target(server, visit):
     tab.click(token("red", 0))
     assert tab.each(".target", "e.dataset.target") == ["37", "31"]
     tab.click('.target[data-target="31"]')
-    assert "kicks 3 squares backwards" in tab.text("#log")
+    assert "You kick 3 squares backwards" in tab.text("#log")
     assert table.match().state.tokens["yellow"] == (-1,) * 4
 
 
@@ -325,7 +338,116 @@ def test_a_log_that_was_scrolled_shows_each_new_line(server, visit):
 def test_bots_fill_the_table_and_the_timer_shows_and_plays_for_a_slow_player(server, visit):
     table = Table(server, ["Ama"], seconds=3600)
     tab = visit(table, "red")
+    assert tab.text("#timer").startswith("A turn has 60 minutes.")
     tab.click("#bots")
     assert re.fullmatch(r"(5\d|60):\d\d", tab.text("#clock"))
     until(lambda: table.run_out_of_time() or "Bot 1 rolls" in tab.text("#log"))
     assert tab.text("#log li:last-child").endswith("(out of time)")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda link: link + ".",
+        lambda link: link[:-1],
+        lambda link: link[:-20],
+        lambda link: link[:-90],
+        lambda link: link[:-120],
+        lambda link: link[:-20] + "01"[link[-20] == "0"] + link[-19:],
+    ],
+    ids=["full stop", "end", "commitment cut", "seed cut", "token cut", "a wrong digit"],
+)
+def test_a_damaged_link_is_told_as_damaged_and_unseats_nobody(server, visit, damage):
+    table = Table(server, [])
+    tab = visit(table).sit_down("Ama")
+    table.join("Kofi")
+    tab.go(damage(link_of(tab)))
+    assert (tab.shows("#damaged"), tab.text("#you")) == (True, "You are Ama (red)")
+    table.ask("yellow", kind="resign")
+    assert "Yes" in until(lambda: tab.text("#verdict"))
+
+
+def test_a_whole_link_opens_its_seat_anywhere_but_not_at_another_table(server, visit):
+    table, other = Table(server, []), Table(server, [])
+    link = link_of(visit(table).sit_down("Ama"))
+    for address in link, link.replace("#", ""), link.replace("#", "%23"):
+        tab = visit(first=NO_STORAGE)
+        tab.go(address)
+        assert (tab.shows("#damaged"), tab.text("#you")) == (False, "You are Ama (red)")
+    tab.go(link.replace(table.id, other.id))
+    assert (tab.shows("#damaged"), tab.text("#you")) == (True, "You are watching")
+
+
+def test_an_invitation_survives_a_full_stop_and_one_cut_short_leads_to_the_lobby(server, visit):
+    table, tab = Table(server, []), visit()
+    tab.go(f"{server.url}/#{table.id}.")
+    assert tab.shows("#join")
+    tab.go(f"{server.url}/{table.id[:-1]}")
+    assert tab.shows("#create")
+    assert "no such table" in tab.text("#error")
+
+
+def test_a_double_tap_plays_one_die_and_uses_no_extra_roll(server, visit):
+    table = rigged(server, "red:3,h,h,h yellow:y,y,y,y turn:red", 6)
+    visit(table, "red").double_tap("#roll")
+    assert (table.match().version, table.match().state.tokens["red"][0]) == (2, 9)
+
+    table = rigged(server, UNDER_WAY, (1, 1), rules="nigerian")
+    tab = visit(table, "red")
+    tab.click("#roll")
+    tab.double_tap('.target[data-target="4"]')
+    assert table.match().pending_roll == (1, 1)
+    tab.click(token("red", 1))
+    assert table.match().state.tokens["red"][:2] == (4, 17)
+
+
+def test_the_keyboard_has_the_first_turn_and_is_explained(server, visit):
+    table = Table(server, [])
+    tab = visit(table)
+    tab.press("Ama" + Keys.ENTER)
+    tab.find("#bots").send_keys(Keys.ENTER)
+    until(lambda: tab.shows(".die:focus-visible"))
+    assert "Enter" in tab.text("#keys")
+    tab.press(Keys.ENTER)
+    assert table.snapshot()["version"]
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_an_error_is_in_sight_and_covers_nothing(server, visit, phone):
+    tab = visit(rigged(server, UNDER_WAY, 4), "red", phone=phone)
+    tab.click("#roll")
+    before = tab.box("#board"), tab.box("#roll")
+    tab.click(token("red", 2))
+    assert (tab.box("#board"), tab.box("#roll")) == before
+    assert tab.box("#roll")["bottom"] <= tab.box("#error")["top"]
+    assert tab.box("#error")["bottom"] <= tab.box("#rules")["top"]
+    assert tab.box("#error")["bottom"] <= tab.run("return innerHeight")
+
+
+def test_the_first_page_tries_again(visit):
+    tab = visit(first=LOSE_ANSWERS)
+    assert (tab.shows("#outage"), tab.shows("#create")) == (True, False)
+    tab.run("mend()")
+    until(lambda: tab.shows("#create") and not tab.shows("#outage"))
+
+
+def test_with_storage_blocked_a_seat_outlasts_a_reload_and_a_damaged_link(server, visit):
+    tab = visit(Table(server, []), first=NO_STORAGE).sit_down("Ama")
+    for address in None, link_of(tab)[:-30]:
+        tab.go(address)
+        assert (tab.text("#you"), tab.shows("#forgetful")) == ("You are Ama (red)", True)
+
+
+def test_without_locks_a_second_tab_is_offered_the_first_ones_seat_or_its_own(server, visit):
+    table, no_locks = Table(server, []), "delete Navigator.prototype.locks"
+    visit(table, first=no_locks).sit_down("Ama")
+    second = visit(table, first=no_locks)
+    assert (second.text("#you"), second.shows("#return")) == ("You are watching", True)
+    assert second.sit_down("Kofi").text("#you") == "You are Kofi (yellow)"
+
+
+def test_a_token_that_begins_with_a_hyphen_holds_its_seat(server, visit):
+    table = Table(server, [])
+    table.join("Ama", token="-" * 32)
+    assert visit(table, "red").text("#you") == "You are Ama (red)"
+    assert visit(table).text("#you") == "You are watching"

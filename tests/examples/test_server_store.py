@@ -28,6 +28,7 @@ def store(tmp_path, monkeypatch):
         yield store
 
 
+@pytest.mark.slow
 def test_64_clients_are_all_answered_while_someone_reads_the_database(server):
     line = threading.Barrier(64, timeout=60)
 
@@ -47,6 +48,7 @@ def test_64_clients_are_all_answered_while_someone_reads_the_database(server):
     assert [stored[table.id] for table in tables] == versions
 
 
+@pytest.mark.slow
 def test_a_locked_database_is_a_503_that_loses_nothing(server):
     table, timed = Table(server), Table(server, seconds=3600)
     with closing(sqlite3.connect(server.database)) as writer:
@@ -74,7 +76,9 @@ def test_a_fault_that_nobody_foresaw_is_json_too_and_is_logged(tmp_path):
 def test_commits_go_to_a_journal_and_are_synced_in_full(store):
     with store._transaction("DEFERRED") as db:
         assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
-        assert db.execute("PRAGMA synchronous").fetchone() == (2,)
+        for connection in db, store._anchor:
+            assert connection.execute("PRAGMA synchronous").fetchone() == (2,)
+            assert connection.execute("PRAGMA fullfsync").fetchone() == (1,)
 
 
 @pytest.mark.parametrize("rules", variants.ALL.values(), ids=variants.ALL)

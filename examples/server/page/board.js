@@ -1,7 +1,5 @@
 // The picture from to_svg, and what a click on it means.
 
-const FINGER = 22; // A tap this many pixels from the middle of a button still hits it.
-
 function drawBoard(svg) {
   const tokens = () => [...document.querySelectorAll("#board .token")];
   const name = ({ dataset }) => `${dataset.color} ${dataset.token}`;
@@ -19,8 +17,9 @@ function drawBoard(svg) {
 }
 
 // Return the button or the player's own token that was clicked, or else the nearest button.
-function clicked({ target, clientX, clientY }, you) {
-  const exact = target.closest(`[data-picks], [data-action], .token[data-color="${you}"]`);
+function clicked({ target, clientX, clientY }, yours) {
+  const tokens = yours.map((color) => `.token[data-color="${color}"]`);
+  const exact = target.closest(["[data-picks], [data-action]", ...tokens].join());
   const distance = (button) => {
     const { x, y, width, height } = button.getBoundingClientRect();
     return Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
@@ -31,8 +30,14 @@ function clicked({ target, clientX, clientY }, you) {
 
 // A new picture loses the focus, so give it to what can be pressed next.
 function focusBoard() {
-  if (!document.activeElement.matches("body, #roll")) return;
+  const focus = document.activeElement;
+  if (!focus.matches("body, #roll") && !focus.closest("[hidden]")) return;
   const token = $("#board .picked") ? null : $("#board .token[tabindex]");
   const next = token ?? $("#board [tabindex]:not(.token, .back)");
   next?.focus({ preventScroll: true });
+}
+
+function focusNeighbour(step) {
+  const buttons = [...document.querySelectorAll("#board [tabindex]")];
+  buttons.at((buttons.indexOf(document.activeElement) + step) % buttons.length)?.focus();
 }

@@ -1,11 +1,12 @@
 // The lobby and the table. Every sentence about the game comes from the server.
 
 const POLL = 400;
+const NOTES = { timeout: "out of time", deserted: "only bots were left" };
 let view = null, version = 0, deadline = null, firstCommitment = null;
 const rolls = [];
 
 async function openLobby() {
-  const games = await ask("/rules"), { rules, players, seconds } = $("#create");
+  const games = await patiently(() => ask("/rules")), { rules, players, seconds } = $("#create");
   const wish = new URLSearchParams(location.search);
   rules.append(...games.map(({ title, name }) => new Option(title, name, false, name === wish.get("rules"))));
   rules.onchange = () => {
@@ -17,6 +18,8 @@ async function openLobby() {
   };
   rules.onchange();
   $("#create").hidden = false;
+  $("#table").hidden = true;
+  $("#preview").before($("#alerts"));
   $("#create").onsubmit = acting(async () => {
     const table = { rules: rules.value, players: +players.value, seconds: +seconds.value || null };
     location.href = `/#${(await ask("/games", table)).id}`;
@@ -30,30 +33,37 @@ function playerLine(color, text) {
 }
 
 function draw() {
-  const { you, names, seats, rules, snapshot } = view;
-  const isOver = Boolean(snapshot?.is_over), isYourTurn = !isOver && you && snapshot?.state.turn === you;
+  const { you, yours, names, seats, rules, seconds, snapshot } = view;
+  const isOver = Boolean(snapshot?.is_over), isYourTurn = !isOver && yours.includes(snapshot?.state.turn);
   document.title = isYourTurn ? "● Ludo: your turn" : "Ludo";
   $("#game").textContent = `· ${rules.title}`;
   $("#rules summary").textContent = `Rules: ${rules.title}`;
   $("#rules ul").replaceChildren(...rules.sentences.map((text) => element("li", text)));
-  $("#you").textContent = you ? `You are ${names[you]} (${you})` : "You are watching";
+  $("#timer").textContent = `A turn has ${inWords(seconds)}. After that, the server plays it for you.`;
+  $("#timer").hidden = Boolean(!seconds || snapshot);
+  $("#you").textContent = you ? `You are ${names[you]} (${yours.join(" and ")})` : "You are watching";
   $("#status").textContent = view.status;
   const places = seats.map(({ color, name }) => playerLine(color, name ?? `${color} is free`));
   $("#seats").replaceChildren(...places);
   $("#commitment").textContent = view.commitment;
   $("#seed").textContent = (you && seat.seed) || "none";
-  $("#private").href = `#${game}/${sessionStorage[game]}`;
+  $("#private").href = privateLink(seat.text ?? "");
   $("#again").href = `/?rules=${rules.name}&players=${seats.length}`;
   $("#roll").disabled = !view.may_roll;
   $("#private").parentNode.hidden = !you;
-  const elsewhere = remembered().find((text) => text !== sessionStorage[game]);
-  $("#return a").href = `#${game}/${elsewhere}`;
+  const elsewhere = remembered().find((text) => text !== seat.text);
+  $("#return a").href = privateLink(elsewhere ?? "");
   $("#return").hidden = Boolean(you || !elsewhere || isOver);
+  $("#forgetful").hidden = Boolean(hasStorage || !you || isOver);
   $("#join").hidden = Boolean(you || snapshot);
   $("#waiting").hidden = Boolean(!you || snapshot);
-  $("#controls").hidden = !view.may_resign;
+  $("#controls").hidden = $("#keys").hidden = !view.may_resign;
   $("#ending").hidden = $("#proof").hidden = !isOver;
-  $("#table").hidden = false;
+  if ($("#table").hidden) {
+    $("#table").hidden = false;
+    $("#ending").before($("#alerts"));
+    $("#join").player.focus();
+  }
   const stage = isOver ? "over" : snapshot ? "playing" : "waiting";
   if ($("#table").className !== stage) $("#rules").open = !snapshot;
   $("#table").className = stage;
@@ -62,10 +72,15 @@ function draw() {
 
   for (const { player, text, note } of view.lines) {
     const line = playerLine(player, text);
-    if (note === "timeout") line.append(element("small", " (out of time)"));
+    if (NOTES[note]) line.append(element("small", ` (${NOTES[note]})`));
     $("#log").prepend(line);
   }
   if (view.lines.length) $("#log").scrollTop = 0;
+}
+
+function inWords(seconds) {
+  const [count, unit] = seconds % 60 ? [seconds, "second"] : [seconds / 60, "minute"];
+  return count.toLocaleString("en", { style: "unit", unit, unitDisplay: "long" });
 }
 
 function drawClock() {
@@ -104,16 +119,20 @@ async function checkDice() {
 }
 
 async function watch() {
-  await findSeat();
-  while (!$("#verdict").textContent) {
+  for (let isSeated = false; !$("#verdict").textContent; await sleep(POLL)) {
     try {
-      await refresh(() => `seen=${view?.stamp}`);
-      if (view.snapshot?.is_over) await checkDice();
+      await patiently(async () => {
+        if (!isSeated) await findSeat();
+        isSeated = true;
+        await refresh(() => `seen=${view?.stamp}`);
+        if (view.snapshot?.is_over) await checkDice();
+      });
     } catch (error) {
-      if (!(error instanceof Outage)) $("#error").textContent = error.message;
-      if (error.reason === "no_such_game") return openLobby();
+      $("#error").textContent = error.message;
+      if (error.reason !== "no_such_game") continue;
+      $("#error").textContent = "There is no such table. The link may be damaged: ask for it again.";
+      return openLobby();
     }
-    await new Promise((resolve) => setTimeout(resolve, POLL));
   }
 }
 
@@ -130,42 +149,51 @@ const roll = () => send("requests", { kind: "roll", version });
 
 async function press(button) {
   if (!button || !view.may_resign) return;
-  const { action, picks, token } = button.dataset, shown = version;
+  const { action, picks, color, token } = button.dataset, shown = version;
   if (action === "roll") return roll();
   if (picks) {
     await refresh(() => (version === shown ? JSON.parse(picks).map((n) => `pick=${n}`).join("&") : ""));
     if (view.request) await send("requests", view.request);
-  } else if (view.snapshot.state.turn === view.you && !$("#board .back")) {
+  } else if (view.snapshot.state.turn === color && !$("#board .back")) {
     $("#error").textContent = (await ask(`${path}/tokens/${token}`)).why_not;
   }
 }
 
-$("#join").player.value = (!remembered().length && localStorage.name) || "";
+$("#join").player.value = (!remembered().length && ofBrowser.name) || "";
 $("#join").onsubmit = acting(async () => {
   // The token is kept before it is sent, so the seat is this tab's even if the answer is lost.
   const text = [seat.token ?? random(), seat.seed ?? random(), firstCommitment].join("/");
   takeSeat(text);
-  const name = (localStorage.name = $("#join").player.value);
+  const name = (ofBrowser.name = $("#join").player.value);
   await send("seats", { name, seed: seat.seed, token: seat.token }).catch((error) => {
     if (!(error instanceof Outage)) remember(remembered().filter((other) => other !== text));
     throw error;
   });
 });
 $("#invite").onclick = acting(async () => {
-  await navigator.clipboard.writeText(location.href);
-  $("#invite").textContent = "Copied";
+  try {
+    await navigator.clipboard.writeText(location.href);
+    $("#invite").textContent = "Copied";
+  } catch {
+    prompt("Copy this invitation:", location.href); // A clipboard needs HTTPS, and permission.
+  }
 });
 $("#bots").onclick = acting(() => send("bots", {}));
 $("#roll").onclick = acting(roll);
 $("#resign").onclick = acting(() => confirm("Resign?") && send("requests", { kind: "resign" }));
-$("#board").onclick = acting((event) => press(clicked(event, view.you)));
+$("#board").onclick = acting((event) => press(clicked(event, view.yours)));
 $("#board").onkeydown = (event) => {
+  const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
+  if (step) return event.preventDefault(), focusNeighbour(step);
   const button = { Enter: event.target, " ": event.target, Escape: $("#board .back") }[event.key];
   if (button && !event.repeat) acting(() => press(button))(event);
 };
 $("#record").href = `${path}/record`;
 $("#secret").href = `${path}/secret`;
 
-onhashchange = () => location.reload();
+onhashchange = () => {
+  history.replaceState({ [game]: seat.text }, "");
+  location.reload();
+};
 setInterval(drawClock, 250);
-game ? watch() : acting(openLobby)();
+game ? watch() : openLobby();
