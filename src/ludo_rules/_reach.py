@@ -9,8 +9,7 @@ from itertools import product
 from typing import Any, Final, TypeAlias
 
 from ludo_rules import YARD, Color, Ruleset
-from ludo_rules._core.rules import kicks, paths
-from ludo_rules._internal import FACES, position_fault
+from ludo_rules._internal import FACES, paths
 
 ByCell: TypeAlias = dict[int | None, float]
 Path: TypeAlias = tuple[int, ...]
@@ -25,6 +24,7 @@ _SECOND_ROLL: Final = 0.2  # What is left of a threat that needs a 6 first.
 _PATH_OPTIONS: Final = (
     *("board", "stacking", "dice", "one_to_start", "bounce_back", "capture_first"),
     *("jump_squares", "repel", "back_kicks", "side_kicks", "home_kicks"),
+    *("entry_roll", "six_counts_seven", "capture_steps", "home_steps"),
 )
 
 
@@ -32,11 +32,10 @@ class Reach:
     """Where a token could land: ahead, behind, across a column or in one."""
 
     def __init__(self, rules: Ruleset) -> None:
-        board = rules.board
-        positions = [at for at in board.positions if not position_fault(at, rules)]
+        board, positions = rules.board, paths.positions(rules)
         meeting_place = board.cell if rules.home_kicks else board.square
         self.rules = rules
-        self.gaits = [USUAL, *[LAPPING] * rules.capture_first]
+        self.gaits = [USUAL, *[LAPPING] * rules.capture_first, *[SEVENS] * rules.six_counts_seven]
         # For each position, the one on the usual way that is as far from home.
         self.progress = {at: board.home - board.steps_to_go(at) for at in positions}
         # For each position, its cell if tokens can meet there, or else None.
@@ -52,16 +51,11 @@ class Reach:
 
     def _kicks(self, position: int, die: int, gait: int) -> list[tuple[str, Path]]:
         """Return the name and path of each kick that a token might make."""
-        return list(kicks.kick_paths(self.rules, position, die, laps=gait == LAPPING))
+        return list(paths.kick_paths(self.rules, position, die, laps=gait == LAPPING))
 
     def jump(self, color: Color, position: int, gait: int) -> int | None:
         """Return where a token jumps from the end of a forward move, if it does."""
-        cells, board = self.cells[color], self.rules.board
-        if cells[position] not in self.rules.jump_squares:
-            return None
-        ahead = range(self.progress[position] + 1, board.entry + 1)
-        stops = (at for at in ahead if cells[at] in self.rules.jump_squares)
-        return next(stops, None if gait == LAPPING else board.home)
+        return paths.jump_target(self.rules, color, position, laps=gait == LAPPING)
 
     def _hits(self, color: Color, position: int, gait: int) -> dict[int, int]:
         """Return where a token could capture with one roll, and by which rolls: a bit for each."""
@@ -85,7 +79,8 @@ class Reach:
     def _within(self, color: Color, goal: int, dice: int) -> frozenset[int]:
         """Return each position from which a token might land on *goal* with so many dice."""
         stops = {goal, *(self.within(color, goal, dice - 1) if dice > 1 else ())}
-        if self.rules.repel and YARD in stops:  # Any token might be sent back there.
+        has_bonuses = self.rules.capture_steps or self.rules.home_steps  # They may chain far.
+        if has_bonuses or (self.rules.repel and YARD in stops):  # Any token may be sent back.
             return frozenset(self.progress)
         ways = product(self.progress, self.gaits, FACES)
         return frozenset(way[0] for way in ways if stops.intersection(self._landings(color, *way)))

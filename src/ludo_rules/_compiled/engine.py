@@ -9,7 +9,7 @@ from typing import Final
 
 import numpy as np
 
-from ludo_rules._internal import MAX_TOKENS
+from ludo_rules._internal import MAX_TOKENS, MOST_BONUSES
 from ludo_rules._reach import LAPPING, SEVENS, USUAL
 
 from .compiling import called, copy_record, inlined, kernel, spliced
@@ -95,6 +95,7 @@ def _crowd(rules: Record, game: Record, seat: int, place: int) -> int:
 
 _PER_TOKEN: Final = 8
 _ALL_WAYS: Final = (1 << WAYS) - 1
+_FORWARDS: Final = sum(1 << _PER_TOKEN * token for token in range(MAX_TOKENS))
 
 
 @inlined
@@ -119,13 +120,13 @@ def _steps(rules: Record, game: Record, seat: int, count: int) -> int:
 def _among_others(rules: Record, game: Record, seat: int, count: int, steps: int) -> int:
     """Add the kicks to the forward *steps*, and take out what other tokens forbid."""
     gait = _gait(rules, game, seat)
-    if rules.ways > 1:
+    if rules.has_kicks:
         steps |= _kicks(rules, game, seat, gait, count)
-    if rules.blocks or rules.barriers:
+    if steps and (rules.blocks or rules.barriers):
         steps = _past_walls(rules, game, seat, gait, count, steps)
-    if rules.ways > 1 or rules.barriers or not rules.stacking:
+    if steps & ~_FORWARDS or rules.barriers or not rules.stacking:
         steps = _with_room(rules, game, seat, gait, count, steps)
-    if count > 6:
+    if count > 6 or not (rules.clear_start or rules.barriers):
         return steps
     from_start = from_barrier = 0
     for token in range(MAX_TOKENS):
@@ -470,7 +471,7 @@ def _leave(rules: Record, game: Record) -> None:
 
 # Whole plays. They are found depth first, on a stack of plays that are under way.
 
-MOST_STEPS: Final = 7  # A die and six bonuses.
+MOST_STEPS: Final = 1 + MOST_BONUSES
 # Three dice of a bank, in three orders. A die and six bonuses give fewer: 4 ** 7.
 MOST_PLAYS: Final = 3 * (MAX_TOKENS * WAYS) ** 3
 _PARTNERS_STEPS: Final = 32  # In a set of steps for two colours, the partner's begin here.
@@ -484,7 +485,7 @@ PLAY: Final = record_type(
     length="u1",
     done="u1",
     count="u1",  # What the next step spends.
-    left="i4",  # The dice and bonuses to be played: two bits for how many of each count.
+    left="i4",  # The dice and bonuses to be played.
     untried="i4",  # Those of them that the next step has not tried yet.
     steps="i8",  # The set of next steps for this count that have not been tried yet.
     passing="i8",  # The set of next steps by which a token would pass over.
@@ -529,14 +530,20 @@ def list_plays(rules: Record, game: Record, roll: int, room: Record) -> int:
     return max(found, 1)
 
 
+@inlined
+def _one(count: int) -> int:
+    """Return one die or bonus, to add to those left. Each count has two bits, the highest first."""
+    return 1 << 2 * (HOME_BONUS - count)
+
+
 @spliced
 def _search(rules: Record, game: Record, roll: int, room: Record) -> int:
     root = room.stack[0]
     copy_record(root.game, game)
     root.length = root.done = root.steps = root.passing = 0
-    root.left = (1 << 2 * (roll % SECOND_DIE)) + (rules.bank_sixes * game.sixes << 2 * 6)
+    root.left = _one(roll % SECOND_DIE) + rules.bank_sixes * game.sixes * _one(6)
     if rules.dice == 2:
-        root.left += 1 << 2 * (roll // SECOND_DIE)
+        root.left += _one(roll // SECOND_DIE)
     root.untried = root.left
     depth, found, play = 0, 0, root
     while depth >= 0:
@@ -564,12 +571,10 @@ def _search(rules: Record, game: Record, roll: int, room: Record) -> int:
 def _find_steps(rules: Record, play: Record, room: Record) -> bool:
     """Find the steps of the highest count not tried yet that has any. Tell whether one has."""
     game, movable = play.game, _movable_seats(rules, play.game)
-    steps, count = 0, HOME_BONUS + 1
+    steps = count = 0
     while play.untried and not steps:
-        count -= 1
-        if not play.untried >> 2 * count:
-            continue
-        play.untried &= (1 << 2 * count) - 1
+        count = HOME_BONUS - (_lowest(np.int64(play.untried)) >> 1)
+        play.untried &= ~(3 * _one(count))
         for hand in range(3 if play.passing else 1 + rules.moves_partner):
             seat = np.int64(
                 game.turn ^ _PARTNER * hand if hand < 2 else play.movers[0] // MAX_TOKENS
@@ -597,10 +602,10 @@ def _extend(rules: Record, origin: Record, play: Record, step: int, room: Record
     play.sources[length], play.targets[length], play.length = source, target, length + 1
     done = _do(rules, game, seat, count, step % _PARTNERS_STEPS)
 
-    left, play.passing = play.left - (1 << 2 * count), 0
+    left, play.passing = play.left - _one(count), 0
     if length + 1 < MOST_STEPS:
-        left += (rules.capture_steps * (done & CAPTURED) > 0) << 2 * CAPTURE_BONUS
-        left += (rules.home_steps * (done & CAME_HOME) > 0) << 2 * HOME_BONUS
+        left += (rules.capture_steps * (done & CAPTURED) > 0) * _one(CAPTURE_BONUS)
+        left += (rules.home_steps * (done & CAME_HOME) > 0) * _one(HOME_BONUS)
     is_carried = rules.capturer_goes_home and done & CAPTURED
     if done & FINISHED and not is_carried and not _movable_seats(rules, game):
         left = 0
@@ -629,24 +634,32 @@ def _keep(room: Record, found: int, wanted: int) -> int:
 _KEYS: Final[Array] = np.random.default_rng(0).integers(2**56, size=(3 * SEATS + 2, 256))
 
 
-@called
-def merge_plays(room: Record, found: int) -> int:
-    """Sort the plays that are listed by their result, as the fields of *room* say. Return how many.
+@spliced
+def _key(game: Record) -> int:
+    """Return a number for all that a play can change, but not for which token is which."""
+    key = _KEYS[-1, game.turn + 8 * game.sixes] + _KEYS[-2, game.has_captured]
+    for seat in range(SEATS):
+        key += _KEYS[SEATS + seat, game.later_arrivals[seat] ^ 8 * game.finished[seat]]
+        for token in range(MAX_TOKENS):
+            key += _KEYS[seat, game.places[seat, token]]
+    if game.last_moved != NOBODY:
+        seat, token = game.last_moved // MAX_TOKENS, game.last_moved % MAX_TOKENS
+        key += _KEYS[2 * SEATS + seat, game.places[seat, token]]
+    return key  # type: ignore[no-any-return]
 
-    Results are equal if they differ only in which of a colour's tokens is which.
-    """
+
+@called
+def merge_plays(rules: Record, room: Record, found: int) -> int:
+    """Sort the listed plays by their result, as the fields of *room* say. Return how many."""
     results = 0
     for index in range(found):
-        game, key = room.plays[index].game, 0
-        if found > 1:
-            key = _KEYS[-1, game.turn + 8 * game.sixes] + _KEYS[-2, game.has_captured]
-            for seat in range(SEATS):
-                key += _KEYS[SEATS + seat, game.later_arrivals[seat] ^ 8 * game.finished[seat]]
-                for token in range(MAX_TOKENS):
-                    key += _KEYS[seat, game.places[seat, token]]
-            if game.last_moved != NOBODY:
-                seat, token = game.last_moved // MAX_TOKENS, game.last_moved % MAX_TOKENS
-                key += _KEYS[2 * SEATS + seat, game.places[seat, token]]
+        play = room.plays[index]
+        if rules.has_long_plays:
+            key = _key(play.game)
+        else:
+            key = (play.movers[0] // MAX_TOKENS * PLACES + play.sources[0]) * PLACES + play.targets[
+                0
+            ]
         result = 0
         while result < results and room.keys[result] != key:
             result += 1
@@ -740,48 +753,54 @@ def play_out(rules: Record, games: Array, key: int, off_board_chance: float, roo
 
 PASS: Final = MAX_TOKENS
 
-
-@spliced
-def action_of(rules: Record, room: Record, index: int) -> int:
-    """Return the action that stands for a play: its token where that says all, else its index."""
-    if rules.has_long_plays or rules.ways > 1 or rules.always_moves_partner:
-        return index
-    play = room.plays[index]
-    return play.movers[0] % MAX_TOKENS if play.length else PASS  # type: ignore[no-any-return]
+# Which plays of a roll `follow` gives.
+EACH_RESULT: Final = 0  # The first that leads to it.
+EACH_ACTION: Final = 1  # Without its next state, since there may be thousands.
+GIVEN_ACTION: Final = 2  # Or none, if that is illegal.
 
 
 @kernel
-def _fill_successors(
-    rules: Record,
-    games: Array,
-    rolls: Array,
-    first: int,
-    room: Record,
-    parents: Array,
-    actions: Array,
-    after: Array,
-    filled: int,
+def _follow(
+    rules: Record, room: Record, which: int, given: Array, found: Array, first: int, filled: int
 ) -> tuple[int, int]:
-    """Go on from the *first* game while there is room. Return the next game, and the rows filled."""
+    """Go on from the *first* game while there is room. Return the next game and the next row."""
+    (games, rolls, wanted), (parents, actions, after) = given, found
     for parent in range(first, len(games)):
-        results = merge_plays(room, list_plays(rules, games[parent], np.int64(rolls[parent]), room))
-        if filled + results > len(after):
+        plays = list_plays(rules, games[parent], np.int64(rolls[parent]), room)
+        if which == EACH_RESULT:
+            plays = merge_plays(rules, room, plays)
+        if filled + (1 if which == GIVEN_ACTION else plays) > len(parents):
             return parent, filled
-        for result in range(results):
-            index = room.firsts[result]
-            parents[filled], actions[filled] = parent, action_of(rules, room, index)
-            copy_record(after[filled], room.plays[index].game)
-            filled += 1
+        for number in range(plays):
+            action = index = np.int64(room.firsts[number]) if which == EACH_RESULT else number
+            play = room.plays[index]
+            if rules.has_token_actions:
+                action = play.movers[0] % MAX_TOKENS if play.length else PASS
+            if which != GIVEN_ACTION or action == wanted[parent]:
+                parents[filled], actions[filled] = parent, action
+                if which != EACH_ACTION:
+                    copy_record(after[filled], play.game)
+                filled += 1
     return len(games), filled
+
+
+def follow(
+    rules: Record, games: Records, rolls: Array, which: int, wanted: Array = ()
+) -> tuple[Array, Array, Records]:
+    """Return the game, the action and the next state of some plays of each roll, in order."""
+    given = games, np.array(rolls, np.uint8), np.array(wanted, np.intp)
+    room, size = new_room(), len(games) * (1 if which == GIVEN_ACTION else 3)
+    after = np.empty(0 if which == EACH_ACTION else size, GAME)
+    found = np.empty(size, np.intp), np.empty(size, np.intp), after
+    done = filled = 0
+    while done < len(games):
+        done, filled = _follow(rules, room, which, given, found, done, filled)
+        size = filled if done == len(games) else 2 * size
+        for column in found[:2] if which == EACH_ACTION else found:
+            column.resize(size, refcheck=False)
+    return found
 
 
 def successors(rules: Record, games: Records, rolls: Array) -> tuple[Array, Array, Records]:
     """Return the game, the action and the next state of each real choice, in order."""
-    rolls, room, size = np.array(rolls, np.uint8), new_room(), 4 * len(games)
-    rows = np.empty(size, np.intp), np.empty(size, np.intp), np.empty(size, GAME)
-    done = filled = 0
-    while done < len(games):
-        done, filled = _fill_successors(rules, games, rolls, done, room, *rows, filled)
-        for row in rows:
-            row.resize(filled if done == len(games) else 2 * len(row), refcheck=False)
-    return rows
+    return follow(rules, games, rolls, EACH_RESULT)

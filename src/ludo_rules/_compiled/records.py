@@ -5,7 +5,7 @@ A set of seats, tokens or steps is a number with a bit for each member.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import product
+from itertools import combinations_with_replacement, product
 from typing import Any, Final, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
@@ -14,19 +14,27 @@ import numpy.typing as npt
 
 from ludo_rules import (
     MUST_CAPTURE,
-    MUST_ENTER,
+    OFF_BOARD,
     SIX_ARMS,
     YARD,
     Color,
     InvalidRulesetError,
+    Roll,
     Ruleset,
     State,
     new_game,
     opponents,
 )
-from ludo_rules._core.rules import kicks, paths
-from ludo_rules._core.values.dice import lucky_rolls
-from ludo_rules._internal import FACES, MAX_TOKENS, listed
+from ludo_rules._internal import (
+    FACES,
+    MAX_TOKENS,
+    has_long_plays,
+    is_lucky,
+    listed,
+    own_rules,
+    paths,
+    score,
+)
 from ludo_rules._reach import reach_under
 
 Records: TypeAlias = npt.NDArray[np.void]
@@ -106,12 +114,19 @@ def flat(state: State) -> Game:
     places = [[ABSENT] * MAX_TOKENS for _ in COLORS]
     for color, row in state.tokens.items():
         places[color.seat][: len(row)] = [position - YARD for position in row]
+    last_moved, later_arrivals, turns = NOBODY, [NOBODY] * SEATS, [0] * SEATS
+    if state.last_moved:
+        last_moved = MAX_TOKENS * state.last_moved[0].seat + state.last_moved[1]
+    for owner, later in state.later_arrivals.items():
+        later_arrivals[owner.seat] = later.seat
+    for color, count in state.turns.items():
+        turns[color.seat] = count
     return Game(
         places=places,
         turn=state.turn.seat,
         sixes=state.sixes,
         tries=state.tries,
-        last_moved=NOBODY,
+        last_moved=last_moved,
         seated=seats(state.players),
         active=seats(state.active),
         has_captured=seats(state.has_captured),
@@ -119,9 +134,9 @@ def flat(state: State) -> Game:
         finished=_numbered(state.finished),
         resigned=_numbered(state.resigned),
         final_ranking=_numbered(state.final_ranking),
-        later_arrivals=[NOBODY] * SEATS,
-        turns=[0] * SEATS,
-        tied=False,
+        later_arrivals=later_arrivals,
+        turns=turns,
+        tied=state.tied,
     )
 
 
@@ -134,8 +149,10 @@ def state_of(record: Record, rules: Ruleset) -> State:
     """Return the state that a record stands for."""
     game = Game(*(np.asarray(field).tolist() for field in record.item()))
     rows = [[place + YARD for place in row[: rules.tokens_per_player]] for row in game.places]
+    players, (seat, token) = colors_in(game.seated), divmod(game.last_moved, MAX_TOKENS)
+    arrivals = zip(COLORS, game.later_arrivals, strict=True)
     return State(
-        tokens={color: rows[color.seat] for color in colors_in(game.seated)},
+        tokens={color: rows[color.seat] for color in players},
         turn=COLORS[game.turn],
         rules=rules,
         sixes=game.sixes,
@@ -144,6 +161,10 @@ def state_of(record: Record, rules: Ruleset) -> State:
         resigned=_in_order(game.resigned),
         has_captured=colors_in(game.has_captured),
         final_ranking=_in_order(game.final_ranking),
+        turns={color: game.turns[color.seat] for color in players if rules.turn_limit},
+        last_moved=None if game.last_moved == NOBODY else (COLORS[seat], token),
+        later_arrivals={owner: COLORS[later] for owner, later in arrivals if later != NOBODY},
+        tied=bool(game.tied),
     )
 
 
@@ -173,9 +194,17 @@ def _in_order(numbers: list[int]) -> list[Color]:
     return [color for number, color in sorted(zip(numbers, COLORS, strict=True)) if number]
 
 
-def roll_code(high: int, low: int = 0) -> int:
-    """Return the number that stands for one die, or for two."""
-    return high + SECOND_DIE * low
+def roll_code(roll: Roll) -> int:
+    """Return the number that stands for a roll."""
+    if isinstance(roll, tuple):
+        return max(roll) + SECOND_DIE * min(roll)
+    return NO_FACE if roll is OFF_BOARD else roll
+
+
+def roll_of(code: int) -> Roll:
+    """Return the roll that a number stands for."""
+    low, high = divmod(code, SECOND_DIE)
+    return (high, low) if low else high or OFF_BOARD
 
 
 # The options that the engine reads. The others shape a table, or only the opening.
@@ -194,10 +223,11 @@ RULES: Final = record_type(
     home="i8",
     shared_home="?",
     tokens_needed="i8",
-    ways="i8",  # How many of the ways are in use.
+    has_kicks="?",
     has_jumps="?",
     has_obstacles="?",  # Whether other tokens have a say in which steps there are.
     has_long_plays="?",
+    has_token_actions="?",  # Whether its token says which play is meant.
     moves_partner="?",  # Whether a player who has finished does.
     always_moves_partner="?",
     lucky_rolls="i8",
@@ -230,7 +260,7 @@ def rules_record(rules: Ruleset) -> Record:
     """Return the options of *rules*, and the tables that the core gives for them."""
     if (record := _RECORDS.get(rules)) is None:
         if why := refusal(rules):
-            raise InvalidRulesetError(f"{why}: use legal_moves and apply")
+            raise InvalidRulesetError(f"{why}. Use legal_moves and apply")
         record = np.zeros(1, RULES)[0]
         _fill_options(record, rules)
         _fill_places(record, rules)
@@ -241,31 +271,30 @@ def rules_record(rules: Ruleset) -> Record:
 
 def refusal(rules: Ruleset) -> str | None:
     """Say why *rules* cannot be compiled, if they cannot."""
-    own = [
-        r.name for r in (*rules.filters, *rules.extra_rules) if r not in (MUST_CAPTURE, MUST_ENTER)
-    ]
-    names = listed(map(repr, own)) if own else None
-    return names and f"compiled code cannot run your own filters or rules, and these have {names}"
+    if not (own := own_rules(rules)):
+        return None
+    return f"compiled code cannot run your own filters or rules: {listed(map(repr, own))}"
 
 
 def _fill_options(record: Record, rules: Ruleset) -> None:
     for option in _OPTIONS:
-        record[option] = getattr(rules, option, 0) or 0
-    board, partner_tokens = rules.board, getattr(rules, "partner_tokens", "never")
+        record[option] = getattr(rules, option) or 0
+    board, partner_tokens = rules.board, rules.partner_tokens
     record.arms, record.home, record.shared_home = board.arms, board.home - YARD, board.shared_home
     record.tokens_needed = rules.tokens_to_win or rules.tokens_per_player
-    record.ways = WAYS if rules.back_kicks or rules.side_kicks or rules.home_kicks else 1
+    record.has_kicks = rules.back_kicks or rules.side_kicks or rules.home_kicks
     record.has_jumps = bool(rules.jump_squares)
     narrows = rules.blocks or record.barriers or rules.clear_start or not rules.stacking
-    record.has_obstacles = narrows or record.ways > 1
-    bonuses = record.capture_steps or record.home_steps
-    record.has_long_plays = rules.dice == 2 or record.bank_sixes or bonuses
+    record.has_obstacles = narrows or record.has_kicks
+    record.has_long_plays = has_long_plays(rules)
     record.moves_partner = partner_tokens != "never"
     record.always_moves_partner = partner_tokens == "always"
-    lucky = [roll if isinstance(roll, tuple) else [roll] for roll in lucky_rolls(rules)]
-    record.lucky_rolls = sum(1 << roll_code(*dice) for dice in lucky)
+    has_more = record.has_long_plays or record.has_kicks or record.always_moves_partner
+    record.has_token_actions = not has_more
+    rolls = FACES if rules.dice == 1 else combinations_with_replacement(FACES[::-1], 2)
+    record.lucky_rolls = sum(1 << roll_code(roll) for roll in rolls if is_lucky(rules, roll))
     record.earns_roll = CAPTURED * rules.capture_bonus | CAME_HOME * rules.home_bonus
-    kept = [CAPTURED if rule == MUST_CAPTURE else ENTERED for rule in rules.filters]
+    kept = [CAPTURED if rule == MUST_CAPTURE else ENTERED for rule in dict.fromkeys(rules.filters)]
     kept = [FULL] * (rules.dice == 2) + kept
     record.filters[: len(kept)] = kept
 
@@ -277,11 +306,7 @@ def _fill_places(record: Record, rules: Ruleset) -> None:
     for position in board.positions:
         place = position - YARD
         record.to_go[place] = board.steps_to_go(position)
-        record.scores[place] = (
-            2 * board.home
-            if position == board.home
-            else max(0, board.home - board.steps_to_go(position))
-        )
+        record.scores[place] = score(rules, position)
         record.is_home[place] = board.is_home(position)
         record.is_on_track[place] = board.square(Color.RED, position) is not None
         record.is_cell[place] = board.cell(Color.RED, position) is not None
@@ -307,22 +332,21 @@ def _fill_places(record: Record, rules: Ruleset) -> None:
 
 def _fill_steps(record: Record, rules: Ruleset) -> None:
     reach = reach_under(rules)
-    bonuses = {CAPTURE_BONUS: record.capture_steps, HOME_BONUS: record.home_steps}
+    bonuses = {CAPTURE_BONUS: rules.capture_steps, HOME_BONUS: rules.home_steps}
     for gait, position in product(reach.gaits, reach.progress):
         ways = {
             die: [("", reach.forward(position, die, gait)), *reach.kicks(position, die, gait)]
             for die in FACES
         }
         for count, pips in bonuses.items():
-            if pips and position != YARD:
-                ways[count] = [("", paths.forward_path(rules, position, int(pips), laps=False))]
+            ways[count] = [("", paths.bonus_path(rules, position, pips))]
         for count, named in ways.items():
             for way, (name, path) in enumerate(named):
                 step = gait, count, position - YARD, way
                 places = [at - YARD for at in path]
                 record.targets[step] = places[-1] if path else 0
-                if name == "side_kick":
-                    record.between[step] = kicks._crossings(rules.board)[path[-2]].between - YARD
+                if name == "side_kick" and (across := paths.crossing(rules.board, path[-2])):
+                    record.between[step] = across.between - YARD
                 for place in places:
                     # A block in a column bars only a path that ends on it.
                     if record.barriers or record.is_on_track[place] or place == places[-1]:

@@ -92,7 +92,7 @@ class Episode:
             moves = legal_moves(state, roll)
             forced = forced_move(moves)
             if forced is None:
-                self.roll, self.moves = roll, in_order(moves, state.rules)
+                self.roll, self.moves = roll, in_order(moves, state)
                 return
             self.state = apply(state, forced)
 

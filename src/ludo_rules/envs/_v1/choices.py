@@ -6,7 +6,7 @@ from typing import Final, TypeAlias, TypeVar
 import numpy as np
 import numpy.typing as npt
 
-from ludo_rules import Move, Ruleset
+from ludo_rules import Move, Ruleset, State
 from ludo_rules._internal import MAX_TOKENS, distinct
 
 Mask: TypeAlias = npt.NDArray[np.int8]
@@ -24,17 +24,17 @@ def action_count(rules: Ruleset) -> int:
     return MAX_TOKENS * _WAYS if adds_moves else MAX_TOKENS
 
 
-def in_order(moves: Iterable[SomeMove], rules: Ruleset) -> tuple[SomeMove, ...]:
+def in_order(moves: Iterable[SomeMove], state: State) -> tuple[SomeMove, ...]:
     """Return a move for each real choice, those of the leading token first.
 
     A token's number plays no part, so a policy need not learn the same thing for each.
     """
-    to_go = rules.board.steps_to_go
+    to_go = state.rules.board.steps_to_go
 
     def order(move: Move) -> list[tuple[int, ...]]:
         return [(to_go(s.source), s.source, to_go(s.target), s.target) for s in move.steps]
 
-    return tuple(distinct(sorted(moves, key=order)))
+    return tuple(distinct(state, sorted(moves, key=order)))
 
 
 def narrowed(choices: tuple[SomeMove, ...], action: int, actions: int) -> tuple[SomeMove, ...]:

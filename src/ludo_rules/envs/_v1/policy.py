@@ -43,7 +43,7 @@ class _PolicyBot:
         return getattr(self.policy, "__name__", "policy")
 
     def __call__(self, state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
-        choices, actions = in_order(moves, state.rules), action_count(state.rules)
+        choices, actions = in_order(moves, state), action_count(state.rules)
         while len(choices) > 1:
             answer = self.policy(
                 observe(state, state.turn, choices), mask_of(len(choices), actions)
