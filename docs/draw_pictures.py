@@ -143,12 +143,56 @@ def danish() -> str:
     return _choosing(state, 3, caption)
 
 
+def banked() -> str:
+    """Draw two 6s in the bank, and the roll that plays them."""
+    tokens = {"red": [3, 27, YARD, YARD], "yellow": [7, 18, YARD, YARD]}
+    state = State(tokens=tokens, turn="red", rules=variants.BANKED, sixes=2)
+    return _choosing(state, 3, "Red plays two kept 6s and the 3, in any order.")
+
+
+def two_colors() -> str:
+    """Draw a turn in which tokens of two colours can move."""
+    tokens = {
+        "red": [14, YARD, YARD, HOME],
+        "green": [31, 12, YARD, YARD],
+        "yellow": [3, YARD, YARD, YARD],
+        "blue": [19, HOME, YARD, YARD],
+    }
+    state = State(tokens=tokens, turn="red", rules=variants.TWO_COLORS)
+    names = {"red": "Ada", "yellow": "Ada", "green": "Femi", "blue": "Femi"}
+    caption = "Ada may play each die with a red token or a yellow one."
+    moves = legal_moves(state, (4, 2))
+    return to_svg(state, moves=moves, viewer="red", names=names, caption=caption)
+
+
+def points() -> str:
+    """Draw the scores, and the turns that are left."""
+    tokens = {"red": [HOME, 27, 9, 0], "yellow": [44, 23, 5, 13]}
+    turns = {"red": 20, "yellow": 20}
+    return _choosing(State(tokens=tokens, turn="red", rules=variants.POINTS, turns=turns), 4)
+
+
+def spanish() -> str:
+    """Draw a barrier, and the bonus for a capture."""
+    tokens = {
+        "red": [10, 31, 66, YARD],
+        "green": [49, 23, YARD, YARD],
+        "yellow": [28, 28, 47, YARD],
+        "blue": [7, 71, YARD, YARD],
+    }
+    state = State(tokens=tokens, turn="red", rules=variants.SPANISH)
+    choice = Choice(state, legal_moves(state, 3)).pick(0)
+    caption = "Red has captured, and now moves a token 20 squares. Yellow has a barrier."
+    return to_svg(state, choice=choice, viewer="red", caption=caption)
+
+
 def _choosing(state: State, roll: Roll, caption: str = "") -> str:
     return to_svg(state, moves=legal_moves(state, roll), viewer="red", caption=caption)
 
 
 _RULES = (board, opening, block, capture, safe)
 _GAMES = (five, six, capture_first, ghanaian, nigerian, jamaican, german, danish)
+_GAMES += (banked, two_colors, points, spanish)
 PICTURES = {f"{draw.__name__}.svg": draw for draw in (*_RULES, *_GAMES)}
 
 if __name__ == "__main__":

@@ -129,6 +129,62 @@ FRENCH = {
     ),
     "rule.filter": "La règle maison « {name} » interdit certains coups.",
     "rule.extra_rule": "La règle maison « {name} » s'applique.",
+    "rule.early_turn": "Un pion entre dans sa colonne {steps} cases après sa case de départ.",
+    "rule.entry_roll": "Un {rolls} fait sortir un pion de l'écurie.",
+    "rule.moving_anticlockwise": (
+        "Un pion avance du nombre obtenu, dans le sens antihoraire. Qui peut jouer doit jouer."
+    ),
+    "rule.six_counts_seven": "Quand l'écurie d'un joueur est vide, un 6 fait avancer de 7.",
+    "rule.two_to_a_cell": "Une case porte au plus deux pions.",
+    "rule.barriers": (
+        "Deux pions de même couleur sur une case font un barrage, que personne ne franchit, pas "
+        "même son propriétaire."
+    ),
+    "rule.opening_barriers": "Sur un 6, qui peut ouvrir un de ses barrages doit le faire.",
+    "rule.jump_squares.stars": (
+        "Un pion qui s'arrête sur une étoile saute à la suivante, ou de la dernière à l'arrivée."
+    ),
+    "rule.capture_to_start": "S'arrêter sur un pion adverse le renvoie sur sa case de départ.",
+    "rule.safe_squares.stars": "Aucune prise n'a lieu sur une étoile.",
+    "rule.safe_squares.globes": "Aucune prise n'a lieu sur un globe.",
+    "rule.safe_squares.circles": "Aucune prise n'a lieu sur une case marquée d'un cercle.",
+    "rule.entering_captures": (
+        "Un pion qui sort sur deux pions de couleurs différentes prend l'adversaire arrivé le "
+        "dernier, bien que la case soit un refuge."
+    ),
+    "rule.capture_steps": "Une prise donne un bonus : un pion en jeu, au choix, avance de {steps}.",
+    "rule.home_steps": (
+        "L'arrivée d'un pion donne un bonus : un pion en jeu, au choix, avance de {steps}."
+    ),
+    "rule.bank_sixes": (
+        "Un 6 ne se joue pas aussitôt : on le garde. Le prochain autre lancer se joue avec les 6 "
+        "gardés, dans l'ordre voulu."
+    ),
+    "rule.bank_is_lost": "Un troisième 6 de suite met fin au tour, et les 6 gardés sont perdus.",
+    "rule.third_six_returns": (
+        "Un troisième 6 renvoie aussi à l'écurie le dernier pion joué, sauf s'il est dans sa "
+        "colonne ou à l'arrivée."
+    ),
+    "rule.partner_tokens_once_finished": (
+        "Un joueur qui a fini continue de lancer, et joue les pions de son partenaire."
+    ),
+    "rule.partner_tokens_always": (
+        "Chaque dé peut faire avancer un pion de l'une ou l'autre couleur de l'équipe."
+    ),
+    "rule.points": (
+        "Un pion marque un point par case parcourue depuis son départ, et {points} points à "
+        "l'arrivée."
+    ),
+    "rule.turn_limit": (
+        "La partie finit aussi quand les tours sont épuisés. Chaque joueur en a {turns}."
+    ),
+    "rule.most_points_win": (
+        "Le meilleur score gagne alors, et les scores égaux se partagent la victoire."
+    ),
+    "rule.nearest_wins": (
+        "Le joueur à qui il reste le moins de cases gagne alors, et les ex æquo se partagent la "
+        "victoire."
+    ),
     "house.must_capture": "Qui peut prendre doit prendre.",
     "house.must_enter": "Qui peut sortir un pion de l'écurie doit le faire.",
     "sentence.deeds": "{player} {deeds}.",
@@ -145,7 +201,6 @@ FRENCH = {
     "sentence.withdrawn.plain": "Cela renvoie {tokens} à l'écurie.",
     "sentence.all_home": "Tous les pions du camp {color} sont arrivés.",
     "sentence.scores": "Score : {scores}.",
-    "sentence.last_turn": "C'était le dernier tour.",
     "sentence.winner.you": "Vous avez gagné.",
     "sentence.winners.you": "Vous et {others} avez gagné.",
     "sentence.tie": "{winners} finissent en tête à égalité.",
@@ -214,7 +269,7 @@ FRENCH = {
     "distance.many": "{count} cases",
     "score": "{player} {score}",
     "score.you": "vous {score}",
-    "cause.blocked.you": "votre propre barrage vous bloque",
+    "cause.blocked.you": "vos pions font barrage",
     "cause.cell_full": "la case porte déjà deux pions",
     "cause.filtered.plain": "une règle maison l'interdit",
     "cause.needs_roll": "il faut un {rolls} pour sortir de l'écurie",
@@ -299,6 +354,25 @@ FRENCH = {
     "refusal.pass_with_target": "passer ne déplace aucun pion et n'a donc pas de destination",
     "refusal.not_listed": "le pion {token} de {player} ne peut pas avancer de {roll}",
     "refusal.not_a_move": "{value} n'est pas un coup",
+    "refusal.no_such_color": "{player} joue les pions de {colors}, et non ceux de {color}",
+    "refusal.banked": "le 6 de {player} est gardé, et se joue avec le prochain lancer",
+    "refusal.needs_entry_roll": (
+        "le pion {token} de {player} est dans l'écurie : il faut un {needs}, pas un {roll}"
+    ),
+    "refusal.bonus_from_yard": (
+        "le pion {token} de {player} est dans l'écurie et ne peut pas jouer un bonus"
+    ),
+    "refusal.cell_full": (
+        "le pion {token} de {player} ne peut pas avancer de {roll} : la case porte déjà deux pions"
+    ),
+    "refusal.must_open_barrier": (
+        "le pion {token} de {player} ne peut pas avancer de {roll} : le pion {other_token} doit "
+        "ouvrir son barrage"
+    ),
+    "refusal.play_unfinished": "{player} peut encore jouer un {left} et ne peut donc pas s'arrêter",
+    "refusal.no_further_step": "le coup de {player} finit après {steps} pas et n'en a pas d'autre",
+    "refusal.banked.you": "votre 6 est gardé, et se joue avec le prochain lancer",
+    "refusal.no_further_step.you": "votre coup finit après {steps} pas et n'en a pas d'autre",
     "refusal.not_your_turn.you": "c'est à {turn} de jouer, pas à vous",
     "refusal.roll_pending.you": "vous avez déjà lancé et devez d'abord jouer ce lancer",
     "refusal.no_roll.you": "vous devez lancer avant de jouer",
@@ -312,9 +386,14 @@ FRENCH = {
     "picture.to_roll": "à {player} de lancer",
     "picture.to_play": "à {player} de jouer un {roll}",
     "picture.to_play_two": "à {player} de jouer un {high} et un {low}",
+    "picture.to_play_three": "à {player} de jouer deux 6 et un {roll}",
+    "picture.to_play_bonus": "à {player} de jouer un bonus de {steps}",
     "picture.off_board": "le dé de {player} est sorti du plateau",
     "picture.won": "{player} a gagné",
     "picture.team_won": "{players} ont gagné",
+    "picture.tie": "{players} finissent en tête à égalité",
+    "picture.turns_left": "tours restants : {count}",
+    "picture.bank": "6 gardés : {count}",
     "picture.sixes": "6 de suite : {count}",
     "picture.tries": "essais utilisés : {count}",
     "picture.last_roll": "dernier lancer : {roll}",
@@ -324,6 +403,9 @@ FRENCH = {
     "picture.tag.to_play": "à jouer",
     "picture.tag.off_board": "dé sorti",
     "picture.tag.winner": "gagnant",
+    "picture.tag.tie": "égalité",
+    "picture.tag.bonus": "bonus",
+    "picture.tag.score": "score",
     "picture.tag.finished": "a fini",
     "picture.tag.resigned": "abandon",
     "picture.tag.must_capture": "doit prendre",
@@ -355,6 +437,7 @@ FRENCH = {
     "picture.ask.token": "Choisissez un pion.",
     "picture.ask.target": "Choisissez sa destination.",
     "picture.ask.die": "Choisissez le dé à jouer.",
+    "picture.ask.bonus": "Choisissez le pion qui avance de {steps}.",
     "picture.letter.red": "R",
     "picture.letter.green": "V",
     "picture.letter.yellow": "J",

@@ -23,7 +23,7 @@ from ludo_rules.referee import DieRoll
 from ludo_rules.view import HUES, Choice, Layout
 from ludo_rules.words import ENGLISH, tell
 
-SIDE, BAR = 680, 84  # Pixels: the board's width, and the height of the text under it.
+SIDE, BAR = 680, 96  # Pixels: the board's width, and the height of the text under it.
 FPS = 60
 INK, PAPER, GROUND, GOLD, SLATE = "#232a3b", "#fffdf7", "#ddd5c4", "#b8954a", "#6f7a94"
 
@@ -33,7 +33,9 @@ Frames = Iterator[None]  # Whatever takes time is a generator that yields once a
 
 class Game:
     def __init__(self, state: ludo.State, you: ludo.Color, seed: int | None = None) -> None:
-        self.state, self.you, self.layout = state, you, Layout(state.rules.board, viewer=you)
+        self.state, self.layout = state, Layout(state.rules.board, viewer=you)
+        rivals, has_both = ludo.opponents(state, you), state.rules.partner_tokens == "always"
+        self.yours = [c for c in state.players if c not in rivals] if has_both else [you]
         self.dice, self.rng = ludo.Dice(seed), random.Random(0)
         self.cell = SIDE / self.layout.width
         self.spots = self.spots_in(state)  # From here on, only events move these.
@@ -46,15 +48,18 @@ class Game:
         stacks = self.layout.stacks(state)
         return {piece: Vector2(point) for point, stack in stacks.items() for piece in stack}
 
+    def told(self, what: object) -> str:
+        return tell(what, state=self.state, you=self.yours)
+
     def play(self) -> Frames:
         while not self.state.is_over:
-            if self.state.turn == self.you:
+            if self.state.turn in self.yours:
                 self.status = "Your turn: click to roll."
                 yield from self.click()
             roll = self.dice.throw(self.state.rules)
-            self.status, self.news = tell(DieRoll(player=self.state.turn, roll=roll)), ""
+            self.status, self.news = self.told(DieRoll(player=self.state.turn, roll=roll)), ""
             moves = ludo.legal_moves(self.state, roll)
-            if self.state.turn == self.you and not ludo.forced_move(moves):
+            if self.state.turn in self.yours and not ludo.forced_move(moves, self.state):
                 move, shown = yield from self.choose(Choice(self.state, moves))
             else:
                 yield from pause(0.5)
@@ -71,7 +76,8 @@ class Game:
             for event in choice.events[shown:]:
                 yield from self.animate(event)
             shown, self.spots = len(choice.events), self.spots_in(choice)
-            self.choice, self.news = choice, ENGLISH[f"picture.ask.{choice.question}"]
+            question = ENGLISH[f"picture.ask.{'bonus' if choice.bonus else choice.question}"]
+            self.choice, self.news = choice, question.format(steps=choice.bonus)
             while (answered := self.answer(choice, (yield from self.click()))) is choice:
                 pass
             self.choice, choice = None, answered
@@ -85,16 +91,16 @@ class Game:
             faces = (face for face, middle in self.buttons() if middle.distance_to(point) < 0.6)
             return choice.pick(face) if (face := next(faces, None)) else choice
         if choice.question == "target":
-            target = self.layout.position_at(self.you, (point.x, point.y))
+            target = self.layout.position_at(choice.steps[0].color, (point.x, point.y))
             return choice.pick(target) if target in choice.options else choice
         for color, token in self.layout.tokens_at(choice, (point.x, point.y)):
-            if color == self.you and any(step.token == token for step in choice.steps):
-                return choice.pick(token)
-            if color == self.you and not choice.picks:
+            if any((step.color, step.token) == (color, token) for step in choice.steps):
+                return choice.pick((color, token))
+            if color in self.yours and not choice.taken:
                 try:
-                    ludo.find_move(self.state, choice.moves[0].throw, token)
+                    ludo.find_move(self.state, choice.moves[0].throw, token, color=color)
                 except ludo.IllegalMoveError as refusal:
-                    self.news = tell(refusal)
+                    self.news = self.told(refusal)
         return choice
 
     def buttons(self) -> list[tuple[int, Vector2]]:
@@ -110,8 +116,8 @@ class Game:
         return self.clicked
 
     def animate(self, event: ludo.Event) -> Frames:
-        if not isinstance(event, ludo.TurnChanged):
-            self.news = tell(event, state=self.state)
+        if not isinstance(event, ludo.TurnChanged | ludo.ScoreChanged):
+            self.news = self.told(event)
         match event:
             case ludo.Moved(player, token):
                 yield from self.slide((player, token), self.layout.path(event), seconds=0.12)
@@ -121,7 +127,7 @@ class Game:
                 | ludo.Withdrawn(player, token)
             ):
                 yield from self.slide((player, token), self.layout.path(event), seconds=0.5)
-            case ludo.Passed() | ludo.ExtraRoll():
+            case ludo.Passed() | ludo.ExtraRoll() | ludo.BonusEarned():
                 yield from pause(0.5)
 
     def slide(self, piece: Piece, path: Sequence[tuple[float, float]], seconds: float) -> Frames:
@@ -142,6 +148,7 @@ def paint_board(game: Game) -> pygame.Surface:
     layout, rules, cell = game.layout, game.state.rules, game.cell
     board = pygame.Surface((SIDE, layout.height * cell + BAR))
     board.fill(INK)
+    font = pygame.font.Font(None, 17)
     board.fill(GROUND, (0, 0, SIDE, board.get_height() - BAR))
     for point, tile in layout.tiles(rules).items():
         hue = pygame.Color(HUES[tile.color] if tile.color else PAPER)
@@ -149,7 +156,13 @@ def paint_board(game: Game) -> pygame.Surface:
         corners = [Vector2(corner) * cell for corner in layout.outline(point)]
         pygame.draw.polygon(board, hue.lerp(PAPER, fade), corners)
         pygame.draw.aalines(board, GROUND, True, corners)
-        if tile.safe or tile.square in rules.jump_squares:
+        if tile.number:
+            number = font.render(str(tile.number), True, SLATE if tile.kind == "track" else INK)
+            corner = min(corners, key=Vector2(board.get_width() / 2).distance_to)
+            board.blit(number, number.get_rect(center=corner.lerp(Vector2(point) * cell, 0.42)))
+        if tile.safe and tile.number:
+            pygame.draw.circle(board, PAPER if tile.color else GOLD, Vector2(point) * cell, 8, 3)
+        elif tile.safe or tile.square in rules.jump_squares:
             rays = (Vector2(0, -0.16 if n % 2 else -0.34).rotate(36 * n) for n in range(10))
             ink = PAPER if tile.color else GOLD if tile.safe else SLATE
             pygame.draw.polygon(board, ink, [(ray + point) * cell for ray in rays])
@@ -164,7 +177,7 @@ def paint(screen: pygame.Surface, game: Game, font: pygame.font.Font) -> None:
 
     cell, choice = game.cell, game.choice
     steps = choice.steps if choice else ()
-    ringed = {(step.player, step.token) for step in steps}
+    ringed = {(step.color, step.token) for step in steps}
     crowds = defaultdict(list)
     for piece, spot in game.spots.items():
         crowds[tuple(spot)].append(piece)
@@ -178,14 +191,29 @@ def paint(screen: pygame.Surface, game: Game, font: pygame.font.Font) -> None:
                 pygame.draw.circle(screen, fill, middle, radius * size)
             write(color[0].upper() + str(token), middle, size / 55)
     for step in steps if choice and choice.question != "token" else ():
-        middle = Vector2(game.layout.point(step.player, step.target)) * cell
+        middle = Vector2(game.layout.point(step.color, step.target)) * cell
         pygame.draw.circle(screen, INK, middle, 0.57 * cell, width=5)
     for face, middle in game.buttons():
         for fill, radius in (INK, 0.6), (PAPER, 0.5):
             pygame.draw.circle(screen, fill, middle * cell, radius * cell)
         write(str(face), middle * cell, cell / 36, INK)
-    write(game.status, Vector2(SIDE / 2, screen.get_height() - 0.68 * BAR), 1)
-    write(game.news, Vector2(SIDE / 2, screen.get_height() - 0.3 * BAR), 0.8)
+    for color, score in game.state.scores.items():
+        slots = [Vector2(game.layout.point(color, ludo.YARD, token)) for token in (0, 3)]
+        write(str(score), (slots[0] + slots[1]) / 2 * cell, 2, INK)
+    write(standing(game.state), Vector2(SIDE / 2, screen.get_height() - 0.86 * BAR), 0.7)
+    write(game.status, Vector2(SIDE / 2, screen.get_height() - 0.55 * BAR), 1)
+    write(game.news, Vector2(SIDE / 2, screen.get_height() - 0.22 * BAR), 0.8)
+
+
+def standing(state: ludo.State) -> str:
+    """Say what the board does not show: the bank, and the turns that are left."""
+    notes = []
+    if state.rules.bank_sixes and state.sixes:
+        notes.append(ENGLISH["picture.bank"].format(count=state.sixes))
+    if state.rules.turn_limit and not state.is_over:
+        left = state.rules.turn_limit - state.turns[state.turn]
+        notes.append(ENGLISH["picture.turns_left"].format(count=left))
+    return "   ".join(notes)
 
 
 def run(game: Game) -> None:

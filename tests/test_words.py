@@ -1,4 +1,5 @@
 import json
+import pickle
 import re
 from pathlib import Path
 from typing import get_args
@@ -16,6 +17,7 @@ from ludo_rules.view import to_svg, to_text
 from ludo_rules.words import ENGLISH, catalogue_faults, tell
 
 from .core.table import board, complaint, on
+from .view.helpers import moments
 
 NAMES = {"red": "Ama", "yellow": "{Kofi}"}
 FRENCH_OF_0_2 = json.loads((Path(__file__).parent / "data" / "french-0.2.json").read_bytes())
@@ -84,6 +86,13 @@ EVENTS = {
     ludo.ExtraRoll("red", ["six", "home"]): ("Ama rolls again.", "You roll again."),
     ludo.ExtraRoll("red", ["another_try"]): ("Ama tries again.", "You try again."),
     ludo.TurnChanged("red"): ("It is Ama's turn.", "It is your turn."),
+    ludo.Passed("red", "banked"): ("Ama keeps the 6 for later.", "You keep the 6 for later."),
+    ludo.BonusEarned("red", 20, "capture"): ("Ama earns a bonus of 20.", "You earn a bonus of 20."),
+    ludo.ScoreChanged("red", 57): ("Score: Ama 57.", "Score: you 57."),
+    Placed("red", 0, YARD, 0, "capture_to_start"): (
+        "That puts Ama's token back on the start.",
+        "That puts your token back on the start.",
+    ),
     ludo.Finished("red"): ("Ama finishes.", "You finish."),
     ludo.Resigned("red"): ("Ama resigns.", "You resign."),
     ludo.GameOver(["red"], []): ("Ama won.", "You won."),
@@ -130,6 +139,12 @@ NOTHING = ludo.MoveFilter("nothing", lambda state, moves: [])
         (board(red=[55]), 3, "the roll is too high to get home"),
         (board(), 3, "it takes a 6 to leave the yard"),
         (board(Ruleset(one_to_start=True)), 3, "it takes a 1 or a 6 to leave the yard"),
+        (board(variants.SPANISH), 3, "it takes a 5 to leave the yard"),
+        (
+            board(variants.SPANISH, red=[5, 71, 71, 71], green=[58], yellow=[41]),
+            2,
+            "the square already holds two tokens",
+        ),
         (board(variants.GERMAN, red=[40, 43]), 3, "a token of the same colour is in the way"),
         (board(Ruleset(filters=[NOTHING])), 6, "a house rule forbids it"),
     ],
@@ -219,6 +234,105 @@ def test_a_move_is_told_by_how_far_it_goes_and_what_comes_of_it(state, roll, dee
     assert tell(ludo.legal_moves(state, roll)[-1], state=state, you="red") == f"You {deeds}."
 
 
+TWO_COLORS = board(variants.TWO_COLORS, red=[3], green=[], yellow=[YARD, 3], blue=[])
+
+
+@pytest.mark.parametrize(
+    ("state", "roll", "sentence"),
+    [
+        (board(variants.BANKED), 6, "You keep the 6 for later and roll again."),
+        (board(variants.BANKED, sixes=2), 6, "You lose all three 6s and the turn."),
+        (board(variants.BANKED, red=[1, 56, 56, 56], sixes=2), 3, "You move a token 15 squares."),
+        (
+            board(variants.SPANISH, red=[1, 71, 71, 71]),
+            6,
+            "You move a token 7 squares and roll again.",
+        ),
+        (
+            board(variants.SPANISH, red=[10], yellow=[47]),
+            3,
+            "You move a token 3 squares, capture yellow's token, "
+            "earn a bonus of 20 and move the same token 20 squares.",
+        ),
+        (
+            board(variants.SPANISH, red=[70]),
+            1,
+            "You move a token 1 square, bring it home "
+            "and earn a bonus of 10 that cannot be played.",
+        ),
+        (
+            board(variants.SPANISH, red=[9], sixes=2, last_moved=("red", 0)),
+            6,
+            "You lose the turn for a third 6 in a row "
+            "and send the token that moved last back to the yard.",
+        ),
+        (
+            board(variants.POINTS, red=[2, 56, 56, 56], yellow=[30, 1, 0, 0]),
+            2,
+            "You move a token 2 squares, capture yellow's token and roll again. "
+            "Score: you 340 and yellow 1.",
+        ),
+        (TWO_COLORS, (5, 2), "You move a red token 7 squares."),
+    ],
+)
+def test_a_longer_play_is_told_as_one_sentence(state, roll, sentence):
+    assert tell(ludo.legal_moves(state, roll)[0], state=state, you="red") == sentence
+
+
+def test_a_pass_names_the_reader_whose_tokens_are_in_the_way():
+    state = board(ludo.LUDU, red=[2], yellow=[on(4, "yellow")] * 2)
+    told = tell(ludo.Pass(player="red", roll=3), state=state, you="yellow")
+    assert told == "red cannot move (blocked by your tokens)."
+
+
+def test_the_thrower_moves_a_partners_token():
+    move = ludo.find_move(
+        TWO_COLORS, (5, 2), 1, color="yellow", then=[{"token": 0, "color": "red"}]
+    )
+    assert tell(move, state=TWO_COLORS, with_roll=True) == (
+        "red rolls a 5 and a 2, moves a yellow token 5 squares and moves a red token 2 squares."
+    )
+    assert tell(move, numbered=True) == (
+        "red moves token 1 of yellow from 3 to 8 and moves token 0 from 3 to 5."
+    )
+    assert tell(ludo.Finished("yellow"), state=TWO_COLORS) == "All the yellow tokens are home."
+
+
+def test_one_person_with_two_colours_wins_alone():
+    over = ludo.events_for(TWO_COLORS, ludo.Resign(player="green"))[-1]
+    assert tell(over, names={"red": "Ada", "yellow": "Ada"}) == "Ada won."
+    assert tell(over, you=["red", "yellow"]) == "You won."
+
+
+@pytest.mark.parametrize("players", [["red", "yellow"], ["red", "green", "yellow", "blue"]])
+def test_a_tie_is_told_as_a_tie(players):
+    rows = {color: [9 if color in ("red", "yellow") else 1, 0, 0, 0] for color in players}
+    state = board(variants.POINTS, **rows)
+    (entry,) = Match.start(state).end(version=0).since(0)
+    assert (
+        tell(entry, state=state) == "The host ends the game. red and yellow tied for first place."
+    )
+    assert tell(entry.events, state=state, you="yellow") == "You tied with red for first place."
+
+
+def test_what_a_host_does_is_told():
+    state = board(red=[4, 9])
+    match = Match.start(state).roll("red", 3, given=True, version=0).amend(state, version=1)
+    match = match.amend(board(red=[YARD, 12], turn="yellow"), version=2)
+    assert [tell(entry, state=state, you="red") for entry in match.since(0)] == [
+        "You roll a 3. The host chose this roll.",
+        "The host calls for a new roll.",
+        "The host changes the game. The host puts your token in its yard. "
+        "The host puts your token 3 squares further on. It is yellow's turn.",
+    ]
+
+
+def test_the_english_catalogue_can_be_pickled_but_not_changed():
+    assert pickle.loads(pickle.dumps(ENGLISH)) == ENGLISH
+    with pytest.raises(TypeError):
+        ENGLISH["deed.roll"] = ""
+
+
 def refused(*args):
     with pytest.raises(ludo.IllegalMoveError) as caught:
         ludo.find_move(*args)
@@ -303,6 +417,17 @@ def test_a_catalogue_written_for_0_2_speaks_as_it_did():
     assert tell(ludo.find_move(state, 3, 0), catalogue=FRENCH, **options) == (
         "Vous faites un 3, avancez un pion de 3 cases, amenez ce pion à l'arrivée et rejouez."
     )
+
+
+@pytest.mark.parametrize("name", list(variants.ALL)[:10])
+def test_a_catalogue_of_0_2_leaves_no_english_in_its_games(name):
+    wordless = dict.fromkeys(FRENCH_OF_0_2, "§") | {"sentence.deeds": "§{deeds}"}
+    wordless |= {key: "{first}§{last}" for key in wordless if key.startswith("list.")}
+    wordless["sentence.more"] = "{first}§{last}"
+    said = list(variants.ALL[name].describe(catalogue=wordless))
+    for state, moves in moments(variants.ALL[name], every=7):
+        said += [tell(move, state=state, you=state.turn, catalogue=wordless) for move in moves]
+    assert set("".join(said)) == {"§"}
 
 
 def test_a_catalogue_may_translate_a_rule_of_your_own():
@@ -412,8 +537,10 @@ def test_a_change_of_turn_is_told_if_there_is_nothing_else():
 
 def test_a_catalogue_may_tell_one_winner_from_two():
     catalogue = {"sentence.winner": "{winners} wins.", "sentence.winners": "{winners} win."}
-    told = [tell(ludo.GameOver(won, []), catalogue=catalogue) for won in (["red"], ["red", "blue"])]
-    assert told == ["red wins.", "red and blue win."]
+    told = [
+        tell(ludo.GameOver(won, []), catalogue=catalogue) for won in (["red"], ["red", "yellow"])
+    ]
+    assert told == ["red wins.", "red and yellow win."]
 
 
 def test_a_forfeited_six_needs_no_further_cause():

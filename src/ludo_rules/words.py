@@ -9,28 +9,44 @@ call. What it lacks is said in `ENGLISH`.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from inspect import signature
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any, Final, NamedTuple
 
 import ludo_rules as ludo
 from ludo_rules import OFF_BOARD, YARD, Color, Event, IllegalMoveError, LudoError, Reason, State
-from ludo_rules._core.words.english import ENGLISH
+from ludo_rules._core.words import english
 from ludo_rules._core.words.wording import (
+    Either,
     Phrase,
     Wording,
     checked_catalogue,
     fields_of,
     phrase,
 )
-from ludo_rules._internal import check_state, checked_color, did_you_mean, items_of, listed, quote
+from ludo_rules._internal import (
+    Frozen,
+    check_state,
+    checked_color,
+    dice_of,
+    did_you_mean,
+    entry_rolls,
+    items_of,
+    listed,
+    movable_colors,
+    partner,
+    quote,
+)
 
 __all__ = ["ENGLISH", "catalogue_faults", "tell"]
 
+ENGLISH: Final[Mapping[str, str]] = Frozen(dict(english.ENGLISH))
+
 _PLAIN_KEYS: Final = [key for key in ENGLISH if key.endswith(".plain")]
 _KICKS: Final = ("back_kick", "side_kick", "home_kick")
+_LAST_WORDS: Final = {"score_changed": 1, "game_over": 2}
 # Of the reasons that a player's tokens give, the most telling comes first.
 _CAUSES: Final = (
-    *(Reason.BLOCKED, Reason.FILTERED, Reason.OWN_TOKEN),
+    *(Reason.BLOCKED, Reason.CELL_FULL, Reason.FILTERED, Reason.OWN_TOKEN),
     *(Reason.OVERSHOOTS, Reason.NEEDS_ENTRY_ROLL),
 )
 
@@ -123,7 +139,7 @@ class _Story:
 
     def deed(self, player: Color, key: str, /, **fields: object) -> None:
         """Add something that a player does."""
-        self.clauses.append(_Clause(self.actor(player), self.worded(f"deed.{key}", **fields)))
+        self.clauses.append(_Clause(player, self.worded(f"deed.{key}", **fields)))
 
     def deed_with(self, color: Color, token: int, key: str, /, **fields: object) -> None:
         """Add something that a player does with a token."""
@@ -135,8 +151,15 @@ class _Story:
         self.clauses.append(_Clause(actor, words, (color, token)))
 
     def actor(self, color: Color) -> Color:
-        """Return who moves the tokens of *color*."""
-        return color
+        """Return who moves the tokens of *color*, which may be its partner."""
+        if self.move and any(step.color is color for step in self.move.steps):
+            return self.move.player
+        is_shared = self.state and self.state.rules.partner_tokens != "never"
+        return (
+            self.state.turn
+            if self.state and is_shared and color is partner(self.state.turn)
+            else color
+        )
 
     def which(self, color: Color, token: int) -> Phrase:
         """Refer to a token without its number."""
@@ -144,6 +167,9 @@ class _Story:
         if earlier and earlier[-1] == (color, token):
             return phrase("which.it" if self.clauses[-1].token else "which.same")
         key = "which.other" if color in dict(earlier) else "which.first"
+        has_two_colors = self.state and self.state.rules.partner_tokens == "always"
+        if has_two_colors or self.actor(color) is not color:
+            return phrase(f"{key}_of", color=_hue(color))
         return phrase(key)
 
     def add(self, what: Any, with_roll: bool) -> None:
@@ -189,15 +215,30 @@ class _Story:
 
     def add_events(self, events: Sequence[Event]) -> None:
         """Tell the events of one action, less those that go without saying after the others."""
-        steps = iter(self.move.steps if self.move else ())
-        paired = [
-            (event, next(steps, None) if isinstance(event, ludo.Moved) else None)
-            for event in events
-            if not isinstance(event, ludo.TurnChanged)
-        ]
-        for _, run in groupby(paired, key=lambda pair: (self.is_plain and _kin(*pair)) or object()):
+        steps, paired = list(self.move.steps if self.move else ()), []
+        for n, event in enumerate(events):
+            step = steps[0] if steps else None  # The one that this event begins, or comes before.
+            if isinstance(event, ludo.Moved):
+                del steps[:1]
+            is_to_start = isinstance(event, ludo.Placed) and event.reason == "capture_to_start"
+            if not (isinstance(event, ludo.TurnChanged) or (is_to_start and n)):
+                paired.append((event, step))
+        # The scores wait until the player's deeds are all told.
+        paired.sort(key=lambda pair: _LAST_WORDS.get(pair[0].kind, 0))
+        for _, run in groupby(paired, key=lambda pair: self.kin(*pair) or object()):
             alike, steps_taken = zip(*run, strict=True)
             self.add_run(alike, steps_taken[0])
+
+    def kin(self, event: Event, step: ludo.TokenMove | None) -> tuple[object, ...] | None:
+        """Return what events have in common if they are told as one, as a token's walks are."""
+        match event:
+            case ludo.ScoreChanged():
+                return (event.kind,)
+            case ludo.Moved(color, token, source) if self.is_plain and source != YARD:
+                return None if step and step.rule else (event.kind, color, token)
+            case ludo.Captured(color) | ludo.Withdrawn(color) if self.is_plain:
+                return event.kind, color
+        return None
 
     def add_run(self, run: Sequence[Event], step: ludo.TokenMove | None = None) -> None:
         """Tell one event, or several that a person would tell as one."""
@@ -207,7 +248,7 @@ class _Story:
                 self.add_walk(ludo.Moved(color, token, source, path), step)
             case ludo.Captured(victim, token, _, by):
                 tokens = self.tokens(victim, len(run))
-                self.deed(by, "capture", victim=victim, token=token, tokens=tokens)
+                self.deed(self.actor(by), "capture", victim=victim, token=token, tokens=tokens)
             case ludo.Placed():
                 self.add_placing(event)
             case ludo.ReachedHome(color, token) if not self.has_said_home():
@@ -219,6 +260,14 @@ class _Story:
                 self.deed(player, reasons[0] if is_retry else "extra_roll")
             case ludo.TurnChanged(player):
                 self.say("turn", player=player)
+            case ludo.BonusEarned(player, steps):
+                self.deed(player, "bonus_lost" if self.move and not step else "bonus", steps=steps)
+            case ludo.ScoreChanged():
+                changes = [change for change in run if isinstance(change, ludo.ScoreChanged)]
+                scores = [self.worded("score", player=c.player, score=c.score) for c in changes]
+                self.say("scores", scores=scores)
+            case ludo.Finished(color) if self.state and self.state.rules.partner_tokens != "never":
+                self.say("all_home", color=_hue(color))
             case ludo.Finished(player):
                 self.deed(player, "finish")
             case ludo.Resigned(player):
@@ -250,7 +299,11 @@ class _Story:
         """Tell where a rule, or the host, puts a token."""
         color, token, reason = event.player, event.token, event.reason
         target = self.position(color, event.target)
-        if reason == "jump" and self.is_plain and target.key == "position.home":
+        if reason == "capture_to_start":
+            self.say("to_start", tokens=self.tokens(color, 1))
+        elif reason == "third_six_returns":
+            self.deed(self.actor(color), reason)
+        elif reason == "jump" and self.is_plain and target.key == "position.home":
             self.deed_with(color, token, "jump_home")
         elif reason in ("jump", "repel", "capturer_goes_home"):
             self.deed_with(color, token, reason, target=target)
@@ -262,8 +315,11 @@ class _Story:
     def add_pass(self, event: ludo.Passed) -> None:
         """Tell why nothing moves."""
         state, key = self.state, str(event.reason)
-        if state and key == "third_six" and state.rules.dice == 2:
-            key = "third_lucky_roll"
+        if state and key == "third_six":
+            rules = state.rules
+            key = (
+                "third_lucky_roll" if rules.dice == 2 else "bank_lost" if rules.bank_sixes else key
+            )
         if state and key == "no_move" and self.move:
             refusals = {error.reason: error for error in _refusals(state, self.move.throw)}
             if error := next((refusals[why] for why in _CAUSES if why in refusals), None):
@@ -275,8 +331,19 @@ class _Story:
         winners = event.winners
         yours = next((color for color in winners if color in self.you), None)
         others = [color for color in winners if color not in self.you]
-        key = "winner" if len(winners) == 1 else "winners"
-        self.say(key, winners=winners, player=yours, others=others)
+        if self.state:
+            is_team = self.state.rules.teams
+        else:  # Two who sit opposite each other at a full table are taken for partners.
+            is_team = winners[1:] == (*map(partner, winners[:1]),) and len(event.ranking) not in (
+                2,
+                3,
+            )
+        if is_team and len({None if c in self.you else self.words.say(c) for c in winners}) == 1:
+            winners = winners[:1]  # One person has both colours.
+        key = "winner" if len(winners) == 1 else "winners" if is_team else "tie"
+        self.say(
+            key, winners=winners, player=yours if others or key != "tie" else None, others=others
+        )
 
     def has_said_home(self) -> bool:
         """Tell whether the last clause already took a token home."""
@@ -324,21 +391,15 @@ class _Story:
         match error.reason:
             case Reason.BLOCKED:
                 blockers = list(map(Color, error.details["blockers"]))
-                return self.worded("cause.blocked", blockers=blockers, player=blockers[0])
+                only = None if blockers[1:] else blockers[0]
+                return self.worded("cause.blocked", blockers=blockers, player=only)
             case Reason.FILTERED:
                 return self.worded("cause.filtered", filter=error.details["filter"])
             case Reason.NEEDS_ENTRY_ROLL:
-                return phrase(
-                    "cause.needs_one_or_six" if state.rules.one_to_start else "cause.needs_six"
-                )
+                rolls = tuple(sorted(entry_rolls(state.rules)))
+                key = {(6,): "six", (1, 6): "one_or_six"}.get(rolls, "roll")
+                return phrase(f"cause.needs_{key}", rolls=Either(rolls))
         return phrase(f"cause.{error.reason}")
-
-
-def _kin(event: Event, step: ludo.TokenMove | None) -> tuple[object, ...] | None:
-    """Return what events have in common if they are told as one: a token's walks, or a stack."""
-    if isinstance(event, ludo.Moved) and event.source != YARD and not (step and step.rule):
-        return event.kind, event.player, event.token
-    return (event.kind, event.player) if isinstance(event, ludo.Captured | ludo.Withdrawn) else None
 
 
 def _hue(color: Color) -> Phrase:
@@ -361,17 +422,17 @@ def _own_events(action: ludo.Action) -> Sequence[Event]:
     for step in action.steps:
         counts_seven = step.roll == 6 and step.target - step.source == 7
         path = [step.target] * (step.roll + counts_seven)  # Only its length and its end are told.
-        events.append(ludo.Moved(step.player, step.token, step.source, path))
+        events.append(ludo.Moved(step.color, step.token, step.source, path))
     return events
 
 
 def _refusals(state: State, roll: ludo.Roll) -> Iterator[IllegalMoveError]:
-    for token in reversed(range(state.rules.tokens_per_player)):
-        for die in roll if isinstance(roll, tuple) else [None]:
-            try:
-                ludo.find_move(state, roll, token, die=die)
-            except IllegalMoveError as error:
-                yield error
+    tokens = range(state.rules.tokens_per_player)[::-1]
+    for color, token, die in product(movable_colors(state), tokens, dice_of(state, roll)):
+        try:
+            ludo.find_move(state, roll, token, die=die, color=color)
+        except IllegalMoveError as error:
+            yield error
 
 
 def catalogue_faults(catalogue: Mapping[str, str | Callable[..., str]]) -> list[str]:

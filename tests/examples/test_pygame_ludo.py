@@ -66,13 +66,15 @@ def last_answer(game):
     if question == "die":
         return game.buttons()[-1][1]
     position = step.source if question == "token" else step.target
-    return Vector2(game.layout.point(step.player, position, step.token))
+    return Vector2(game.layout.point(step.color, position, step.token))
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_events_alone_keep_the_board_right_through_a_whole_game(name):
-    rules = attrs.evolve(GAMES[name], tokens_to_win=2)
-    game = example.Game(ludo.new_game(3, rules), Color.RED, seed=3)
+    rules = GAMES[name]
+    if not (rules.points or rules.teams):
+        rules = attrs.evolve(rules, tokens_to_win=2)
+    game = example.Game(ludo.new_game(4 if rules.teams else 3, rules), Color.RED, seed=3)
     state, choices = game.state, 0
     for _ in game.play():
         if game.state is not state and game.status.startswith("Your turn"):
@@ -82,7 +84,8 @@ def test_events_alone_keep_the_board_right_through_a_whole_game(name):
         choices += bool(game.choice)
     assert choices > 5
     assert game.spots == game.spots_in(game.state)
-    assert game.status == f"{game.state.winner} won."
+    winners = "You" if game.state.winner in game.yours else " and ".join(game.state.winners)
+    assert game.status == f"{winners} won."
 
 
 def test_clicks_roll_explain_a_refusal_and_move_a_token(window):
@@ -101,7 +104,7 @@ def test_clicks_roll_explain_a_refusal_and_move_a_token(window):
     window(script())
     example.run(game)
     red, green = (pygame.Color(HUES[color]) for color in ("red", "green"))
-    refusal = "red's token 2 is in the yard and needs a 6, not a 2"
+    refusal = "your token 2 is in the yard and needs a 6, not a 2"
     assert seen == [green, "Pick a token.", refusal, red, green]
 
 

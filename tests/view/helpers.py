@@ -1,6 +1,7 @@
 """Games to draw, and ways to read a picture."""
 
 import random
+import re
 from xml.etree import ElementTree
 
 import attrs
@@ -15,6 +16,15 @@ GAMES = {
     **variants.ALL,
     "ring": ludo.Ruleset(board=Board(arms=5, arm_length=8, column_length=3, full_lap=True)),
     "own_rules": ludo.Ruleset(extra_rules=[PAIR_MOVES, MISSED_CAPTURE], tokens_out=2),
+    "partners": attrs.evolve(
+        variants.SPANISH, teams=True, partner_tokens="once_finished", tokens_per_player=2
+    ),
+    "timed_ring": attrs.evolve(
+        variants.POINTS,
+        board=Board(arms=6, arm_length=9, early_turn=2),
+        safe_squares=range(0, 54, 9),
+        bank_sixes=True,
+    ),
     "everything": attrs.evolve(
         variants.DANISH,
         dice=2,
@@ -53,6 +63,10 @@ def drawn(state, **options):
 
 def marked(picture, name):
     return [element for element in picture.iter() if name in element.get("class", "").split()]
+
+
+def middle(element):
+    return [float(n) / 40 for n in re.findall(r"[-\d.]+", element.get("transform"))[:2]]
 
 
 def texts(element):

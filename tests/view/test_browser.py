@@ -48,7 +48,9 @@ def test_a_target_and_the_token_that_stands_on_it_are_each_clicked_for_what_they
     assert [hit["token"] for hit in hits(browser, ".movable[data-position='5']")] == ["1"]
 
 
-@pytest.mark.parametrize("name", ["ludu", "six", "german", "ghanaian", "jamaican", "everything"])
+@pytest.mark.parametrize(
+    "name", ["ludu", "six", "german", "ghanaian", "jamaican", "two_colors", "spanish", "everything"]
+)
 def test_no_button_is_hidden_under_another(browser, name):
     for state, moves in moments(GAMES[name], every=29):
         choice = Choice(state, moves)

@@ -29,7 +29,7 @@ def endings(choice):
 def test_the_picks_lead_to_every_outcome_and_a_server_can_repeat_them(name):
     for state, moves in moments(GAMES[name], every=11):
         choice = Choice(state, moves)
-        assert choice.move == ludo.forced_move(moves)
+        assert choice.move == ludo.forced_move(moves, state)
         ends = list(endings(choice))
         assert {ludo.apply(state, end.move).canonical() for end in ends} == {
             then.canonical() for _, then in ludo.successors(state, moves[0].throw)

@@ -8,16 +8,33 @@ from hypothesis import strategies as st
 import ludo_rules as ludo
 from ludo_rules import HOME, YARD, State, variants
 from ludo_rules.testing import rolls, rulesets, states
-from ludo_rules.view import Cell, Grid, Tile
+from ludo_rules.view import Cell, Grid, Layout, Tile
 
 from .helpers import position
 
 GRID = Grid()
+ONE_PLAIN_STEP = {
+    **dict.fromkeys(
+        ["bank_sixes", "six_counts_seven", "side_kicks", "capturer_goes_home", "repel"], False
+    ),
+    "dice": 1,
+    "capture_steps": 0,
+    "home_steps": 0,
+    "jump_squares": (),
+}
 grids = st.sampled_from(ludo.STANDARD_BOARD.colors).map(Grid)
 
 
 def quarter_turn(cell):
     return Cell(cell.column, 14 - cell.row)
+
+
+def ruled(grid, color, position, token=0):
+    """The grid's cell, also for the positions beyond home, which only a layout takes."""
+    if position <= HOME:
+        return grid.cell(color, position, token)
+    x, y = Layout(viewer=grid.viewer).point(color, position)
+    return int(y), int(x)
 
 
 def test_red_sets_out_along_row_six_and_up_column_six():
@@ -47,7 +64,7 @@ def test_the_viewer_sits_at_the_bottom_left(viewer):
 
 
 @settings(max_examples=30)
-@given(grids, rulesets())
+@given(grids, rulesets(board=ludo.STANDARD_BOARD))
 def test_tiles_cover_the_grid_and_are_safe_where_the_rules_say(grid, rules):
     tiles = grid.tiles(rules)
     assert list(tiles) == [(row, column) for row in range(15) for column in range(15)]
@@ -68,11 +85,11 @@ def test_a_token_stands_on_the_tile_that_its_position_names(viewer, color):
 
 
 @settings(max_examples=30)
-@given(grids, states(over=None))
+@given(grids, states(rulesets(board=ludo.STANDARD_BOARD), over=None))
 def test_clicking_every_cell_finds_each_token_once(grid, state):
     found = [(cell, piece) for cell in grid.stacks(state) for piece in grid.tokens_at(state, cell)]
     assert sorted(found) == sorted(
-        (grid.cell(color, position, token), (color, token))
+        (ruled(grid, color, position, token), (color, token))
         for color, positions in state.tokens.items()
         for token, position in enumerate(positions)
     )
@@ -85,15 +102,15 @@ def test_a_shared_square_holds_every_colour_and_other_cells_none():
 
 
 @settings(max_examples=30)
-@given(grids, states(), rolls())
+@given(grids, states(rulesets(board=ludo.STANDARD_BOARD, **ONE_PLAIN_STEP)), rolls())
 def test_a_path_runs_from_source_to_target_by_neighbouring_cells(grid, state, roll):
     for move in ludo.legal_moves(state, roll):
         path = grid.path(state, move)
         if move.is_pass:
             assert path == ()
             continue
-        assert path[0] == grid.cell(move.player, move.source, move.token)
-        assert path[-1] == grid.cell(move.player, move.target)
+        assert path[0] == ruled(grid, move.color, move.source, move.token)
+        assert path[-1] == ruled(grid, move.color, move.target)
         if move.source != YARD:
             steps = [max(abs(a.row - b.row), abs(a.column - b.column)) for a, b in pairwise(path)]
             assert steps == [1] * roll

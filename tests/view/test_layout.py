@@ -10,9 +10,10 @@ from ludo_rules.view import Layout
 
 from .helpers import GAMES, moments, position
 
-REAL = [ludo.STANDARD_BOARD, ludo.FIVE_ARMS, ludo.SIX_ARMS, ludo.GERMAN_BOARD]
+REAL = [ludo.STANDARD_BOARD, ludo.FIVE_ARMS, ludo.SIX_ARMS, ludo.GERMAN_BOARD, ludo.SPANISH_BOARD]
 RINGS = [
     Board(arm_length=7, column_length=8),
+    Board(early_turn=3),
     Board(arms=6, arm_length=7, column_length=1, full_lap=True),
     Board(arms=5, arm_length=20, column_length=4, shared_home=False),
 ]
@@ -41,17 +42,18 @@ def test_tokens_share_a_point_only_where_they_share_a_cell(board):
 @pytest.mark.parametrize("board", REAL, ids=repr)
 def test_on_a_real_board_each_step_is_to_a_neighbour(board):
     way = [Layout(board).point("green", at) for at in range(board.home + 1)]
-    assert max(dist(*step) for step in pairwise(way)) < 1.42
+    lane = 2 if board == ludo.SPANISH_BOARD else 1  # Its cells are two tokens wide.
+    assert max(dist(*step) for step in pairwise(way)) <= max(1.42, lane)
 
 
 @every_board
-def test_every_viewer_has_their_column_below_the_middle_and_their_yard_to_its_left(board):
+def test_every_viewer_has_their_column_below_the_middle_and_their_yard_beside_it(board):
     for viewer in board.colors:
         layout = Layout(board, viewer)
         entry, home, slot = (layout.point(viewer, at) for at in (board.entry, board.home, YARD))
         assert entry.x == home.x == pytest.approx(layout.width / 2, abs=0.001)
         assert entry.y > home.y > layout.height / 2
-        assert slot.x < entry.x
+        assert (slot.x < entry.x) is (board != ludo.SPANISH_BOARD)
         assert slot.y > layout.height / 2
 
 
@@ -97,7 +99,7 @@ def test_a_click_finds_the_tokens_on_a_slanting_cell():
     assert layout.tokens_at(state, (x + 0.75, y)) == ()
 
 
-@pytest.mark.parametrize("name", ["online", "five", "six", "german", "ring"])
+@pytest.mark.parametrize("name", ["online", "five", "six", "german", "spanish", "ring"])
 def test_json_holds_every_tile_and_position(name):
     rules = GAMES[name]
     layout = Layout(rules.board, "red")

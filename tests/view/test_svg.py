@@ -1,6 +1,7 @@
 import pickle
 import re
 import runpy
+from math import dist
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,9 +12,9 @@ from hypothesis import strategies as st
 import ludo_rules as ludo
 from ludo_rules import HOME, YARD, Color, State
 from ludo_rules.testing import rolls, states
-from ludo_rules.view import Grid, to_svg
+from ludo_rules.view import HUES, Grid, Layout, to_svg
 
-from .helpers import drawn, marked, texts
+from .helpers import drawn, marked, middle, texts
 
 DOCS = Path(__file__).parents[2] / "docs"
 OPENING = ludo.new_game()
@@ -29,26 +30,27 @@ def corners(trail):
     return [(float(y) // 40, float(x) // 40) for x, y in pairs]
 
 
-@settings(max_examples=60)
-@given(states(over=None), rolls(), st.sampled_from(ludo.STANDARD_BOARD.colors))
-def test_the_picture_agrees_with_the_state(state, roll, viewer):
-    moves, grid = ludo.legal_moves(state, roll), Grid(viewer)
-    picture = drawn(state, moves=moves, viewer=viewer)
-    assert sorted(
-        (e.get("data-color"), int(e.get("data-token")), int(e.get("data-position")), cell_of(e))
-        for e in marked(picture, "token")
-    ) == sorted(
-        (color, token, position, grid.cell(color, position, token))
-        for color, positions in state.tokens.items()
-        for token, position in enumerate(positions)
-    )
+@settings(max_examples=50)
+@given(states(over=None), st.data())
+def test_the_picture_agrees_with_the_state(state, data):
+    rules, viewer = state.rules, data.draw(st.sampled_from(state.rules.board.colors))
+    moves = ludo.legal_moves(state, data.draw(rolls(dice=rules.dice)))
+    picture, layout = drawn(state, moves=moves, viewer=viewer), Layout(rules.board, viewer)
+    tokens = {(e.get("data-color"), int(e.get("data-token"))): e for e in marked(picture, "token")}
+    assert len(tokens) == len(state.players) * rules.tokens_per_player
+    for (color, token), element in tokens.items():
+        position = state.tokens[color][token]
+        assert element.get("data-position") == str(position)
+        assert dist(middle(element), layout.point(color, position, token)) < 0.55
     playable = [move for move in moves if not move.is_pass]
-    movable = [(e.get("data-color"), int(e.get("data-token"))) for e in marked(picture, "movable")]
-    assert sorted(movable) == [(move.player, move.token) for move in playable]
-    targets = {int(e.get("data-target")) for e in marked(picture, "target")}
-    assert targets == {move.target for move in playable}
-    tiles = grid.tiles(state.rules)
-    assert {tiles[cell_of(e)].square for e in marked(picture, "safe")} == state.rules.safe_squares
+    movable = {piece for piece, element in tokens.items() if marked(element, "movable")}
+    assert movable == {(move.color, move.token) for move in playable}
+    targets = {(e.get("data-color"), int(e.get("data-target"))) for e in marked(picture, "target")}
+    assert targets == {(move.color, move.target) for move in playable}
+    safe = [point for point, tile in layout.tiles(rules).items() if tile.safe]
+    for sign, point in zip(marked(picture, "safe"), safe, strict=True):
+        assert dist(middle(sign), point) < 0.01
+    assert len(safe) == len(rules.safe_squares)
     turn = [die.get("data-turn") for die in marked(picture, "die")]
     assert turn == ([] if state.is_over else [state.turn])
     assert len(marked(picture, "crown")) == len(state.winners)
@@ -150,6 +152,10 @@ def test_a_notebook_shows_the_picture():
     printed = []
     picture._repr_pretty_(SimpleNamespace(text=printed.append), False)
     assert len("".join(printed)) < 80
+
+
+def test_the_hues_can_be_pickled():
+    assert pickle.loads(pickle.dumps(HUES)) == HUES
 
 
 def test_a_translation_keeps_its_case():

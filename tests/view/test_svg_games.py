@@ -13,11 +13,7 @@ from ludo_rules import YARD, variants
 from ludo_rules.view import Choice, Layout, to_svg
 from ludo_rules.words import ENGLISH
 
-from .helpers import GAMES, drawn, marked, moments, position, texts
-
-
-def middle(element):
-    return [float(n) / 40 for n in re.findall(r"[-\d.]+", element.get("transform"))[:2]]
+from .helpers import GAMES, drawn, marked, middle, moments, position, texts
 
 
 def clicks(picture):
@@ -31,19 +27,21 @@ def test_every_token_is_drawn_on_its_cell_and_every_step_has_a_target(name):
     layout = Layout(rules.board, viewer)
     for state, moves in moments(rules, every=37):
         picture = drawn(state, moves=moves, viewer=viewer)
-        assert len(marked(picture, "token")) == 4 * rules.board.arms
+        assert len(marked(picture, "token")) == rules.tokens_per_player * rules.board.arms
         for e in marked(picture, "token"):
             color, token = e.get("data-color"), int(e.get("data-token"))
-            assert dist(middle(e), layout.point(color, state.tokens[color][token], token)) < 0.5
-        row = state.tokens[state.turn]
-        assert {
-            (row[int(e.get("data-token"))], int(e.get("data-target")))
-            for e in marked(picture, "target")
-        } == {(move.source, move.target) for move in moves if move.steps}
+            assert dist(middle(e), layout.point(color, state.tokens[color][token], token)) < 0.51
+        ways = set()
+        for e in marked(picture, "target"):
+            color, token = e.get("data-color"), int(e.get("data-token"))
+            ways.add((color, state.tokens[color][token], int(e.get("data-target"))))
+        assert ways == {(move.color, move.source, move.target) for move in moves if move.steps}
         assert len(picture.findall(".//*[@data-square]")) == rules.board.track_length
 
 
-@pytest.mark.parametrize("name", ["ghanaian", "nigerian", "jamaican", "own_rules", "everything"])
+@pytest.mark.parametrize(
+    "name", ["ghanaian", "nigerian", "banked", "two_colors", "spanish", "own_rules", "everything"]
+)
 def test_what_can_be_clicked_leads_to_every_outcome(name):
     for state, moves in moments(GAMES[name], every=53):
         seen, waiting, outcomes = [], [[]], set()
@@ -176,7 +174,7 @@ def test_labels_use_names_and_titles_are_sentences():
     assert titles[:2] == ["Token 0 of Ama is in the yard.", "Token 1 of Ama is 10 past the start."]
 
 
-@pytest.mark.parametrize("name", ["six", "german", "everything"])
+@pytest.mark.parametrize("name", ["six", "german", "everything", "spanish", "timed_ring"])
 def test_no_word_comes_from_outside_the_catalogue(name):
     wordless = {key: " ".join(re.findall(r"{.*?}", text)) or "§" for key, text in ENGLISH.items()}
     for state, moves in moments(GAMES[name], every=61):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Self, TypeAlias, get_args
 
 from attrs import evolve, field, frozen
@@ -17,6 +16,7 @@ from ludo_rules._internal import (
     items_of,
     listed,
     quote,
+    walk,
     whole,
 )
 
@@ -95,7 +95,7 @@ class Choice:
         firsts: dict[object, int] = {}
         for answer, plays in _by_answer(self._left, len(self.taken), self.question).items():
             step = plays[0].steps[len(self.taken)]
-            place = (step.player, step.source) if self.question == "token" else answer
+            place = (step.color, step.source) if self.question == "token" else answer
             firsts.setdefault((place, _results(plays)), answer)
         return tuple(sorted(firsts.values()) if self.question == "token" else firsts.values())
 
@@ -117,20 +117,20 @@ class Choice:
         The chosen move's events begin with these. They leave out a capture that will not happen
         if the same token goes on.
         """
-        count = len(self.taken)
-        if self.question is None or count == 0:
-            return ()
-        sequels = _by_answer(self._left, count, "token").values()
-        stories = (story(self.state, plays[0].move)[:count] for plays in sequels)
-        return min((sum(steps, ()) for steps in stories), key=len)
+        return so_far(self)[1]
 
     @property
     def tokens(self) -> Mapping[Color, tuple[int, ...]]:
         """Every token's position after `events`: the board on which the player chooses now."""
-        rows = {color: list(row) for color, row in self.state.tokens.items()}
-        for (color, token), positions in filter(None, map(journey, self.events)):
-            rows[color][token] = positions[-1]
-        return MappingProxyType({color: tuple(row) for color, row in rows.items()})
+        return so_far(self)[0].tokens
+
+    @property
+    def bonus(self) -> int | None:
+        """The length of the bonus that is being played, if it is not a die."""
+        match self.events:
+            case [*_, ludo.BonusEarned(steps=steps)]:
+                return steps
+        return None
 
     def pick(self, answer: int | tuple[Color | str, int] | TokenMove) -> Self:
         """Return the choice after one more answer. A wrong one is a `~ludo_rules.LudoError`.
@@ -147,7 +147,7 @@ class Choice:
             return then
         if self.question == "token" and isinstance(answer, tuple) and len(answer) == 2:
             color, token = piece = checked_token(self.state, *answer)
-            steps = [step for step in self.steps if (step.player, step.token) == piece]
+            steps = [step for step in self.steps if (step.color, step.token) == piece]
             if not steps:
                 raise LudoError(f"{color}'s token {token} cannot be picked now")
             answer = _answer(steps[0], "token")
@@ -192,7 +192,7 @@ class Choice:
 
 def _answer(step: TokenMove, question: Question) -> int:
     if question == "token":
-        return step.token + MAX_TOKENS * (step.player is not step.player)
+        return step.token + MAX_TOKENS * (step.color is not step.player)
     return step.target if question == "target" else step.roll
 
 
@@ -211,7 +211,7 @@ def _results(plays: Iterable[_Play]) -> frozenset[int]:
 
 
 def _alone(step: TokenMove) -> TokenMove:
-    return evolve(step, dice=None, then=None)
+    return evolve(step, dice=None, then=None, thrown=None)
 
 
 def open_moves(choice: Choice) -> list[Move]:
@@ -219,11 +219,16 @@ def open_moves(choice: Choice) -> list[Move]:
     return [play.move for play in choice._left]
 
 
-def story(state: State, move: Move) -> list[tuple[Event, ...]]:
-    """Return the events of each step of a move. A pass has no step."""
-    events = ludo.events_for(state, move)
-    starts = [n for n, event in enumerate(events) if isinstance(event, ludo.Moved)]
-    return [events[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False)]
+def so_far(choice: Choice) -> tuple[State, tuple[Event, ...]]:
+    """Return the board in the middle of a play, and the events that have led to it."""
+    count = len(choice.taken)
+    if choice.question is None or count == 0:
+        return choice.state, ()
+    ways = []
+    for plays in _by_answer(choice._left, count, "token").values():
+        boards, _, events = zip(*walk(choice.state, plays[0].move), strict=True)
+        ways.append((boards[count], sum(events[:count], ())))
+    return min(ways, key=lambda way: len(way[1]))
 
 
 def journey(event: Event) -> tuple[Piece, tuple[int, ...]] | None:

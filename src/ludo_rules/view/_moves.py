@@ -13,8 +13,9 @@ from attrs import field, frozen
 
 import ludo_rules as ludo
 from ludo_rules import Captured, Event, Move, Moved, Placed, State, TokenMove
+from ludo_rules._internal import movable_colors, walk
 
-from ._choice import Choice, Piece, journey, open_moves, story
+from ._choice import Choice, Piece, journey, open_moves
 from ._markup import UNIT, UNSEEN, at, button, cover, die, disc, label, points, tag
 from ._paint import HIGHLIGHT, INK, PAPER, Paint
 from ._plans import CORNERS, Shape
@@ -67,7 +68,7 @@ def offer_in(scene: Scene) -> Offer:
         return _offer_of_choice(choice)
     moves, picks = (open_moves(choice)[:1], choice.picks) if choice else (scene.moves, None)
     targets = [target._replace(picks=picks) for target in _targets(state, moves, 0)]
-    if (only := ludo.forced_move(moves)) and only.steps:
+    if (only := ludo.forced_move(moves, state)) and only.steps:
         later = (_target(state, [only], index) for index in range(1, len(only.steps)))
         targets += [target._replace(is_button=False) for target in later]
     tokens = {_piece(move.steps[0]): picks for move in moves if move.steps}
@@ -87,8 +88,8 @@ def _offer_of_choice(choice: Choice) -> Offer:
     elif earlier.question == "token" and earlier.taken == choice.taken:
         # A click on the picked token puts it down again. One on a target is for the target.
         cell = state.rules.board.cell
-        ends = {cell(step.player, step.target) for step in choice.steps} - {None}
-        others = (step for step in earlier.steps if cell(step.player, step.source) not in ends)
+        ends = {cell(step.color, step.target) for step in choice.steps} - {None}
+        others = (step for step in earlier.steps if cell(step.color, step.source) not in ends)
         tokens = {_piece(step): earlier.pick(_piece(step)).picks for step in others}
         tokens[picked] = earlier.picks
     targets = [
@@ -107,7 +108,7 @@ def _offer_of_choice(choice: Choice) -> Offer:
 
 
 def _piece(step: TokenMove) -> Piece:
-    return step.player, step.token
+    return step.color, step.token
 
 
 def _picks_for(choice: Choice, step: TokenMove) -> tuple[int, ...]:
@@ -122,7 +123,7 @@ def _targets(state: State, moves: Iterable[Move], index: int) -> list[Target]:
     ways: dict[object, list[Move]] = {}
     for move in moves:
         for step in move.steps[index : index + 1]:
-            alike = ways.setdefault((step.player, step.source, step.target), [move])
+            alike = ways.setdefault((step.color, step.source, step.target), [move])
             if step.token == alike[0].steps[index].token:
                 alike.append(move)
     return [_target(state, alike, index) for alike in ways.values()]
@@ -135,7 +136,7 @@ def _target(state: State, moves: Sequence[Move], index: int) -> Target:
         next(((_piece(then), then.target) for then in move.steps[index + 1 :]), None): move
         for move in moves
     }
-    stories = [story(state, move)[index:] for move in sequels.values()]
+    stories = [[events for *_, events in walk(state, move)][index:] for move in sequels.values()]
     events = min((steps[0] for steps in stories), key=len)
     captures = {any(isinstance(event, Captured) for event in steps[0]) for steps in stories}
     if len(captures) > 1:
@@ -154,26 +155,30 @@ def trails(scene: Scene, offer: Offer, past: Sequence[Event]) -> Iterator[Elemen
             dashes = None if isinstance(event, Moved) else _DASHES
             yield _trail(event.kind, *_arrow(route, paint, dashes), start)
     for target in offer.targets:
-        paint, (walk, *aftermath) = scene.paints[target.step.player], target.events
-        yield _trail("option", *_arrow(_route(scene, walk), paint, _DOTS))
+        paint, (moved, *aftermath) = scene.paints[target.step.color], target.events
+        yield _trail("option", *_arrow(_route(scene, moved), paint, _DOTS))
         for event in aftermath:
             is_carried = isinstance(event, Placed) and event.reason in ("jump", "repel")
             if is_carried or isinstance(event, Moved):
                 yield _trail("onwards", *_arrow(_route(scene, event), paint, _DOTS), opacity=0.55)
-    if scene.moves and not scene.so_far:
+    if scene.moves:
         yield from _dead_ends(scene)
 
 
 def _dead_ends(scene: Scene) -> Iterator[Element]:
     """Yield a line up to a no-entry sign for each token whose way is barred."""
-    state, player, roll = scene.state, scene.state.turn, scene.roll
-    faces = roll if isinstance(roll, tuple) else (roll,) if isinstance(roll, int) else ()
-    barred = {n: path for face in faces for n, path in ludo.barred_paths(state, face).items()}
-    for token, path in barred.items():
-        positions = (state.tokens[player][token], *path)
-        *route, wall = (scene.plan.point(player, position, token) for position in positions)
+    state = scene.now
+    barred = {
+        (color, token): path
+        for color in movable_colors(state)
+        for face in scene.dice_left()
+        for token, path in ludo.barred_paths(state, face, color).items()
+    }
+    for (color, token), path in barred.items():
+        positions = (state.tokens[color][token], *path)
+        *route, wall = (scene.plan.point(color, position, token) for position in positions)
         stop = _short_of(wall, route[-1], 0.7 * UNIT)
-        line = _line([*route, stop], scene.paints[player], _DOTS)
+        line = _line([*route, stop], scene.paints[color], _DOTS)
         sign = disc(0, 9, fill=INK, stroke=PAPER, stroke_width=2)
         cross = tag("path", d="M-3.5-3.5l7 7m0-7l-7 7", stroke=PAPER, stroke_width=2.4)
         yield _trail("barred", *line, at(stop, sign, cross))
@@ -221,16 +226,17 @@ def _line(route: Sequence[complex], paint: Paint, dashes: str | None) -> Iterato
 
 def frames(scene: Scene, offer: Offer) -> Iterator[Element]:
     """Yield what lies under the tokens: a burst for each capture, and the targets' frames."""
-    plan, occupied = scene.plan, scene.plan.stacks(scene.tokens)
+    plan, occupied = scene.plan, scene.plan.stacks(scene.now.tokens)
     events = (event for target in offer.targets for event in target.events)
     prey = [plan.point(e.player, e.source) for e in events if isinstance(e, Captured)]
+    has_dice_to_tell_apart = len({*scene.dice_left()}) > 1
     at_risk = [_end(scene, step).middle for step in offer.may_capture]
     for kind, fill, middles in ("may-capture", PAPER, at_risk), ("capture", HIGHLIGHT, prey):
         for middle in dict.fromkeys(middles):
             burst = tag("polygon", points=_BURST, fill=fill, stroke=INK, stroke_width=1.5)
             yield at(middle, burst, class_=kind, pointer_events="none")
     for target in offer.targets:
-        cell, paint = _end(scene, target.step), scene.paints[target.step.player]
+        cell, paint = _end(scene, target.step), scene.paints[target.step.color]
         if cell in _movable(scene, offer):
             continue
         is_contested = _is_contested(scene, offer, cell)
@@ -247,7 +253,7 @@ def frames(scene: Scene, offer: Offer) -> Iterator[Element]:
             stroke_dasharray="2 5" if target.goes_on else None,
             **(_pressed(scene, target) if is_button else {"pointer_events": "none"}),
         )
-        if scene.state.rules.dice > 1 and not (cell in occupied or is_contested or offer.dice):
+        if has_dice_to_tell_apart and not (cell in occupied or is_contested or offer.dice):
             face = die(target.step.roll, INK, rim="none")
             yield at(cell.middle, *face, scale=0.43, pointer_events="none")
 
@@ -274,24 +280,24 @@ def badges(scene: Scene, offer: Offer, spots: Sequence[tuple[Piece, complex]]) -
 
     for target in offer.targets:
         if target.is_button and _is_contested(scene, offer, _end(scene, target.step)):
-            paint = scene.paints[target.step.player]
+            paint = scene.paints[target.step.color]
             shape = tag("path", d=paint.shape, fill=PAPER, stroke=paint.shade(0.55), stroke_width=4)
             face = label(0.5j, str(target.step.token), 27, fill=paint.shade(0.55))
             corner = free_corner(target.step, _route(scene, target.events[0])[-2])
             badge = at(0, shape, face, scale=0.78)
             yield at(corner, disc(0, _REACH, **UNSEEN), badge, **_pressed(scene, target))
-    for step in offer.may_capture:
+    for step in {_end(scene, step): step for step in offer.may_capture}.values():
         corner = free_corner(step, _end(scene, step).middle + CORNERS[1])
         mark = disc(0, 11, fill=INK, stroke=PAPER, stroke_width=1.5), label(0, "?", 20, fill=PAPER)
         yield at(corner, *mark, pointer_events="none")
 
 
 def _end(scene: Scene, step: TokenMove) -> Shape:
-    return scene.plan.shape(step.player, step.target, step.token)
+    return scene.plan.shape(step.color, step.target, step.token)
 
 
 def _movable(scene: Scene, offer: Offer) -> list[Shape]:
-    return [scene.plan.shape(color, scene.tokens[color][n], n) for color, n in offer.tokens]
+    return [scene.plan.shape(color, scene.now.tokens[color][n], n) for color, n in offer.tokens]
 
 
 def _is_contested(scene: Scene, offer: Offer, cell: Shape) -> bool:
@@ -307,11 +313,16 @@ def _pressed(scene: Scene, target: Target) -> dict[str, Any]:
     else:
         how = {"yes": ".capture", "maybe": ".may_capture", "no": ".pass" * target.goes_on}
         key = "move_to" + how[target.captures]
-    place = scene.place(step.player, step.target)
-    spoken = scene.words(f"picture.{key}", die=step.roll, token=step.token, place=place)
+    place = scene.place(step.color, step.target)
+    token: object = step.token
+    if step.color is not step.player:
+        token = scene.words(
+            "token.of_partner", token=token, color=scene.words(f"color.{step.color}")
+        )
+    spoken = scene.words(f"picture.{key}", die=step.roll, token=token, place=place)
     return {
         "class_": "target",
-        "data_color": step.player,
+        "data_color": step.color,
         "data_token": step.token,
         "data_target": step.target,
         "data_die": step.roll,

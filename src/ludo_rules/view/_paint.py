@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import Any, Final
 
 from attrs import frozen
 
 from ludo_rules import Color, LudoError
-from ludo_rules._internal import quote
+from ludo_rules._internal import Frozen, quote
 
 INK: Final = "#232a3b"
 PAPER: Final = "#fffdf7"
@@ -17,7 +16,7 @@ SAND: Final = "#f3e4bb"
 GOLD: Final = "#b8954a"
 HIGHLIGHT: Final = "#ffe14d"
 
-HUES: Final[Mapping[Color, str]] = MappingProxyType(
+HUES: Final[Mapping[Color, str]] = Frozen(
     {
         Color.RED: "#dd4444",
         Color.GREEN: "#23995f",

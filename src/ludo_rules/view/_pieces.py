@@ -6,9 +6,7 @@ from operator import itemgetter
 from typing import Any, Final, NamedTuple
 from xml.etree.ElementTree import Element
 
-from attrs import evolve
-
-from ludo_rules import Color, InvalidStateError, block_positions
+from ludo_rules import block_positions
 
 from ._choice import Piece
 from ._markup import UNIT, UNSEEN, at, button, clickable, cover, label, tag
@@ -42,7 +40,7 @@ class Figure(NamedTuple):
 
 def figures(scene: Scene) -> Iterator[Figure]:
     """Yield how each token is drawn, sharing its cell with any others."""
-    for cell, stack in scene.plan.stacks(scene.tokens).items():
+    for cell, stack in scene.plan.stacks(scene.now.tokens).items():
         if len(stack) <= _MOST_NUMBERED:
             piles = [[piece] for piece in stack]
         else:  # There is no room for so many numbers, so each colour becomes one pile.
@@ -59,40 +57,30 @@ def figures(scene: Scene) -> Iterator[Figure]:
 
 
 def bases(scene: Scene) -> Iterator[Element]:
-    """Yield a dark tile to lie under each block, and one in its own colour under each raider."""
+    """Yield a dark tile to lie under each block or barrier, and a coloured one under a raider."""
     plan, board = scene.plan, scene.plan.board
-    for color, positions in scene.tokens.items():
+    for color, positions in scene.now.tokens.items():
         paint = scene.paints[color]
         for position in sorted(set(positions)):
             if position > board.home and board.square(color, position) is None:
                 look = {"fill": paint.tint(0.6), "stroke": paint.shade(0.3), "stroke_width": 2}
                 yield cover(plan, plan.shape(color, position), 1, class_="raider", **look)
-    for color, position in _blocks(scene):
+    for color, position in block_positions(scene.now):
         yield cover(plan, plan.shape(color, position), -2, fill=INK, class_="block")
-
-
-def _blocks(scene: Scene) -> Sequence[tuple[Color, int]]:
-    state = scene.state
-    if not scene.so_far:
-        return block_positions(state)
-    try:
-        return block_positions(evolve(state, tokens=scene.tokens, tries=0))
-    except InvalidStateError:  # Half a play may leave a board that no state can hold.
-        return [(c, at) for c, at in block_positions(state) if scene.tokens[c].count(at) > 1]
 
 
 def tokens(scene: Scene, offer: Offer, drawn: Sequence[Figure]) -> Iterator[Element]:
     """Yield every token."""
     movable = [figure for figure in drawn if figure.piece in offer.tokens]
-    targets = [scene.plan.shape(t.step.player, t.step.target) for t in offer.targets]
+    targets = [scene.plan.shape(t.step.color, t.step.target) for t in offer.targets]
     for figure in drawn:
         (color, token), face, cell, middle, scale = figure
-        position, paint = scene.tokens[color][token], scene.paints[color]
+        position, paint = scene.now.tokens[color][token], scene.paints[color]
         is_movable, is_picked = figure in movable, figure.piece == offer.picked
         said = {"player": color, "token": token, "place": scene.place(color, position)}
         parts = [
             tag("title", text=scene.words("picture.token", **said)),
-            at(0, *_body(paint, is_movable=is_movable, is_picked=is_picked), scale=scale),
+            at(0, *_body(paint, scale, is_movable=is_movable, is_picked=is_picked), scale=scale),
             *([label(0.5j, face, _FACE, fill=paint.ink)] if face else ()),
         ]
         attributes: dict[str, Any] = {}
@@ -102,7 +90,7 @@ def tokens(scene: Scene, offer: Offer, drawn: Sequence[Figure]) -> Iterator[Elem
             alike = (
                 f
                 for f in movable
-                if f.piece[0] is color and scene.tokens[color][f.piece[1]] == position
+                if f.piece[0] is color and scene.now.tokens[color][f.piece[1]] == position
             )
             if figure is next(alike):
                 attributes = button(scene.words("picture.move_token", **said), picks)
@@ -115,13 +103,15 @@ def tokens(scene: Scene, offer: Offer, drawn: Sequence[Figure]) -> Iterator[Elem
         yield at(middle, *parts, class_=kind, **attributes)
 
 
-def _body(paint: Paint, *, is_movable: bool, is_picked: bool) -> Iterator[Element]:
+def _body(paint: Paint, scale: float, *, is_movable: bool, is_picked: bool) -> Iterator[Element]:
     yield at(2.5j, tag("path", d=paint.shape, fill=INK, opacity=0.35), scale=1.06)
     if is_picked:
         yield tag("path", d=paint.shape, stroke=INK, stroke_width=17)
         yield tag("path", d=paint.shape, stroke=HIGHLIGHT, stroke_width=13)
     elif is_movable:
-        yield tag("path", d=paint.shape, stroke=INK, stroke_width=9, opacity=0.3)
+        yield tag("path", d=paint.shape, stroke=INK, stroke_width=11, opacity=0.35)
+        yield tag("path", d=paint.shape, stroke=PAPER, stroke_width=7)  # It shows on a dark tile.
     outline, width = (INK, 3.5) if is_movable or is_picked else (paint.shade(0.75), 1.6)
     yield tag("path", d=paint.shape, fill=PAPER, stroke=outline, stroke_width=width)
-    yield at(0j, tag("path", d=paint.shape, fill=paint.hue), scale=0.86)
+    # A small token needs the room of its pale rim for its number.
+    yield at(0j, tag("path", d=paint.shape, fill=paint.hue), scale=0.84 if scale >= 1 else 0.95)

@@ -13,11 +13,10 @@ from typing import Final, Literal, NamedTuple
 
 from attrs import evolve, field, frozen
 
-from ludo_rules import GERMAN_BOARD, STANDARD_BOARD, YARD, Board, Color
+from ludo_rules import GERMAN_BOARD, SPANISH_BOARD, STANDARD_BOARD, YARD, Board, Color
 
 from ._choice import Piece
 
-SPANISH_BOARD = Board(arm_length=17, column_length=7)
 CORNERS: Final = (-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j)
 
 _SLOTS: Final = (-1 - 1j, 1 - 1j, -1 + 1j, 1 + 1j)  # In reading order, however the board is turned.

@@ -1,13 +1,14 @@
 """What the picture and the text board both show, and their words for it."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import frozen
 
 from ludo_rules import OFF_BOARD, YARD, Color, Event, LudoError, Move, Roll, State
-from ludo_rules._internal import Wording, checked_move, checked_roll, quote
+from ludo_rules._internal import Wording, checked_move, checked_roll, dice_of, quote
 
-from ._choice import Choice, checked_list
+from ._choice import Choice, checked_list, so_far
 from ._paint import Paint
 from ._plans import Plan
 
@@ -23,23 +24,50 @@ class Scene:
     roll: Roll | None
     moves: Sequence[Move]
     choice: Choice | None
+    now: State
+    """The board that is drawn. In the middle of a play, it is as the steps so far leave it."""
     so_far: tuple[Event, ...]
-    """What the steps of a play in progress have done."""
-    tokens: Mapping[Color, Sequence[int]]
-    """Where they are drawn, which in the middle of a play is not where the state has them."""
+    """What those steps have done."""
+
+    @property
+    def bonus(self) -> int | None:
+        """The bonus that is being played."""
+        return self.choice.bonus if self.choice else None
+
+    @property
+    def is_tie(self) -> bool:
+        """Whether several players have won who are not partners."""
+        return len(self.state.winners) > 1 and not self.state.rules.teams
+
+    def dice_left(self) -> list[int]:
+        """Return the dice that the player has still to spend, with those of the bank."""
+        left = Counter(dice_of(self.state, self.roll) if self.roll else ())
+        spent = self.choice.taken if self.choice and self.so_far else ()
+        return list((left - Counter(step.roll for step in spent)).elements())
+
+    def turns_left(self) -> str:
+        """Say how many turns the player to move has left, if there is a limit."""
+        state, limit = self.state, self.state.rules.turn_limit
+        if limit is None or state.is_over:
+            return ""
+        return self.words("picture.turns_left", count=limit - state.turns.get(state.turn, 0))
 
     def headline(self) -> str:
         """Say whose turn it is, or who won."""
         state, words, roll, player = self.state, self.words, self.roll, self.state.turn
-        if len(state.winners) > 1:
+        if self.is_tie:
+            return words("picture.tie", players=state.winners)
+        if len({words.say(color) for color in state.winners}) > 1:
             return words("picture.team_won", players=state.winners)
         if state.is_over:
             return words("picture.won", player=state.winner)
         if roll is None or roll is OFF_BOARD:
             return words("picture.to_roll" if roll is None else "picture.off_board", player=player)
-        if isinstance(roll, int):
-            return words("picture.to_play", player=player, roll=roll)
-        return words("picture.to_play_two", player=player, high=max(roll), low=min(roll))
+        if self.bonus:
+            return words("picture.to_play_bonus", player=player, steps=self.bonus)
+        dice = self.dice_left() or (roll if isinstance(roll, tuple) else [roll])
+        key = ("to_play", "to_play_two", "to_play_three")[len(dice) - 1]
+        return words(f"picture.{key}", player=player, roll=dice[-1], high=dice[0], low=dice[-1])
 
     def place(self, color: Color, position: int) -> str:
         """Say where a token is."""
@@ -60,13 +88,13 @@ class Scene:
 
     def standing(self, color: Color) -> str:
         """Say how *color* left the game, or nothing if it has not."""
-        if color in self.state.finished:
+        if color in self.now.finished:
             return self.words("picture.tag.finished")
         return self.words("picture.tag.resigned") if color in self.state.resigned else ""
 
     def must_capture(self, color: Color) -> bool:
         """Tell whether a player's column is still shut."""
-        state = self.state
+        state = self.now
         return state.rules.capture_first and color in {*state.active} - {*state.has_captured}
 
 
@@ -96,6 +124,5 @@ def scene_of(
     if len(rolls) > 1:
         shown = "one die" if state.rules.dice == 1 else "one pair of dice"
         raise LudoError(f"a picture shows {shown}, so the roll and the moves must agree on it")
-    so_far = choice.events if choice else ()
-    tokens = choice.tokens if choice and so_far else state.tokens
-    return Scene(state, plan, words, paints, next(iter(rolls), None), legal, choice, so_far, tokens)
+    now, events = so_far(choice) if choice else (state, ())
+    return Scene(state, plan, words, paints, next(iter(rolls), None), legal, choice, now, events)

@@ -90,6 +90,8 @@ def to_svg(
     past, offer = checked_list("events", events, Event), offer_in(scene)
 
     notes, last_rolls = [], {}
+    if rules.turn_limit or scene.is_tie:
+        notes.append(scene.turns_left() or scene.headline())
     if last_roll is not None:
         last_roll = checked_roll(last_roll, rules.dice)
         if scene.roll is None and (player := thrower(state, past)):

@@ -73,7 +73,9 @@ def to_text(
 
 def _cross(scene: Scene) -> Iterator[list[_Box]]:
     plan = scene.plan
-    stacks = {plan.ruled_cell(at.middle): stack for at, stack in plan.stacks(scene.tokens).items()}
+    stacks = {
+        plan.ruled_cell(at.middle): stack for at, stack in plan.stacks(scene.now.tokens).items()
+    }
     tiles = plan.ruled(scene.state.rules.safe_squares)
     boxes = [_Box(tile, stacks.get(cell, ())) for cell, tile in tiles.items()]
     side = round(plan.size.real)
@@ -82,7 +84,7 @@ def _cross(scene: Scene) -> Iterator[list[_Box]]:
 
 def _lines(scene: Scene, viewer: Color) -> Iterator[list[_Box]]:
     plan, board = scene.plan, scene.plan.board
-    tiles, stacks = dict(plan.tiles(scene.state.rules.safe_squares)), plan.stacks(scene.tokens)
+    tiles, stacks = dict(plan.tiles(scene.state.rules.safe_squares)), plan.stacks(scene.now.tokens)
     gap, onwards = _Box(Tile("middle")), _Box(Tile("middle"), mark=">")
 
     def box(color: Color, position: int, token: int = 0) -> _Box:
@@ -144,19 +146,22 @@ def _coloured(scene: Scene, text: str, box: _Box) -> str:
 
 
 def _legend(scene: Scene) -> Iterator[str]:
-    state, words, board = scene.state, scene.words, scene.plan.board
+    state, words, board, scores = scene.state, scene.words, scene.plan.board, scene.now.scores
     named = {YARD: words("picture.tag.yard")}
     if board.shared_home:
         named[board.home] = words("picture.tag.home")
     width = max(3, *map(_width, named.values()))
     margin = max(_width(words.say(color)) for color in board.colors) + 2
-    for color, positions in scene.tokens.items():
+    for color, positions in scene.now.tokens.items():
         places = " ".join(_padded(named.get(at, str(at)), width) for at in positions)
         name = words.say(color)
         note = words("picture.tag.must_capture") if scene.must_capture(color) else ""
-        yield f"{name}{' ' * (margin - _width(name))}{places}  {note or scene.standing(color)}"
-    counts = {"picture.sixes": state.sixes, "picture.tries": state.tries}
-    yield from (words(key, count=count) for key, count in counts.items() if count)
+        score = f"{words('picture.tag.score')} {scores[color]}" if scores else ""
+        notes = filter(None, [places, score, note or scene.standing(color)])
+        yield name + " " * (margin - _width(name)) + "  ".join(notes)
+    counts = {"bank" if state.rules.bank_sixes else "sixes": state.sixes, "tries": state.tries}
+    yield from (words(f"picture.{key}", count=count) for key, count in counts.items() if count)
+    yield from filter(None, [scene.turns_left()])
 
 
 def _width(text: str) -> int:

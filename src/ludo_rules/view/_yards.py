@@ -5,10 +5,11 @@ from typing import Any, Final
 from xml.etree.ElementTree import Element
 
 from ludo_rules import OFF_BOARD, YARD, Color, Event, Moved, Passed, Roll, State
+from ludo_rules._internal import partner
 
 from ._markup import UNIT, UNSEEN, at, box, button, die, disc, fitted, label, rounded, tag
 from ._moves import Offer
-from ._paint import INK, PAPER
+from ._paint import HIGHLIGHT, INK, PAPER
 from ._scene import Scene
 
 _SQUARE_YARD: Final = 3 * UNIT  # The radius for which a square yard is drawn. It is then scaled.
@@ -20,7 +21,11 @@ _CROWN: Final = "M-19 9l-4-25l13 10l10-16l10 16l13-10l-4 25zM-19 14h38"
 def thrower(state: State, events: Sequence[Event]) -> Color | None:
     """Return whose roll led to *state* by *events*, if a roll did."""
     match events:
-        case [Moved(player) | Passed(player, "no_move" | "third_six" | "off_board"), *_]:
+        case [Moved(color), *_] if state.rules.partner_tokens != "never":
+            # The token may be a partner's. No seat is left out, so the teams alternate.
+            is_same_team = state.turn in (color, partner(color))
+            return state.turn if is_same_team else state.players[state.turn.seat - 1]
+        case [Moved(player) | Passed(player) as event, *_] if event != Passed(player, "skipped"):
             return player
     return None
 
@@ -32,7 +37,7 @@ def yards(
     state, plan = scene.state, scene.plan
     for color in plan.board.colors:
         parts = list(_ground(scene, color))
-        if color in scene.tokens:
+        if color in scene.now.tokens:
             middle, last = plan.yards[color.seat].middle, last_rolls.get(color)
             if plan.is_cross:
                 contents = _square_yard(scene, offer, color, last, may_roll=may_roll)
@@ -51,7 +56,7 @@ def yards(
 
 
 def _ground(scene: Scene, color: Color) -> Iterator[Element]:
-    plan, paint, is_seated = scene.plan, scene.paints[color], color in scene.tokens
+    plan, paint, is_seated = scene.plan, scene.paints[color], color in scene.now.tokens
     shape, scale = plan.yards[color.seat], plan.yard_radius / _SQUARE_YARD
     hue = paint.hue if is_seated else paint.tint(0.6)
     if plan.has_round_cells and not plan.is_cross:
@@ -80,14 +85,15 @@ def _square_yard(
     room = 96 if plan.has_round_cells else 132
     if last_roll is not None:
         yield at(58j, _last_roll(scene, color, last_roll, 0.58 * room))
-    if color in state.winners:
-        yield _crown(scene, color)
-    elif color is state.turn and not state.is_over:
-        yield _dice(scene, offer, room, may_roll=may_roll)
+    ink, has_dice = paint.shade(0.35), color is state.turn and not state.is_over
+    if has_dice or color in state.winners:
+        yield _dice(scene, offer, room, may_roll=may_roll) if has_dice else _crown(scene, color)
+        if state.rules.points:
+            yield label(-56j, _tally(scene, color), 30, fill=ink, class_="tally")
     else:
-        ink = paint.shade(0.35)
-        yield label(-10j, _tally(scene, color), 30, fill=ink)
-        yield fitted(17j, scene.words("picture.tag.home"), 19, 100, fill=ink, font_weight=400)
+        unit = scene.words("picture.tag.score" if state.rules.points else "picture.tag.home")
+        yield label(-10j, _tally(scene, color), 30, fill=ink, class_="tally")
+        yield fitted(17j, unit, 19, 100, fill=ink, font_weight=400)
 
 
 def _round_yard(
@@ -99,7 +105,7 @@ def _round_yard(
         yield at(37j, *_news(scene, offer, color, ink, size=23))
     else:
         yield at(37j, _last_roll(scene, color, last_roll, 72))
-    yield label(66j, _tally(scene, color), 22, fill=ink)
+    yield label(66j, _tally(scene, color), 22, fill=ink, class_="tally")
 
 
 def _news(scene: Scene, offer: Offer, color: Color, ink: str, size: float) -> Iterator[Element]:
@@ -113,7 +119,7 @@ def _news(scene: Scene, offer: Offer, color: Color, ink: str, size: float) -> It
         yield fitted(-1j, text, size, room, fill=ink)
 
     if color in state.winners:
-        yield from banner("winner")
+        yield from banner("tie" if scene.is_tie else "winner")
     elif state.is_over or color is not state.turn:
         if news := scene.standing(color):
             yield fitted(0, news, size, room, fill=ink)
@@ -121,15 +127,17 @@ def _news(scene: Scene, offer: Offer, color: Color, ink: str, size: float) -> It
         reach = tag("rect", x=-60, y=-16, width=120, height=32, **UNSEEN)
         pressed = button(words("picture.back"), offer.back)
         yield tag("g", reach, *banner("back", PAPER, INK), class_="back", **pressed)
-    elif scene.roll is None:
-        yield from banner("to_roll")
+    elif scene.roll is None or scene.bonus:
+        yield from banner("bonus" if scene.bonus else "to_roll")
     else:
         yield from banner("off_board" if scene.roll is OFF_BOARD else "to_play")
 
 
 def _tally(scene: Scene, color: Color) -> str:
     rules = scene.state.rules
-    home = sum(map(rules.board.is_home, scene.tokens[color]))
+    if rules.points:
+        return str(scene.now.scores[color])
+    home = sum(map(rules.board.is_home, scene.now.tokens[color]))
     return f"{home}/{rules.tokens_to_win or rules.tokens_per_player}"
 
 
@@ -140,11 +148,16 @@ def _crown(scene: Scene, color: Color) -> Element:
 
 
 def _dice(scene: Scene, offer: Offer, room: float, *, may_roll: bool) -> Element:
-    """Return the dice of the player to move. Those that a step has spent are faint."""
-    player, paint = scene.state.turn, scene.paints[scene.state.turn]
-    spent = [step.roll for step in scene.choice.taken] if scene.choice and scene.so_far else []
+    """Return the bank and the dice of the player to move, or the bonus. A spent die is faint."""
+    state, player, paint = scene.state, scene.state.turn, scene.paints[scene.state.turn]
+    if scene.bonus:
+        plate = box(0, 68, rx=34, fill=HIGHLIGHT, stroke=INK, stroke_width=2.5)
+        bonus = label(0, f"+{scene.bonus}", 25, fill=INK)
+        return tag("g", plate, bonus, class_="die bonus", data_turn=player)
+    bank = [6] * state.sixes if state.rules.bank_sixes else []
     drawn = []
-    for face in _faces(scene, scene.roll):
+    spent = [step.roll for step in scene.choice.taken] if scene.choice and scene.so_far else []
+    for face in (*bank, *_faces(scene, scene.roll)):
         parts = die(face, INK if face else paint.shade(0.2))
         if isinstance(face, int) and face in spent:
             spent.remove(face)
@@ -155,7 +168,7 @@ def _dice(scene: Scene, offer: Offer, room: float, *, may_roll: bool) -> Element
             drawn.append(tag("g", ring, *parts, data_die=face, **pressed))
         else:
             drawn.append(tag("g", *parts))
-    row = [_in_a_row(drawn, room)]
+    row = [_in_a_row(drawn, room * (1.2 if len(drawn) > 2 else 1))]
     attributes: dict[str, Any] = {"class_": "die", "data_turn": player}
     if scene.roll is None and may_roll:
         row.insert(0, box(0, _REACH, **UNSEEN))
