@@ -32,6 +32,9 @@ RULESETS = [
     ludo.Ruleset(tokens_per_player=1),
     ludo.Ruleset(board=ludo.SIX_ARMS, capture_first=True),
     variants.GERMAN,
+    variants.POINTS,
+    variants.SPANISH,
+    None,
 ]
 PLUGINS = {"extra_rules": [ludo.Rule("count", after=lambda before, move, after: after)]}
 READERS = [
@@ -50,6 +53,19 @@ TWO_DICE = Match.start(
 )
 MATCHES = [FRESH, FRESH.roll("red", 6, version=0), TWO_DICE]
 MATCHES += [TWO_DICE.roll("red", roll, version=0) for roll in [(6, 3), (2, 2)]]
+LONGER = [
+    formats.parse_position(line, None)
+    for line in [
+        "red:15,51,3,y green:1,y,y,y turn:red sixes:1 last_moved:red,2 rules:spanish",
+        "red:1,9,y,y green:y,y,y,y turn:red sixes:2 rules:banked",
+        "red:1,9,0,0 green:1,9,0,0 turn:red turns:3,3 rules:points",
+    ]
+]
+MATCHES += [Match.start(state).roll("red", 3, version=0, given=True) for state in LONGER]
+AMENDED = [
+    match.play(match.moves[0], version=1).amend(match.state, version=2).end(version=3)
+    for match in MATCHES[-3:]
+]
 
 
 def read_or_none(read, *args):
@@ -60,7 +76,7 @@ def read_or_none(read, *args):
 def position(data):
     for rules in RULESETS:
         if state := read_or_none(formats.parse_position, data, rules):
-            assert formats.parse_position(formats.format_position(state), rules) == state
+            assert formats.parse_position(formats.format_position(state), state.rules) == state
 
 
 def document(data):
@@ -119,6 +135,7 @@ REQUESTS = [
     b'{"format": 1, "kind": "resign", "version": 1}',
     b'{"kind": "move", "version": 1, "token": 2, "die": 6, "then_token": 0, "then_target": 6}',
     b'{"kind": "move", "version": 1, "token": 0, "target": 5, "then_token": 1}',
+    b'{"kind": "move", "version": 1, "token": 0, "color": "red", "then": [{"die": 20}, {}]}',
 ]
 RULES_FILES = [
     b'preset = "ludu"\nsafe_squares = [0,\n 0x8]  # Stars.\ntokens_to_win = 2\n',
@@ -128,8 +145,11 @@ RULES_FILES = [
     b'{"preset": "danish", "blocks": "true", "board": {"arm_length": 13}}',
 ]
 DOCUMENTS = [*map(Path.read_bytes, DATA.glob("format-*/*.json")), *lines("*.jsonl")]
+DOCUMENTS += [match.to_json().encode() for match in AMENDED]
+POSITIONS = [formats.format_position(state, with_rules=True).encode() for state in LONGER]
+ONE_TOKEN = b'red:y blue:5 turn:red tries:0 rules:{"tokens_per_player":1,"board":{"arms":5}}'
 TARGETS = {
-    "position": (position, [*lines("*.txt"), b"red:y blue:5 turn:red tries:0"]),
+    "position": (position, [*lines("*.txt"), *POSITIONS, ONE_TOKEN]),
     "json": (document, DOCUMENTS),
     "request": (request, REQUESTS),
     "protocol": (protocol, [b'{"id": 1, "move": 0}\n', b'{"protocol": 1}\n']),

@@ -352,9 +352,12 @@ class Match:
         return document("snapshot", fields)
 
     def _document(self) -> dict[str, Any]:
-        # Events follow from the actions, and so are left out.
-        entries = [moment.entry_with(UNTOLD)._fields() for moment in self._moment.since(0)]
+        entries = [entry._fields() for entry in self._bare_log()]
         return document("match", {**self._opening(), "entries": entries, "result": self._result()})
+
+    def _bare_log(self) -> list[Entry]:
+        """Return the log without its events, which follow from the actions."""
+        return [moment.entry_with(UNTOLD) for moment in self._moment.since(0)]
 
     def _opening(self) -> dict[str, Any]:
         return {**self._terms.settings(), "initial_state": formats.to_dict(self.initial_state)}
@@ -401,7 +404,7 @@ class Match:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Match):
             return NotImplemented
-        return self._summary() == other._summary() and self.since(0) == other.since(0)
+        return self._summary() == other._summary() and self._bare_log() == other._bare_log()
 
     def __hash__(self) -> int:
         return hash(self._summary())
@@ -413,9 +416,9 @@ class Match:
         pending = "" if self.pending_roll is None else f", pending roll {self.pending_roll!r}"
         return f"<Match at version {self.version}{pending}: {formats.format_position(self.state)}>"
 
-    def __reduce__(self) -> tuple[Callable[..., Match], tuple[State, tuple[Entry, ...]]]:
+    def __reduce__(self) -> tuple[Callable[..., Match], tuple[State, list[Entry]]]:
         replay = partial(self.replay, **self._terms.settings())
-        return replay, (self.initial_state, self.since(0))
+        return replay, (self.initial_state, self._bare_log())
 
     def __copy__(self) -> Match:
         return self
