@@ -60,6 +60,42 @@ if __name__ == "__main__":
         assert league == bots.league(entrants, **options)
         assert not any(standing.faults for standing in league.standings)
 """
+NO_SHARED_DISK = """
+import os
+from distributed import Client
+from ludo_rules import bots
+
+def mine(state, moves, rng):
+    return moves[-1]
+
+if __name__ == "__main__":
+    expected = bots.league([mine, "random"], 2, seed=1, time_limit=None)
+    with Client(
+        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as client:
+        os.remove(__file__)
+        executor = client.get_executor()
+        found = bots.league([mine, "random"], 2, seed=1, time_limit=None, executor=executor)
+        assert (found, found.games) == (expected, 2), found
+        bots.league([mine, "random"], executor=client)
+"""
+SUBINTERPRETERS = """
+import sys
+from concurrent.futures import InterpreterPoolExecutor
+from ludo_rules import bots
+
+sys.modules["cloudpickle"] = None
+
+def mine(state, moves, rng):
+    return moves[-1]
+
+if __name__ == "__main__":
+    entrants, options = [mine, "mine.py:last"], {"games": 2, "seed": 1, "time_limit": None}
+    with InterpreterPoolExecutor(2) as executor:
+        found = bots.league(entrants, executor=executor, **options)
+    assert (found, found.games) == (bots.league(entrants, **options), 2), found
+"""
 PIPED = """
 import os, subprocess, sys
 
@@ -161,6 +197,18 @@ def test_a_dask_cluster_gives_the_same_results(start):
     output, errors = process.communicate(timeout=120)
     assert process.returncode == 0, errors
     assert json.loads(output) == expected()
+
+
+@pytest.mark.slow
+def test_a_league_on_a_cluster_needs_no_shared_disk_and_a_client_is_told_from_its_executor(start):
+    _, errors = start(NO_SHARED_DISK).communicate(timeout=120)
+    assert "not a client: give its get_executor()" in errors
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="needs subinterpreters")
+def test_a_league_plays_in_subinterpreters(start):
+    process = start(SUBINTERPRETERS)
+    assert (process.communicate(timeout=120), process.returncode) == (("", ""), 0)
 
 
 @each_method

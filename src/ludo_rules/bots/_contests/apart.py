@@ -19,6 +19,8 @@ from importlib import import_module
 from queue import SimpleQueue
 from typing import IO, Any, Final, Generic, TypeVar, get_args
 
+from attrs import frozen
+
 from ludo_rules import FormatError, IllegalMoveError, LudoError, Move, Ruleset, State, legal_moves
 from ludo_rules._internal import whole
 from ludo_rules._json.text import parsed
@@ -57,7 +59,7 @@ class Parcel(Generic[T]):
         self.value, self.name = value, name
 
     @cached_property
-    def with_code(self) -> bytes | None:
+    def _with_code(self) -> bytes | None:
         """The value as cloudpickle writes it, or None if plain pickle has to do."""
         refusal = None
         try:
@@ -71,10 +73,6 @@ class Parcel(Generic[T]):
             raise self.undeliverable(summary(refusal)) from refusal
         return None  # A worker that is forked has a notebook's functions already.
 
-    def check(self) -> None:
-        """Refuse now what cannot be sent, and not in the middle of a pool's work."""
-        _ = self.with_code
-
     def undeliverable(self, cause: str) -> LudoError:
         """Return the error that stops a contest if this does not arrive."""
         return LudoError(
@@ -84,9 +82,9 @@ class Parcel(Generic[T]):
         )
 
     def __reduce__(self) -> tuple[Callable[..., object], tuple[object, str]]:
-        if self.with_code is None:
+        if self._with_code is None:
             return Parcel, (self.value, self.name)
-        return _unpacked, (self.with_code, self.name)
+        return _unpacked, (self._with_code, self.name)
 
 
 def _unpacked(data: bytes, name: str) -> Parcel[Any]:
@@ -128,14 +126,35 @@ class _Reader(pickle.Unpickler):
         return super().find_class(module, name)
 
 
+@frozen
+class Entry:
+    """A bot with its rules, ready for a process of its own."""
+
+    parcel: Parcel[tuple[Bot, Ruleset]]
+    spare: tuple[dict[str, Any], bytes]  # As the caller's process packs it.
+
+    @staticmethod
+    def of(name: str, bot: Bot, rules: Ruleset) -> "Entry":
+        """Pack a bot, or say why it cannot be sent."""
+        parcel = Parcel((bot, rules), name)
+        return Entry(parcel, (_script(), pickle.dumps(parcel)))
+
+    def packed(self) -> tuple[dict[str, Any], bytes]:
+        """Pack the bot as it reached this worker, whose machine may lack the caller's script."""
+        try:
+            return _script(), pickle.dumps(self.parcel)
+        except LudoError:  # A subinterpreter cannot pass on the functions of a script.
+            return self.spare
+
+
 class Entrant:
     """A bot in a process of its own, which is started when it is needed.
 
     What the bot does wrong is a `FaultError`. Any other error is not its doing.
     """
 
-    def __init__(self, bot: Parcel[Bot], rules: Ruleset, start_limit: float | None) -> None:
-        self._bot, self._rules, self._start_limit = bot, rules, start_limit
+    def __init__(self, entry: Entry, start_limit: float | None) -> None:
+        self._entry, self._start_limit = entry, start_limit
         self._child: Child | None = None
         self._load_failure: str | None = None
         self._times: list[float] = []
@@ -193,20 +212,20 @@ class Entrant:
 
     def _delivered(self, seed: int) -> Child:
         """Start a process and hand it the bot. None of the bot's file has run yet."""
-        parcels = pickle.dumps((self._bot, Parcel(self._rules, "rules")))
+        parcel, message = self._entry.parcel, pickle.dumps((*self._entry.packed(), seed))
         # A fixed hash seed gives sets the same order in every process.
         env = {"PYTHONHASHSEED": "0", **os.environ, "PYTHONIOENCODING": "utf-8"}
         command = [sys.executable, "-uc", _SERVE, *map(str, sys.path)]
         self.close()
         try:
             self._child = child = Child(command, env=env, stderr=subprocess.PIPE)
-            self._echo = in_background(partial(_echo, self._bot.name, child.errors))
+            self._echo = in_background(partial(_echo, parcel.name, child.errors))
             seconds = self._start_limit and self._start_limit + START_LIMIT
-            answer = _answer(child, pickle.dumps((_script(), parcels, seed)), seconds)
+            answer = _answer(child, message, seconds)
         except FaultError as fault:
-            raise LudoError(f"cannot start a process for {self._bot.name!r}: {fault}") from None
+            raise LudoError(f"cannot start a process for {parcel.name!r}: {fault}") from None
         if "undelivered" in answer:
-            raise self._bot.undeliverable(answer["undelivered"])
+            raise parcel.undeliverable(answer["undelivered"])
         return child
 
 
@@ -251,10 +270,10 @@ def serve() -> None:
 
 
 def _answers(messages: Iterator[Any]) -> Iterator[dict[str, Any]]:
-    script, parcels, seed = next(messages)
+    script, parcel, seed = next(messages)
     random.seed(seed)  # So that even a bot that ignores its rng plays the same again.
     try:
-        bot, rules = (parcel.value for parcel in _Reader(parcels, script).load())
+        bot, rules = _Reader(parcel, script).load().value
     except BaseException as error:
         yield {"undelivered": _described(error)}
         return

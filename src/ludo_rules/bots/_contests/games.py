@@ -184,13 +184,17 @@ def _checked_seed(seed: int) -> int:
     return int(seed)
 
 
+def _checked_limit(rolls: int) -> int:
+    return checked_count("roll_limit", rolls, 1)
+
+
 @frozen
 class Conditions:
     """All that decides how a game goes, but for the bots. Workers get a copy."""
 
     opening: State
     seed: int = field(converter=_checked_seed)
-    roll_limit: int = field(converter=lambda rolls: checked_count("roll_limit", rolls, 1))
+    roll_limit: int = field(converter=_checked_limit)
     off_board_chance: float = field(converter=checked_chance)
     # With these, an extra roll for one seat does not shift the rolls of the others.
     dice_for_each_seat: bool = False

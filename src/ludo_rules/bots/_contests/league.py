@@ -20,7 +20,7 @@ from ludo_rules import LudoError, Move, Resign, Ruleset, State, formats
 from ludo_rules._internal import checked_count, partner, quote
 
 from .._players import Bot, random
-from .apart import Entrant, Parcel
+from .apart import Entrant, Entry
 from .games import (
     ROLL_LIMIT,
     Conditions,
@@ -225,7 +225,7 @@ class _Refereed(Outcome):
 class _Sitting:
     """Some of one table's games."""
 
-    bots: Mapping[str, Parcel[Bot]]
+    bots: Mapping[str, Entry]
     rounds: range  # Which of the table's games, from 0.
     first: int  # The number in the league of the table's first game.
     stuck: frozenset[str]  # Those who are not asked any more.
@@ -241,12 +241,9 @@ class _Terms:
     start_limit: float | None
     keep: bool
 
-    def entrant(self, bot: Parcel[Bot]) -> closing[Entrant]:
-        return closing(Entrant(bot, self.conditions.opening.rules, self.start_limit))
-
-    def trial(self, bot: Parcel[Bot], again: _Fault | None = None) -> _Fault | None:
+    def trial(self, bot: Entry, again: _Fault | None = None) -> _Fault | None:
         """Load a bot, perhaps ask it a question *again*, and return what goes wrong."""
-        with self.entrant(bot) as entrant:
+        with closing(Entrant(bot, self.start_limit)) as entrant:
             try:
                 entrant.started(self.conditions.seed)
                 if again and again.question:
@@ -258,8 +255,10 @@ class _Terms:
     def play(self, sitting: _Sitting) -> list[_Refereed]:
         """Play a sitting, and leave no process running."""
         outcomes, slow_games = [], Counter(dict.fromkeys(sitting.stuck, _MOST_SLOW_GAMES))
+        entrants = {name: Entrant(bot, self.start_limit) for name, bot in sitting.bots.items()}
         with ExitStack() as stack:
-            entrants = {n: stack.enter_context(self.entrant(b)) for n, b in sitting.bots.items()}
+            for entrant in entrants.values():
+                stack.callback(entrant.close)
             for n in sitting.rounds:
                 names = seated(list(entrants), n, teams=False)
                 outcomes.append(self._game(sitting.first + n, names, entrants, _stuck(slow_games)))
@@ -313,7 +312,7 @@ class _Season:
     terms: _Terms
     stream: Stream
     names: Sequence[str]
-    bots: dict[str, Parcel[Bot]] = Factory(dict)
+    bots: dict[str, Entry] = Factory(dict)
     expected: int = 0
     tally: Tally = Factory(Tally)
     wins: defaultdict[tuple[tuple[str, ...], str], float] = Factory(lambda: defaultdict(float))
@@ -328,13 +327,13 @@ class _Season:
     def enter(self, name: str, bot: Bot | str) -> None:
         """Find a bot. A wrong name is the caller's mistake, but bad weights are the entrant's."""
         try:
-            self.bots[name] = Parcel(find(bot), name)
+            found = find(bot)
         except LudoError as error:
             if not (isinstance(bot, str) and bot.endswith(".json") and os.path.isfile(bot)):  # noqa: PTH113
                 raise
             self._add_fault(name, _Fault("load", str(error)))
         else:
-            self.bots[name].check()
+            self.bots[name] = Entry.of(name, found, self.terms.conditions.opening.rules)
 
     def batches(self, games: int, sides: int) -> Generator[list[_Refereed], None, None]:
         """Yield the games of each sitting between the entrants that load."""

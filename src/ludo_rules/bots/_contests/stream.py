@@ -1,6 +1,7 @@
 """The stream of a contest's games: played here or by workers, in order, and with few in memory."""
 
 import os
+import pickle
 import signal
 import sys
 from collections import deque
@@ -103,7 +104,7 @@ class Stream:
         elif first := list(islice(tasks, min(self.jobs, _MOST_JOBS + 1))):  # One for each worker.
             if len(first) > _MOST_JOBS:
                 raise LudoError(f"jobs must be at most {_MOST_JOBS:,}, not {quote(self.jobs)}")
-            parcel.check()
+            pickle.dumps(parcel)  # What cannot be sent is refused now, and not inside the pool.
             with _processes(len(first)) as pool:
                 yield from results(pool, chain(first, tasks))
 
