@@ -130,6 +130,7 @@ def test_the_result_is_the_same_for_any_number_of_workers():
 def test_every_game_can_be_compared(rules):
     found = quick(rules=rules, players=rules.board.arms, games=2)
     assert sum(score.wins for score in found.scores) == 2
+    assert found.unfinished == 0
 
 
 def test_where_the_network_does_not_know_the_rules_it_says_so():

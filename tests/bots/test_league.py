@@ -319,11 +319,25 @@ def test_a_bot_and_a_rule_that_have_no_name_are_sent_by_value():
     assert [(s.wins, s.faults) for s in league.standings] == [(1, {}), (1, {})]
 
 
-@pytest.mark.parametrize("rules", [attrs.evolve(QUICK, teams=True), variants.NIGERIAN])
-def test_teams_and_two_dice_are_played(rules):
-    league = quick(["heuristic", "random"], 3, rules=rules)
-    assert [(s.games, s.faults) for s in league.standings] == [(4, {}), (4, {})]
-    assert league.cross_table["random"]["heuristic"] == by_name(league)["random"].wins
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", variants.ALL.values(), ids=variants.ALL)
+def test_every_game_is_played_as_in_a_tournament(rules):
+    played, expected = [], []
+    league = quick(["runner", laggard], 1, rules=rules, on_game=played.append)
+    bots.tournament(["runner", laggard], 2, seed=1, rules=rules, on_game=expected.append)
+    assert played == expected
+    assert [(s.games, s.faults) for s in league.standings] == [(2, {}), (2, {})]
+
+
+def test_a_colour_that_has_finished_forfeits_for_its_partner(written):
+    rules = attrs.evolve(QUICK, teams=True, tokens_to_win=None, partner_tokens="once_finished")
+    tokens = {"red": [ludo.HOME] * 2, "green": [1, 9], "yellow": [1, 9], "blue": [1, 9]}
+    start = ludo.State(tokens=tokens, turn="red", finished=["red"], rules=rules)
+    league = quick(
+        [written(CLASS["raises"]), "runner"], start=start, rules=None, on_game=(played := []).append
+    )
+    assert played[0].moves == (ludo.Resign(player="yellow"),)
+    assert [(s.name, s.wins) for s in league.standings] == [("runner", 2), ("bot", 0)]
 
 
 def test_ctrl_c_gives_the_league_so_far():

@@ -164,7 +164,9 @@ def _places(end: State) -> dict[Color, float]:
         return {color: 1 if color in end.winners else 2 for color in end.players}
 
     def level(color: Color) -> object:
-        return color in end.winners or color
+        if color in end.winners:
+            return "first"
+        return end.scores[color] if end.rules.points and color in end.active else color
 
     places: dict[Color, float] = {}
     for _, group in groupby(end.ranking, level):
@@ -213,7 +215,8 @@ class Conditions:
             roll = dice[turn].throw(state.rules)
             try:
                 legal = ludo.legal_moves(state, roll)
-                move = ludo.forced_move(legal) or choose(seats[turn], state, legal, rngs[turn])
+                forced = ludo.forced_move(legal, state)
+                move = forced or choose(seats[turn], state, legal, rngs[turn])
                 if isinstance(move, Resign):
                     state = ludo.resign(state, move.player)
                 else:

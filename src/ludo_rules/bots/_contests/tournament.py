@@ -145,6 +145,8 @@ def _opening(bots: int, rules: Ruleset | None, start: State | None) -> State:
     rules = rules_for(rules, start)
     if bots not in (counts := range(2, rules.board.arms + 1)):
         raise LudoError(f"a tournament needs {listed(counts, 'or')} bots, one a seat, not {bots}")
+    if rules.partner_tokens == "always" and bots == 2:
+        return opening_for(None, rules, start)  # Each takes both colours of a team.
     if rules.teams and bots < rules.board.arms:
         raise LudoError("teams need four bots: the first and third play the second and fourth")
     return opening_for(bots, rules, start)
