@@ -12,8 +12,8 @@ jobs:
     uses: ./.github/workflows/tests.yml
 
   build:
-    needs: tests
     runs-on: ubuntu-24.04
+    timeout-minutes: 10
     steps:
       - uses: actions/checkout@v5
         with:
@@ -30,11 +30,13 @@ jobs:
         with:
           name: dist
           path: dist/
+          if-no-files-found: error
 
   # A job of its own, so that no build step can reach the publishing credential.
   publish:
-    needs: build
+    needs: [tests, build]
     runs-on: ubuntu-24.04
+    timeout-minutes: 10
     environment: pypi
     permissions:
       id-token: write

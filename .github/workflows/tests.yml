@@ -13,6 +13,7 @@ jobs:
   checks:
     name: Every check
     runs-on: ubuntu-24.04
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with:
@@ -25,6 +26,7 @@ jobs:
   tests:
     name: Python ${{ matrix.python }}
     runs-on: ubuntu-24.04
+    timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
@@ -37,4 +39,6 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: pip install ".[test]"
-      - run: pytest -n auto
+      - name: Check that the runner has the programs without which tests are skipped
+        run: chromium --version && chromedriver --version && node --version
+      - run: pytest -n auto -m ""

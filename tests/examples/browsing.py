@@ -1,6 +1,5 @@
 """Chromium, and the example server's page in one of its tabs."""
 
-import os
 import shutil
 import time
 
@@ -27,8 +26,9 @@ def chromium():
     options.binary_location = binary
     for flag in FLAGS.split():
         options.add_argument(f"--{flag}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")  # Chromium will not start as root without it.
+    # The sandbox cannot start as root, in most containers, or under Ubuntu 24.04's AppArmor.
+    # This browser opens nothing but the example's own page, on this machine.
+    options.add_argument("--no-sandbox")
     return webdriver.Chrome(options, webdriver.ChromeService(driver))
 
 
