@@ -6,6 +6,7 @@ Nothing here makes an ``id`` or a style sheet: those would clash between two boa
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import Any, Final
 from unicodedata import east_asian_width
@@ -57,6 +58,11 @@ def at(point: complex, /, *children: Element, scale: float = 1, **attributes: An
 
 def rounded(corners: Sequence[complex], /, radius: float, margin: float, **look: Any) -> Element:
     """Return a convex polygon with round corners, drawn *margin* inside its edges."""
+    return tag("path", d=_rounded_path(tuple(corners), radius, margin), **look)
+
+
+@lru_cache(maxsize=2048)  # Every picture of a board has the same cells.
+def _rounded_path(corners: tuple[complex, ...], radius: float, margin: float) -> str:
     ends = [*corners[1:], corners[0]]
     edges = [(end - start) / abs(end - start) for start, end in zip(corners, ends, strict=True)]
     curves = []
@@ -64,7 +70,7 @@ def rounded(corners: Sequence[complex], /, radius: float, margin: float, **look:
         before, after = edges[n - 1], edges[n]
         tip = corner + 1j * margin * (before + after) / (1 + (before / after).real)
         curves.append(f"{_written(tip - radius * before)}Q{points([tip, tip + radius * after])}")
-    return tag("path", d=f"M{'L'.join(curves)}z", **look)
+    return f"M{'L'.join(curves)}z"
 
 
 def cover(plan: Plan, cell: Shape, margin: float, /, **look: Any) -> Element:

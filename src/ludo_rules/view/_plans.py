@@ -8,6 +8,7 @@ out, round the middle of the board. The other seats have the same share, turned.
 from cmath import rect
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import product
 from math import copysign, cos, pi, sin, tan, tau
 from typing import Final, Literal, NamedTuple
 
@@ -137,11 +138,12 @@ class Plan:
     def ruled(self, safe: frozenset[int]) -> dict[tuple[int, int], Tile]:
         """Return what is printed on every cell of a cross of square cells, row by row."""
         span = range(round(self.size.real))
-        cells = {(row, column): Tile("middle") for row in span for column in span}
+        cells = dict.fromkeys(product(span, span), Tile("middle"))
         for shape, tile in self.tiles(safe):
             if tile.kind == "yard":
-                inside = [(r, c) for r, c in cells if shape.holds(complex(c + 0.5, r + 0.5))]
-                cells |= dict.fromkeys(inside, tile)
+                half, middle = self.yard_radius, (shape.middle.imag, shape.middle.real)
+                rows, columns = (range(round(at - half), round(at + half)) for at in middle)
+                cells |= dict.fromkeys(product(rows, columns), tile)
             else:
                 cells[self.ruled_cell(shape.middle)] = tile
         return cells
