@@ -160,7 +160,7 @@ def paint_board(game: Game) -> pygame.Surface:
             number = font.render(str(tile.number), True, SLATE if tile.kind == "track" else INK)
             corner = min(corners, key=Vector2(board.get_width() / 2).distance_to)
             board.blit(number, number.get_rect(center=corner.lerp(Vector2(point) * cell, 0.42)))
-        if tile.safe and tile.number:
+        if tile.safe and (tile.number or rules.jump_squares):  # Elsewhere it has a star.
             pygame.draw.circle(board, PAPER if tile.color else GOLD, Vector2(point) * cell, 8, 3)
         elif tile.safe or tile.square in rules.jump_squares:
             rays = (Vector2(0, -0.16 if n % 2 else -0.34).rotate(36 * n) for n in range(10))

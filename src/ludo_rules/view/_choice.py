@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from typing import Any, Literal, NamedTuple, Self, TypeAlias, get_args
+from typing import Any, Final, Literal, NamedTuple, Self, TypeAlias, get_args
 
 from attrs import evolve, field, frozen
 
@@ -22,6 +22,8 @@ from ludo_rules._internal import (
 
 Piece: TypeAlias = tuple[Color, int]  # A colour, and the index of one of its tokens.
 Question: TypeAlias = Literal["token", "target", "die"]  # What is asked about each step, in order.
+
+_MOST_PLAYS: Final = 100_000  # Far more than a roll can have.
 
 
 class _Play(NamedTuple):
@@ -70,7 +72,7 @@ class Choice:
 
     def __init__(self, state: State, moves: Iterable[Move], picks: Iterable[int] = ()) -> None:
         check_state(state)
-        legal = tuple(checked_move(state, move) for move in checked_list("moves", moves, Move))
+        legal = checked_moves(state, moves)
         if len({move.throw for move in legal}) > 1:
             raise LudoError("the moves of a choice must all be for one roll")
         if isinstance(picks, Mapping) or (answers := items_of(picks)) is None:
@@ -103,7 +105,8 @@ class Choice:
     def steps(self) -> tuple[TokenMove, ...]:
         """The steps that `question` chooses between, each of one token and one die or bonus."""
         steps = (play.steps[len(self.taken)] for play in self._left if self.question)
-        return tuple(dict.fromkeys(map(_alone, steps)))
+        unlike = {(step.color, step.token, step.roll, step.target): step for step in steps}
+        return tuple(map(_alone, unlike.values()))
 
     @property
     def move(self) -> Move | None:
@@ -243,9 +246,18 @@ def journey(event: Event) -> tuple[Piece, tuple[int, ...]] | None:
     return None
 
 
+def checked_moves(state: State, moves: object) -> tuple[Move, ...]:
+    """Return the engine's own copies of *moves*, or refuse any that is not legal."""
+    given = tuple(checked_list("moves", moves, Move))
+    # Nearly always they are the whole list, which is much quicker to check at once.
+    if given and given == (legal := ludo.legal_moves(state, checked_move(state, given[0]).throw)):
+        return legal
+    return tuple(checked_move(state, move) for move in given)
+
+
 def checked_list(name: str, values: object, kind: Any) -> list[Any]:
     """Return the argument ``moves`` or ``events`` as a list."""
-    items = items_of(values)
+    items = items_of(values, most=_MOST_PLAYS)
     if items is not None and all(isinstance(item, kind) for item in items):
         return items
     raise LudoError(f"{name} must be a list of {name}, not {quote(values)}")

@@ -82,9 +82,7 @@ def _offer_of_choice(choice: Choice) -> Offer:
     picked = None if choice.question == "token" else _piece(choice.steps[0])
     tokens: dict[Piece, Picks] = {}
     if picked is None:
-        tokens = {
-            _piece(step): _picks_for(choice, step)[: len(choice.picks) + 1] for step in choice.steps
-        }
+        tokens = {_piece(step): choice.pick(_piece(step)).picks for step in choice.steps}
     elif earlier.question == "token" and earlier.taken == choice.taken:
         # A click on the picked token puts it down again. One on a target is for the target.
         cell = state.rules.board.cell

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from attrs import frozen
 
 from ludo_rules import OFF_BOARD, YARD, Color, Event, LudoError, Move, Roll, State
-from ludo_rules._internal import Wording, checked_move, checked_roll, dice_of, quote
+from ludo_rules._internal import Wording, checked_roll, dice_of, quote
 
-from ._choice import Choice, checked_list, so_far
+from ._choice import Choice, checked_moves, so_far
 from ._paint import Paint
 from ._plans import Plan
 
@@ -109,7 +109,7 @@ def scene_of(
     moves: Iterable[Move] = (),
 ) -> Scene:
     """Check that a caller's roll, choice and moves belong to the state, and to each other."""
-    legal: Sequence[Move] = [checked_move(state, m) for m in checked_list("moves", moves, Move)]
+    legal = checked_moves(state, moves)
     if choice is not None:
         if not isinstance(choice, Choice):
             raise LudoError(f"choice must be a Choice, not {quote(choice)}")
