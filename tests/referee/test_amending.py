@@ -73,7 +73,9 @@ def test_allowing_amendments_does_not_allow_a_chosen_roll_that_is_not_marked():
     message = "entry 2: red rolled 2, but the secret gives 3 for roll 1"
     error = {"error": ludo.InvalidRollError}
     assert complaint(verify_dice, match, SECRET, allow_amendments=True, **error) == message
-    assert complaint(SECRET.roll_for, match, **error).startswith(f"{message}. Either")
+    refused = complaint(SECRET.roll_for, match, **error)
+    assert refused.startswith("entry 2: red rolled 2, which does not follow")
+    assert "3" not in refused  # The die that is still to come stays secret.
 
 
 @settings(max_examples=25)

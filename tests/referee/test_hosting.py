@@ -263,7 +263,7 @@ def test_a_match_that_lost_its_seeds_is_not_played_on_but_can_be_resigned():
     for version in range(8, lost.version):
         message = complaint(served, lost.at(version), 1, error=ludo.InvalidRollError)
         assert message == complaint(SECRET.roll_for, lost.at(version), error=ludo.InvalidRollError)
-        assert message.startswith("entry 1: red rolled 3, but the secret gives ")
+        assert message.startswith("entry 1: red rolled 3, which does not follow from the secret")
         assert "without the seeds" in message
         assert "without given=True" in message
     assert lost.handle(Request("resign"), player="red", dice=SECRET).state.is_over

@@ -9,12 +9,13 @@ import attrs
 import pytest
 
 import ludo_rules as ludo
+from ludo_rules import variants
 from ludo_rules._json import text
 from ludo_rules.formats import to_dict
 from ludo_rules.referee import DieRoll, Entry, Match, _log, _terms
 
 from ..formats.helpers import complaint, keep_last, without
-from .helpers import choosing, refusal
+from .helpers import at, choosing, refusal
 
 FULL = "the log is full at {:,} entries: only resigning can end this match"
 
@@ -99,6 +100,7 @@ def test_a_long_log_is_freed_on_a_small_stack():
     assert subprocess.check_output([sys.executable, "-c", FREEING], text=True) == "freed\n"
 
 
+@pytest.mark.slow
 def test_amendments_fill_a_log_before_it_could_not_be_read_and_the_game_goes_on():
     match, keys = choosing(), (f"{n:x}" for n in count())
     with pytest.raises(ludo.IllegalMoveError, match="the log is full"):  # noqa: PT012
@@ -107,6 +109,20 @@ def test_amendments_fill_a_log_before_it_could_not_be_read_and_the_game_goes_on(
             match = match.amend(attrs.evolve(match.state, notes=notes), version=None)
     match = match.roll("red", 3, version=None).move("red", 0, version=None)
     assert Match.from_json(match.to_json()) == match
+
+
+def test_an_amendment_that_does_not_fit_is_refused_and_the_game_goes_on(monkeypatch):
+    monkeypatch.setattr(_log, "MAX_EXTRA", 1_500)
+    match = choosing().amend(choosing().state, version=1)
+    assert refusal(match.amend, match.state, version=2)[0] == "log_full"
+    assert match.roll("red", 3, version=2).moves
+
+
+def test_the_further_steps_of_long_plays_count_towards_a_full_log(monkeypatch):
+    monkeypatch.setattr(_log, "MAX_EXTRA", 100)
+    match = at("red:1,9,y,y yellow:y,y,y,y turn:red sixes:2", variants.BANKED)
+    match = match.roll("red", 3, version=0).move("red", 0, version=1)
+    assert refusal(match.roll, "yellow", 3, version=2)[0] == "log_full"
 
 
 def test_the_limits_of_a_log_keep_any_record_within_those_of_the_reader():

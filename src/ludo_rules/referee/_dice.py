@@ -75,10 +75,13 @@ class DiceSecret:
         while checked.version and checked.checked_for is not match._terms:
             checked = checked.previous
         for moment in match._moment.since(checked.version):
-            if moment.dice > moment.previous.dice and (fault := self._fault(match, moment)):
+            thrown = moment.previous.dice
+            if moment.dice > thrown and moment.roll != self._roll(match, thrown):
+                # The due roll is not named: once the log is mended, it may be the next one.
                 raise InvalidRollError(
-                    f"{fault}. Either the match was restored without the seeds that it began "
-                    "with, or the host chose that roll and logged it without given=True"
+                    f"{_rolled(moment)}, which does not follow from the secret. Either the match "
+                    "was restored without the seeds that it began with, or the host chose that "
+                    "roll and logged it without given=True"
                 )
         match._moment.checked_for = match._terms
 
@@ -92,16 +95,6 @@ class DiceSecret:
                 f"this is not the match's secret: its SHA-256 is {self.commitment}, "
                 f"but the commitment is {match.commitment}"
             )
-
-    def _fault(self, match: Match, rolled: Moment) -> str | None:
-        """Say why the roll that was logged at this moment is not the secret's, if it is not."""
-        dice = rolled.previous.dice
-        if rolled.roll == (due := self._roll(match, dice)):
-            return None
-        return (
-            f"entry {rolled.version}: {rolled.state.turn} rolled {quote(rolled.roll)}, "
-            f"but the secret gives {due} for roll {dice // match.state.rules.dice + 1}"
-        )
 
     def _roll(self, match: Match, dice_before: int) -> Roll:
         first = self._die(match, dice_before + 1)
@@ -168,10 +161,16 @@ def verify_dice(
             case Amend() | DieRoll(given=True) if not allow_amendments:
                 raise InvalidRollError(f"entry {moment.version}: {_hosts_act(moment)}")
             case DieRoll(given=False, roll=roll) if not (allow_off_board and roll is OFF_BOARD):
-                if fault := dice._fault(match, moment):
-                    raise InvalidRollError(fault)
                 checked += 1
+                if roll != (due := dice._roll(match, moment.previous.dice)):
+                    raise InvalidRollError(
+                        f"{_rolled(moment)}, but the secret gives {due} for roll {checked}"
+                    )
     return checked
+
+
+def _rolled(moment: Moment) -> str:
+    return f"entry {moment.version}: {moment.state.turn} rolled {quote(moment.roll)}"
 
 
 def _hosts_act(moment: Moment) -> str:
