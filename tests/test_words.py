@@ -430,6 +430,12 @@ def test_a_catalogue_of_0_2_leaves_no_english_in_its_games(name):
     assert set("".join(said)) == {"§"}
 
 
+@pytest.mark.parametrize("key", ["sentence.deeds", "deed.finish"])
+def test_subject_and_verb_agree_when_only_one_of_them_can_be_said_to_you(key):
+    catalogue = {key: ENGLISH[key] + "!"}
+    assert tell(ludo.Finished("red"), you="red", catalogue=catalogue).startswith("red finishes")
+
+
 def test_a_catalogue_may_translate_a_rule_of_your_own():
     rules = Ruleset(filters=[ludo.MUST_ENTER, NOTHING])
     assert rules.describe(catalogue={**FRENCH, "house.nothing": "Rien {x}."})[-2:] == (
@@ -462,6 +468,7 @@ BLANK = {
 }
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(testing.states(testing.rulesets()), st.data())
 def test_no_word_comes_from_outside_the_catalogue(state, data):

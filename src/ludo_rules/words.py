@@ -87,7 +87,7 @@ def tell(
     words = Wording(catalogue, names)
     yours = () if you is None else [you] if isinstance(you, str) else items_of(you)
     # A catalogue that has only the numbered sentences is better used than left for English.
-    is_plain = not numbered and all(words.key_for(key) == key for key in _PLAIN_KEYS)
+    is_plain = not numbered and words.has(*_PLAIN_KEYS)
     story = _Story(words, state, {*map(checked_color, [you] if yours is None else yours)}, is_plain)
     if isinstance(what, IllegalMoveError):
         said = vars(what).get("_phrase")
@@ -110,6 +110,7 @@ class _Story:
 
     def __init__(self, words: Wording, state: State | None, you: set[Color], plain: bool) -> None:
         self.words, self.state, self.you, self.is_plain = words, state, you, plain
+        self.partner_tokens = state.rules.partner_tokens if state else "never"
         self.move: ludo.Move | None = None
         self.clauses: list[_Clause] = []
 
@@ -120,7 +121,7 @@ class _Story:
             to_you = [Phrase(f"{key}.you", fields) for key, fields in said]
             if player is None:
                 yield from said
-            elif player in self.you and all(self.words.key_for(key) == key for key, _ in to_you):
+            elif player in self.you and self.words.has("sentence.deeds.you", *dict(to_you)):
                 yield phrase("sentence.deeds.you", player=player, deeds=to_you)
             else:
                 yield phrase("sentence.deeds", player=player, deeds=said)
@@ -144,9 +145,8 @@ class _Story:
     def deed_with(self, color: Color, token: int, key: str, /, **fields: object) -> None:
         """Add something that a player does with a token."""
         actor = self.actor(color)
-        number = (
-            token if actor is color else phrase("token.of_partner", token=token, color=_hue(color))
-        )
+        partners = phrase("token.of_partner", token=token, color=_hue(color))
+        number = token if actor is color else partners
         words = self.worded(f"deed.{key}", token=number, which=self.which(color, token), **fields)
         self.clauses.append(_Clause(actor, words, (color, token)))
 
@@ -154,12 +154,9 @@ class _Story:
         """Return who moves the tokens of *color*, which may be its partner."""
         if self.move and any(step.color is color for step in self.move.steps):
             return self.move.player
-        is_shared = self.state and self.state.rules.partner_tokens != "never"
-        return (
-            self.state.turn
-            if self.state and is_shared and color is partner(self.state.turn)
-            else color
-        )
+        if self.state and self.partner_tokens != "never" and color is partner(self.state.turn):
+            return self.state.turn
+        return color
 
     def which(self, color: Color, token: int) -> Phrase:
         """Refer to a token without its number."""
@@ -167,8 +164,7 @@ class _Story:
         if earlier and earlier[-1] == (color, token):
             return phrase("which.it" if self.clauses[-1].token else "which.same")
         key = "which.other" if color in dict(earlier) else "which.first"
-        has_two_colors = self.state and self.state.rules.partner_tokens == "always"
-        if has_two_colors or self.actor(color) is not color:
+        if self.partner_tokens == "always" or self.actor(color) is not color:
             return phrase(f"{key}_of", color=_hue(color))
         return phrase(key)
 
@@ -266,16 +262,15 @@ class _Story:
                 changes = [change for change in run if isinstance(change, ludo.ScoreChanged)]
                 scores = [self.worded("score", player=c.player, score=c.score) for c in changes]
                 self.say("scores", scores=scores)
-            case ludo.Finished(color) if self.state and self.state.rules.partner_tokens != "never":
+            case ludo.Finished(color) if self.partner_tokens != "never":
                 self.say("all_home", color=_hue(color))
             case ludo.Finished(player):
                 self.deed(player, "finish")
             case ludo.Resigned(player):
                 self.deed(player, "resign")
             case ludo.Withdrawn(color, token):
-                self.say(
-                    "withdrawn", player=color, token=token, tokens=self.tokens(color, len(run))
-                )
+                tokens = self.tokens(color, len(run))
+                self.say("withdrawn", player=color, token=token, tokens=tokens)
             case ludo.GameOver():
                 self.add_result(event)
 
@@ -315,11 +310,8 @@ class _Story:
     def add_pass(self, event: ludo.Passed) -> None:
         """Tell why nothing moves."""
         state, key = self.state, str(event.reason)
-        if state and key == "third_six":
-            rules = state.rules
-            key = (
-                "third_lucky_roll" if rules.dice == 2 else "bank_lost" if rules.bank_sixes else key
-            )
+        if state and key == "third_six" and (state.rules.bank_sixes or state.rules.dice == 2):
+            key = "bank_lost" if state.rules.bank_sixes else "third_lucky_roll"
         if state and key == "no_move" and self.move:
             refusals = {error.reason: error for error in _refusals(state, self.move.throw)}
             if error := next((refusals[why] for why in _CAUSES if why in refusals), None):
@@ -329,30 +321,26 @@ class _Story:
     def add_result(self, event: ludo.GameOver) -> None:
         """Tell who won."""
         winners = event.winners
-        yours = next((color for color in winners if color in self.you), None)
-        others = [color for color in winners if color not in self.you]
-        if self.state:
-            is_team = self.state.rules.teams
-        else:  # Two who sit opposite each other at a full table are taken for partners.
-            is_team = winners[1:] == (*map(partner, winners[:1]),) and len(event.ranking) not in (
-                2,
-                3,
-            )
-        if is_team and len({None if c in self.you else self.words.say(c) for c in winners}) == 1:
+        # Without a state, two who sit opposite each other at a full table are taken for partners.
+        are_opposite = len(winners) == 2 and winners[1] is partner(winners[0])
+        is_short_table = 0 < len(event.ranking) < 4
+        is_team = self.state.rules.teams if self.state else are_opposite and not is_short_table
+        if is_team and len({c in self.you or self.words.say(c) for c in winners}) == 1:
             winners = winners[:1]  # One person has both colours.
+        others = [color for color in winners if color not in self.you]
+        yours = next((color for color in winners if color in self.you), None)
         key = "winner" if len(winners) == 1 else "winners" if is_team else "tie"
-        self.say(
-            key, winners=winners, player=yours if others or key != "tie" else None, others=others
-        )
+        reader = yours if others or key == "winner" else None
+        self.say(key, winners=winners, player=reader, others=others)
 
     def has_said_home(self) -> bool:
         """Tell whether the last clause already took a token home."""
         key, fields = self.clauses[-1].words if self.clauses else ("", {})
-        if fields.get("place") == phrase("put.home") or key.startswith(
-            ("deed.capturer_goes_home", "deed.jump_home")
-        ):
-            return True
-        return not self.is_plain and fields.get("target") == phrase("position.home")
+        return (
+            key.startswith(("deed.capturer_goes_home", "deed.jump_home"))
+            or fields.get("place") == phrase("put.home")
+            or (fields.get("target") == phrase("position.home") and not self.is_plain)
+        )
 
     def tokens(self, color: Color, count: int) -> Phrase:
         """Refer to some of a player's tokens."""

@@ -121,6 +121,14 @@ def test_wrong_picks_name_their_cause(picks, cause):
         Choice(choice.state, choice.moves, picks)
 
 
+def test_a_list_that_is_not_the_whole_one_is_checked_move_by_move():
+    choice = choosing(2, red=[4, 9])
+    first, second = choice.moves
+    assert Choice(choice.state, [second]).move == second
+    with pytest.raises(ludo.IllegalMoveError, match="ends on position 11"):
+        Choice(choice.state, [first, attrs.evolve(second, target=12)])
+
+
 def test_moves_of_two_rolls_are_refused():
     state = position(red=[4], green=[])
     with pytest.raises(ludo.LudoError, match="one roll"):

@@ -63,6 +63,7 @@ def test_the_viewer_sits_at_the_bottom_left(viewer):
     assert (grid.cell(viewer, 0), grid.cell(viewer, HOME)) == ((13, 6), (8, 7))
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(grids, rulesets(board=ludo.STANDARD_BOARD))
 def test_tiles_cover_the_grid_and_are_safe_where_the_rules_say(grid, rules):
@@ -84,6 +85,7 @@ def test_a_token_stands_on_the_tile_that_its_position_names(viewer, color):
     assert way[52:] == [*[Tile("column", color)] * 5, Tile("home", color)]
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(grids, states(rulesets(board=ludo.STANDARD_BOARD), over=None))
 def test_clicking_every_cell_finds_each_token_once(grid, state):
@@ -101,6 +103,7 @@ def test_a_shared_square_holds_every_colour_and_other_cells_none():
     assert GRID.tokens_at(state, (3, 6)) == GRID.tokens_at(state, (-1, 40)) == ()
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(grids, states(rulesets(board=ludo.STANDARD_BOARD, **ONE_PLAIN_STEP)), rolls())
 def test_a_path_runs_from_source_to_target_by_neighbouring_cells(grid, state, roll):

@@ -30,6 +30,7 @@ def corners(trail):
     return [(float(y) // 40, float(x) // 40) for x, y in pairs]
 
 
+@pytest.mark.slow
 @settings(max_examples=50)
 @given(states(over=None), st.data())
 def test_the_picture_agrees_with_the_state(state, data):

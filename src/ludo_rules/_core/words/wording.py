@@ -69,7 +69,7 @@ class Wording:
 
     def __call__(self, key: str, /, **fields: object) -> str:
         """Fill in one template."""
-        key = self.key_for(key)
+        key = self._key_for(key)
         template = self._catalogue.get(key, ENGLISH[key])
         if callable(template):
             return self._called(key, template, fields)
@@ -82,7 +82,11 @@ class Wording:
                 f"{quote(template)}"
             ) from error
 
-    def key_for(self, variant: str) -> str:
+    def has(self, *variants: str) -> bool:
+        """Tell whether no other key has to stand in for any of *variants*."""
+        return all(self._key_for(variant) == variant for variant in variants)
+
+    def _key_for(self, variant: str) -> str:
         """Return *variant*, or the key that has to stand in for it in this catalogue."""
         key = variant
         while self._catalogue and key in ENGLISH:
