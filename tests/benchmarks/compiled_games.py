@@ -1,151 +1,172 @@
 """Games of the network against `heuristic` or `random`, compiled, to pin a win rate down.
 
-A margin of 0.3 points takes 100,000 games, which is hours in plain Python. So `heuristic` is
-written once more here, and a test holds it to the real one. The network plays races by itself.
+A margin of 0.3 points takes 100,000 games, which is hours in plain Python. So the scores of
+`heuristic` are added up once more here, from its own tables, and a test holds them to the real
+ones. The network plays races by itself.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numba
 import numpy as np
 
-import ludo_rules as ludo
-from ludo_rules import HOME, YARD, Color
-from ludo_rules.batch._kernels import _count, _movable, _play
-from ludo_rules.batch._network.evaluation import new_judge
-from ludo_rules.batch._network.playing import best_action, choices
-from ludo_rules.batch._network.tables import weights_record
-from ludo_rules.batch._records import PASS, game_records
-from ludo_rules.bots._learned import network_of
+from ludo_rules._compiled.engine import successors, throws
+from ludo_rules._compiled.judge import highest, judge_of
+from ludo_rules._compiled.records import ABSENT, PLACES, SEATS, game_records, rules_record
+from ludo_rules.bots import _heuristic as real
 
-SQUARES = ludo.STANDARD_BOARD.track_length
-OFF_TRACK = -1
+CHUNK = 4000
+NO_CELL = -1
 
 
 class Habits(NamedTuple):
-    """What `heuristic` knows, by seat and distance, and room for it to work in."""
+    """What `heuristic` knows, by place."""
 
     worth: np.ndarray
-    squares: np.ndarray
-    reach: np.ndarray  # Also by the square threatened.
-    safe: np.ndarray  # By square.
-    prizes: np.ndarray
-    row: np.ndarray
+    progress: np.ndarray
+    cells: np.ndarray  # By seat and place.
+    sheltered: np.ndarray  # Also by whether tokens are stacked.
+    threats: np.ndarray  # By seat, place, whether it laps, and cell.
+    needed: int
+    walks: bool
+    laps: bool
+    teams: bool
+    moves_partner: bool
 
 
+@lru_cache(maxsize=2)
 def habits(rules):
-    positions = np.arange(HOME, YARD - 1, -1)
-    haste = (rules.tokens_per_player / (rules.tokens_to_win or rules.tokens_per_player)) ** 2
-    steps = np.minimum(positions, rules.board.entry + 1)
-    worth = (97 + haste * (steps + 0.01 * steps**2 + 26 * (positions == HOME))) * (positions > YARD)
-    squares = np.full((len(Color), len(positions)), OFF_TRACK)
-    reach = np.zeros((*squares.shape, SQUARES))
-    for color in Color:
-        for ahead in range(rules.board.entry + 1):
-            square = squares[color.seat, HOME - ahead] = ludo.STANDARD_BOARD.square(color, ahead)
-            pips = np.where(positions == YARD, ahead + 6, ahead - positions)
-            reach[color.seat, :, square] = np.select(
-                [pips <= 0, pips <= 6, pips <= 12], [0, 1, 0.2]
-            )
-    safe = np.isin(range(SQUARES), list(rules.safe_squares))
-    return Habits(worth, squares, reach, safe, np.zeros(SQUARES), np.zeros(PASS, np.uint8))
+    guide, board = real._guide(rules), rules.board
+    worth, progress = np.zeros(PLACES), np.full(PLACES, -9)
+    cells, sheltered = np.full((SEATS, PLACES), NO_CELL), np.zeros((SEATS, PLACES, 2), bool)
+    threats = np.zeros((SEATS, PLACES, 2, board.track_length + board.arms * board.column_length))
+    for at in guide.progress:
+        worth[at + 1], progress[at + 1] = guide.worth[at], guide.progress[at]
+        for color in board.colors:
+            if (cell := guide.cells[color][at]) is not None:
+                cells[color.seat, at + 1] = cell
+                sheltered[color.seat, at + 1] = [guide.is_sheltered(color, at, n) for n in (1, 2)]
+            for laps in {False, rules.capture_first}:
+                for cell, weight in guide.threats(color, at, laps).items():
+                    threats[color.seat, at + 1, int(laps), cell] = weight
+    needed = rules.tokens_to_win or rules.tokens_per_player
+    options = guide.tokens_only_walk, rules.capture_first, rules.teams
+    tables = worth, progress, cells, sheltered, threats
+    return Habits(*tables, needed, *options, rules.partner_tokens != "never")
 
 
-@numba.njit(_nrt=False)
-def is_needed(row, token, rules):
-    leaders = 0
-    for other in range(len(row)):
-        leaders += row[other] < row[token] + (other < token)
-    return leaders < len(row) - rules.spare_tokens
+compiled = numba.njit(_nrt=False, cache=True)
 
 
-@numba.njit(_nrt=False)
-def is_sheltered(square, stack, rules, known):
-    return known.safe[square] or (stack > 1 and (rules.blocks or rules.safe_pairs))
+@compiled
+def is_needed(game, seat, token, known):
+    leaders, own = 0, known.progress[game.places[seat, token]]
+    for other in range(4):
+        leaders += known.progress[game.places[seat, other]] > own - (other > token)
+    return leaders < known.needed and game.places[seat, token] != ABSENT
 
 
-@numba.njit(_nrt=False)
-def token_value(game, rules, known, distance, stack):
-    worth, square = known.worth[distance], known.squares[game.turn, distance]
-    if square == OFF_TRACK:
+@compiled
+def stack(game, seat, place):
+    count = 0
+    for token in range(4):
+        count += game.places[seat, token] == place
+    return count
+
+
+@compiled
+def is_rival(game, seat, known):
+    is_ours = seat == game.turn or (known.teams and (seat + 2) % 4 == game.turn)
+    return game.active >> seat & 1 and not is_ours
+
+
+@compiled
+def laps(game, seat, known):
+    return 1 if known.laps and not game.has_captured >> seat & 1 else 0
+
+
+@compiled
+def token_value(before, after, seat, place, known):
+    worth, cell, tokens = known.worth[place], known.cells[seat, place], stack(after, seat, place)
+    if cell == NO_CELL:
         return worth
     prey = threat = 0.0
-    for gap in range(13):
-        ahead = (square + gap) % SQUARES
-        prey += known.prizes[ahead] * known.reach[game.turn, distance, ahead]
-    chase = 0.13 * prey / stack
-    if is_sheltered(square, stack, rules, known):
-        return worth + 5 + chase
-    for seat in range(len(game.distances)):
-        if (rules.opponents[game.turn] & game.active) >> seat & 1:
-            for theirs in game.distances[seat]:
-                threat += known.reach[seat, theirs, square] / _count(game, seat, theirs)
-    return worth * (1 - 0.07 - 0.2 * threat) + chase
+    for rival in range(SEATS):
+        for token in range(4 if is_rival(before, rival, known) else 0):
+            at = before.places[rival, token]
+            theirs, alike = known.cells[rival, at], stack(before, rival, at)
+            threat += known.threats[rival, at, laps(before, rival, known), cell] / alike
+            exposed = theirs != NO_CELL and not known.sheltered[rival, at, min(alike - 1, 1)]
+            if exposed and is_needed(before, rival, token, known):
+                reach = known.threats[seat, place, laps(before, seat, known), theirs]
+                prey += known.worth[at] * reach
+    chase = real._CHASE * prey / tokens
+    if known.sheltered[seat, place, min(tokens - 1, 1)]:
+        return worth + real._SHELTERED + chase
+    return worth * (1 - real._EXPOSED - real._HUNTED * threat) + chase
 
 
-@numba.njit(_nrt=False)
-def heuristic(game, rules, known, roll):
-    actions = choices(game, rules, roll)
-    if actions == 1 << PASS:
-        return PASS
-    for square in range(SQUARES):
-        known.prizes[square] = 0
-    for seat in range(len(game.distances)):
-        if (rules.opponents[game.turn] & game.active) >> seat & 1:
-            for token, distance in enumerate(game.distances[seat]):
-                square, stack = known.squares[seat, distance], _count(game, seat, distance)
-                exposed = square != OFF_TRACK and not is_sheltered(square, stack, rules, known)
-                if exposed and is_needed(game.distances[seat], token, rules):
-                    known.prizes[square] += known.worth[distance]
-
-    best, highest, row = PASS, -np.inf, known.row
-    for action in range(PASS):
-        if actions >> action & 1:
-            for token in range(len(row)):
-                row[token] = game.distances[game.turn, token]
-            row[action] = rules.targets[roll, row[action]]
-            square = known.squares[game.turn, row[action]]
-            value, finishes = 0.0 if square == OFF_TRACK else known.prizes[square], True
-            for token in range(len(row)):
-                if is_needed(row, token, rules):
-                    stack = 0
-                    for other in row:
-                        stack += other == row[token]
-                    value += token_value(game, rules, known, row[token], stack)
-                    finishes &= row[token] == 0
-            if finishes:
-                return action
-            if value > highest + 1e-9:
-                best, highest = action, value
-    return best
+@compiled
+def score(before, after, known):
+    me = before.turn
+    other = (me + 2) % 4 if known.moves_partner else me
+    if after.winners >> me & 1 or (after.finished[me] and after.finished[other]):
+        sharers = 0
+        for seat in range(SEATS):
+            sharers += after.winners >> seat & 1
+        return real._FINISH / (1 if known.teams else max(sharers, 1))
+    if after.winners:
+        return -real._FINISH
+    total = 0.0
+    for seat in range(SEATS):
+        for token in range(4):
+            was, now = before.places[seat, token], after.places[seat, token]
+            if seat in (me, other) and is_needed(after, seat, token, known):
+                total += token_value(before, after, seat, now, known)
+            elif is_rival(before, seat, known) and (was != now or not known.walks):
+                total += known.worth[was] * is_needed(before, seat, token, known)
+                total -= known.worth[now] * is_needed(after, seat, token, known)
+    return total
 
 
-@numba.njit
-def count_wins(opening, judge, known, at_random, seats, games, seed):
-    np.random.seed(seed)
-    playing, spare, wins = opening.copy(), opening.copy(), 0
-    for number in range(games):
-        playing[0] = opening[0]
-        game, seat = playing[0], seats[number % len(seats)]
-        while not game.winners:
-            roll = np.random.randint(1, 7)
-            if not judge.rules.opponents[seat] >> game.turn & 1:
-                action = best_action(game, judge, roll, spare)
-            elif at_random:
-                action, movable = PASS, _movable(game, judge.rules, roll)
-                while movable and not movable >> action & 1:
-                    action = np.random.randint(PASS)
-            else:
-                action = heuristic(game, judge.rules, known, roll)
-            _play(game, judge.rules, roll, action)
-        wins += game.winners >> seat & 1
-    return wins
+@compiled
+def fill_scores(games, parents, after, known, scores):
+    for n in range(len(after)):
+        parent, last = parents[n], len(after) - 1
+        if (n > 0 and parents[n - 1] == parent) or (n < last and parents[n + 1] == parent):
+            scores[n] = round(score(games[parent], after[n], known) * 1e6)
+
+
+def play_as(opponent, rules, games, rolls, rng):
+    """Return the games after the plays of "heuristic" or "random"."""
+    parents, _, after = successors(rules_record(rules), games, rolls)
+    scores = rng.random(len(after))
+    if opponent == "heuristic":
+        fill_scores(games, parents, after, habits(rules), scores)
+    return after.take(highest(parents, scores, len(games)))
+
+
+def shares(winners, seats, teams):
+    """Return each seat's share of the win."""
+    sharers = sum(winners >> seat & 1 for seat in range(SEATS))
+    return (winners >> seats & 1) / (1 if teams else sharers)
 
 
 def win_rate(bot, opponent, opening, games, seed):
     """Return the share of games that the network of *bot* wins, taking each seat in turn."""
-    judge = new_judge(opening.rules, weights_record(network_of(bot)))
-    seats = np.array([color.seat for color in opening.players])
-    at_random = {"random": True, "heuristic": False}[opponent]
-    start = game_records([opening])
-    return count_wins(start, judge, habits(opening.rules), at_random, seats, games, seed) / games
+    rules, rng, wins = opening.rules, np.random.default_rng(seed), 0.0
+    judge = judge_of(bot, rules)
+    for first in range(0, games, CHUNK):
+        seats = np.resize([color.seat for color in opening.players], min(CHUNK, games - first))
+        going = game_records([opening]).repeat(len(seats))
+        while len(going):
+            rolls = throws(judge.record, rng.integers(2**63, size=len(going), dtype=np.uint64))
+            ours = (going["turn"] - seats) % (2 if rules.teams else SEATS) == 0
+            _, mine = judge.choose(going.compress(ours), rolls[ours])
+            theirs = play_as(opponent, rules, going.compress(~ours), rolls[~ours], rng)
+            going = np.concatenate([mine.view("u1"), theirs.view("u1")]).view(going.dtype)
+            seats, is_over = np.concatenate([seats[ours], seats[~ours]]), going["winners"] != 0
+            wins += shares(going["winners"][is_over], seats[is_over], rules.teams).sum()
+            going, seats = going.compress(~is_over), seats[~is_over]
+    return wins / games

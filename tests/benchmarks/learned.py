@@ -1,6 +1,6 @@
 """How strong the learned bot and the search are, how true `win_chances` is, and what they cost.
 
-Name the parts to run, or none for all: ``python -m tests.benchmarks.learned time rates --jobs 2``.
+Name the parts to run, or none for all: ``python -m tests.benchmarks.learned time rates``.
 The dice share nothing with the trainer's. `perfect_play` has the loss against a perfect player.
 """
 
@@ -8,7 +8,6 @@ import argparse
 import statistics
 import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import accumulate, cycle
 from random import Random
@@ -17,113 +16,136 @@ from time import process_time
 import numpy as np
 
 import ludo_rules as ludo
-from ludo_rules import LUDU, ONLINE, Ruleset, bots
-from ludo_rules.batch import PASS, Batch, win_chances
+from examples import train_bot
+from ludo_rules import ONLINE, Ruleset, bots, variants
+from ludo_rules._compiled.engine import throws
+from ludo_rules._compiled.judge import judge_of
+from ludo_rules._compiled.records import game_records
 from ludo_rules.bots._races import _races, race_chances
 
-from .compiled_games import win_rate
+from .compiled_games import shares, win_rate
 from .timing import machine, race
 
 SEED = 2026
 Z = statistics.NormalDist().inv_cdf(0.975)
 
-MATCHES = [
-    (ONLINE, 4, "random", 100_000),
-    (ONLINE, 4, "heuristic", 100_000),
-    (ONLINE, 2, "heuristic", 20_000),
-    (LUDU, 4, "heuristic", 40_000),
-    (LUDU, 2, "heuristic", 20_000),
-    (Ruleset(teams=True), 4, "heuristic", 10_000),
-    (Ruleset(tokens_to_win=1), 2, "heuristic", 40_000),
-    (Ruleset(tokens_to_win=1), 4, "heuristic", 20_000),
-]
-SEARCH_GAMES = 200
 LARGEST_RACES = [
     (Ruleset(tokens_per_player=2), [(44, 44), (53, 53)]),
     (Ruleset(tokens_per_player=2), [(-1, 56), (52, 52)]),
     (Ruleset(tokens_per_player=1, teams=True), [(51,), (51,), (52,), (52,)]),
 ]
-CALIBRATIONS = [(ONLINE, 4, 4000), (LUDU, 2, 4000)]
 
 
-def name(rules):
-    return {ONLINE: "ONLINE", LUDU: "LUDU"}.get(rules, rules)
+def duel(rules):
+    """The opening of a game between two sides."""
+    return ludo.new_game(4 if rules.teams else 2, rules)
 
 
-def states_of(game):
-    """The state before each roll."""
-    return list(accumulate(game.moves[:-1], ludo.apply, initial=game.initial_state))
+def tables(rules):
+    """The openings of a duel and of a full table, if those differ."""
+    return list(dict.fromkeys([duel(rules), ludo.new_game(rules.board.arms, rules)]))
 
 
-def rates(pool, share):
-    for rules, players, opponent, games in MATCHES:
-        rate = win_rate("learned", opponent, ludo.new_game(players, rules), share(games), SEED)
-        margin = Z * (rate * (1 - rate) / share(games)) ** 0.5
-        print(
-            f"{name(rules)}, {players} players, against {opponent}: {rate:.1%} ± {margin:.1%} "
-            f"of {share(games):,} games",
-            flush=True,
-        )
+def margin(rate, games):
+    return Z * (rate * (1 - rate) / games) ** 0.5
 
 
-def search(pool, share):
-    games = share(SEARCH_GAMES)
-    print(bots.compare("search", "learned", players=2, games=games, seed=SEED, executor=pool))
+def rates(options):
+    for name in options.rules:
+        for opening in tables(variants.ALL[name]):
+            games = options.games(100_000 if opening == ludo.new_game(4) else 10_000)
+            rate = win_rate(options.bot, "heuristic", opening, games, SEED)
+            print(
+                f"{name}, {len(opening.players)} seats, against heuristic: "
+                f"{rate:.1%} ± {margin(rate, games):.1%} of {games:,} games",
+                flush=True,
+            )
 
 
-def forecasts(opening, games):
-    """By game and tenth of the scale: the forecasts made, their sum, and how many came true."""
-    rng, batch, numbers = np.random.default_rng(SEED), Batch([opening] * games), np.arange(games)
-    made, said = np.zeros((2, games, len(ludo.Color), 10))
-    winners = np.zeros((games, len(ludo.Color), 1))
-    while len(batch):
-        for seat in (color.seat for color in opening.players):
-            chances = win_chances(batch)[:, seat]
-            where = numbers, seat, np.minimum(10 * chances, 9).astype(int)
-            made[where] += 1
-            said[where] += chances
+def mixes(options):
+    """Duels under random options and boards, which no course of training has."""
+    courses = [game for course in train_bot.COURSES.values() for game in course(Random(0))]
+    practised = {getattr(game, "rules", game) for game in courses}
+    rng, games, measured = Random(SEED), options.games(1000), {}
+    while len(measured) < 50:
+        rules = (train_bot.timed_rules if rng.random() < 0.15 else train_bot.any_rules)(rng)
+        if rules not in practised and rules not in measured:
+            measured[rules] = win_rate(options.bot, "heuristic", duel(rules), games, SEED)
+            print(f"{measured[rules]:.1%} {rules}", flush=True)
+    mean, least = statistics.mean(measured.values()), min(measured.values())
+    print(f"mean {mean:.1%}, least {least:.1%} ± {margin(least, games):.1%}")
+
+
+def forecasts(bot, opening, games):
+    """By tenth of the scale and game: the forecasts made, their sum, and how many came true."""
+    rules, rng, numbers = opening.rules, np.random.default_rng(SEED), np.arange(games)
+    judge, going = judge_of(bot, rules), game_records([opening]).repeat(games)
+    seats = [color.seat for color in opening.players]
+    made, said = np.zeros((2, 10, games, len(seats)))
+    won = np.zeros((games, len(seats)))
+    while len(going):
+        chances = judge.chances(going)[:, seats]
+        where = np.minimum(10 * chances, 9).astype(int), numbers[:, None], range(len(seats))
+        made[where] += 1
+        said[where] += chances
         for _ in range(10):
-            rolls = rng.integers(1, 7, len(batch))
-            game, actions, after = batch.successors(rolls)
-            worth = np.full((len(batch), PASS + 1), -1.0)
-            worth[game, actions] = win_chances(after)[np.arange(len(after)), batch.turn[game]]
-            batch = batch.step(rolls, worth.argmax(axis=1))
-        winners[numbers, :, 0] = batch.winners
-        batch, numbers = batch[~batch.is_over], numbers[~batch.is_over]
-    return made.sum(axis=1), said.sum(axis=1), (made * winners).sum(axis=1)
+            keys = rng.integers(2**63, size=len(going), dtype=np.uint64)
+            _, going = judge.choose(going, throws(judge.record, keys))
+        is_over = going["winners"] != 0
+        won[numbers[is_over]] = shares(
+            going["winners"][is_over, None], np.array(seats), rules.teams
+        )
+        going, numbers = going.compress(~is_over), numbers[~is_over]
+    return made.sum(axis=2), said.sum(axis=2), (made * won).sum(axis=2)
 
 
-def calibration(pool, share):
-    for rules, players, games in CALIBRATIONS:
-        print(f"{name(rules)}, {players} learned, every tenth state of {share(games):,} games")
-        totals = forecasts(ludo.new_game(players, rules), share(games))
-        for made, said, won in np.transpose(totals, (2, 0, 1)):
+def calibration(options):
+    """Every tenth state of games in which the network takes every seat."""
+    for name in options.rules:
+        for opening in tables(variants.ALL[name]):
+            made, said, won = forecasts(options.bot, opening, options.games(10_000))
+            counts = made.sum(axis=1)
+            rate = won.sum(axis=1) / counts
+            gaps = 100 * (rate - said.sum(axis=1) / counts)
             # One game's forecasts stand or fall together, so the game is the unit of the error.
-            rate = won.sum() / made.sum()
-            margin = Z * np.linalg.norm(won - rate * made) / made.sum()
-            print(f"said {said.sum() / made.sum():6.1%}, won {rate:6.1%} ± {margin:.1%}")
+            margins = 100 * Z * np.linalg.norm(won - rate[:, None] * made, axis=1) / counts
+            worst = np.abs(gaps).argmax()
+            print(
+                f"{name}, {len(opening.players)} seats, won less said, by tenths: "
+                f"{' '.join(f'{gap:+.1f}' for gap in gaps)}; "
+                f"at most {abs(gaps[worst]):.1f} ± {margins[worst]:.1f} points",
+                flush=True,
+            )
 
 
-def time(pool, share):
-    choices = []
-    for number in range(1, 101):
-        game = bots.replay(["heuristic"] * 4, number, seed=SEED)
-        for state, move in zip(states_of(game), game.moves, strict=True):
-            moves = ludo.legal_moves(state, move.roll)
-            if state.turn == "red" and not ludo.forced_move(moves):
-                choices.append((state, moves))
+def choices_in(rules, games):
+    """Red's real choices at a full table, in the order of play."""
+    for number in range(1, games + 1):
+        game = bots.replay(["heuristic"] * rules.board.arms, number, seed=SEED, rules=rules)
+        states = accumulate(game.moves, ludo.apply, initial=game.initial_state)
+        for state, move in zip(states, game.moves, strict=False):
+            moves = ludo.legal_moves(state, move.throw)
+            if state.turn == "red" and not ludo.forced_move(moves, state):
+                yield state, moves
 
-    def asking(ask):
-        questions = cycle(choices)  # In the order of play, and too many for the caches to hold.
-        return lambda: len([ask(*next(questions)) for _ in range(20)])
 
-    contenders = {
-        bot: asking(partial(bots.BOTS[bot], rng=Random(0)))
-        for bot in ("heuristic", "learned", "search")
-    }
-    contenders["win_chances"] = asking(lambda state, moves: bots.win_chances(state))
-    for contender, measured in race(contenders, rounds=5, seconds=0.5).items():
-        print(f"{contender}: {1000 / statistics.median(measured):.3f} ms")
+def time(options):
+    def asking(ask, choices):
+        questions = cycle(choices)
+        return lambda: len([ask(*next(questions)) for _ in range(5)])
+
+    for name in options.rules:
+        rules = variants.ALL[name]
+        choices = list(choices_in(rules, 100 if rules == ONLINE else 10))
+        contenders = {
+            bot: asking(partial(bots.BOTS[bot], rng=Random(0)), choices)
+            for bot in ("heuristic", "learned", "search")
+        }
+        contenders["win_chances"] = asking(lambda state, moves: bots.win_chances(state), choices)
+        measured = race(contenders, rounds=3, seconds=0.4).items()
+        print(
+            name, *(f"{who} {1000 / statistics.median(r):.3f} ms" for who, r in measured), sep=", "
+        )
     first = (
         "import time, ludo_rules as ludo, ludo_rules.bots as bots; start = time.process_time();"
         "bots.win_chances(ludo.new_game()); print(1000 * (time.process_time() - start))"
@@ -132,7 +154,7 @@ def time(pool, share):
     print(f"the first call, which reads the weights: {cold:.0f} ms")
 
 
-def races(pool, share):
+def races(options):
     for rules, rows in LARGEST_RACES:
         state = ludo.State(
             tokens=dict(zip(ludo.Color, rows, strict=False)), turn="red", rules=rules
@@ -144,18 +166,19 @@ def races(pool, share):
 
 
 def main():
-    parts = {part.__name__: part for part in (time, races, rates, search, calibration)}
+    parts = {part.__name__: part for part in (time, races, rates, mixes, calibration)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
-    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--rules", nargs="+", choices=variants.ALL, default=list(variants.ALL))
+    parser.add_argument("--bot", type=bots.load, default="learned", help="or a file of weights")
     parser.add_argument("--share", type=float, default=1, help="of the games to play")
     options = parser.parse_args()
+    options.games = lambda games: max(2, round(games * options.share))
     if unknown := set(options.parts) - parts.keys():
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     print(machine())
-    with ProcessPoolExecutor(options.jobs) as pool:
-        for part in options.parts or parts:
-            parts[part](pool, lambda games: max(2, round(games * options.share)))
+    for part in options.parts or parts:
+        parts[part](options)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """The bots and their questions under the rules that came after the first release."""
 
+import json
 from fractions import Fraction
+from hashlib import sha256
 from itertools import product
 from math import prod
 from random import Random
@@ -13,18 +15,18 @@ from hypothesis import strategies as st
 import ludo_rules as ludo
 from examples.extra_rules.missed_capture import MISSED_CAPTURE
 from examples.extra_rules.pair_moves import PAIR_MOVES
-from examples.extra_rules.points_game import SCORING
 from examples.extra_rules.third_six_undoes import THIRD_SIX_UNDOES
 from ludo_rules import HOME, LUDU, OFF_BOARD, YARD, Ruleset, bots, variants
 from ludo_rules.testing import rolls, rulesets, states
 from ludo_rules.variants import DANISH, GERMAN, GHANAIAN, JAMAICAN, NIGERIAN, SIX
 from tests.bots.test_analysis import turns_before
 from tests.bots.test_search import lead
+from tests.bots.weights import OLD
 from tests.core.table import board, ludu, on
 
 FACES = range(1, 7)
 ANY_STATE = states(rulesets())
-NEW_GAMES = [name for name in variants.ALL if name not in ludo.PRESETS]
+NEW_GAMES = [name for name in variants.ALL if name not in ("online", "ludu")]
 DONE = [HOME] * 3
 
 
@@ -49,7 +51,7 @@ def test_every_bot_plays_a_legal_move_under_any_options(state, data):
         assert choice(bot, state, roll) in ludo.legal_moves(state, roll)
 
 
-@pytest.mark.parametrize("rule", [MISSED_CAPTURE, PAIR_MOVES, SCORING, THIRD_SIX_UNDOES])
+@pytest.mark.parametrize("rule", [MISSED_CAPTURE, PAIR_MOVES, THIRD_SIX_UNDOES])
 def test_every_bot_finishes_a_game_with_a_rule_of_the_user_s_own(rule):
     rules = Ruleset(tokens_per_player=2, tokens_out=2, extra_rules=[rule])
     for entrants in ["runner", "heuristic", "learned"], ["search", bots.Search(lead), "random"]:
@@ -65,10 +67,13 @@ def test_a_bot_that_is_handed_a_pass_returns_it(bot, rules, roll):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NEW_GAMES)
 def test_the_heuristic_beats_one_random_player_in_each_game(name):
     # Where the margin is narrower, it takes more games.
     games, least = {"german": (400, 0.75), "jamaican": (200, 0.85)}.get(name, (120, 0.85))
+    if name in ("banked", "two_colors", "points", "spanish"):
+        games, least = 200, 0.9
     results = bots.tournament(["heuristic", "random"], games, seed=1, rules=variants.ALL[name])
     assert results.scores[0].win_rate >= least
 
@@ -141,10 +146,39 @@ def test_the_runner_counts_a_raider_by_its_way_home_and_plays_both_dice():
     assert ludo.apply(state, choice(bots.runner, state, (2, 5))).tokens["red"][:2] == (3, 27)
 
 
-def test_where_the_network_does_not_know_the_rules_the_heuristic_plays():
-    rules = Ruleset(extra_rules=[LEAP])
-    games = [bots.replay([bot, "random"], 1, seed=1, rules=rules) for bot in list(bots.BOTS)[2:]]
-    assert games[0].moves == games[1].moves == games[2].moves
+def test_a_rule_whose_function_cannot_be_hashed_troubles_no_bot():
+    @attrs.define
+    class Idle:
+        def __call__(self, before, move, after):
+            return after
+
+    state = board(Ruleset(extra_rules=[ludo.Rule("idle", after=Idle())]), red=[3, 20])
+    for bot in bots.BOTS.values():
+        assert choice(bot, state, 2) in ludo.legal_moves(state, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "digest"), json.loads((OLD / "heuristic.json").read_text()).items()
+)
+def test_the_heuristic_plays_the_ten_older_games_as_release_0_2_did(name, digest):
+    rules, played = variants.ALL[name], sha256()
+    for number, seats in enumerate([2, 2, 3, rules.board.arms], 1):
+        game = bots.replay(["heuristic"] * seats, number, seed=22, rules=rules)
+        steps = [(s.roll, s.token, s.target) for move in game.moves for s in move.steps]
+        played.update(repr(steps).encode())
+    assert played.hexdigest()[:16] == digest
+
+
+def test_with_two_colours_the_heuristic_looks_after_both():
+    # Red's tokens are out of reach, and yellow's one is just ahead of green.
+    rows = {"red": [51, *DONE], "yellow": [10, *DONE], "green": [20, *DONE], "blue": []}
+    state = board(variants.TWO_COLORS, **rows)
+    assert ludo.apply(state, choice(bots.heuristic, state, (4, 5))).tokens["yellow"][0] == 19
+
+
+def test_for_points_the_heuristic_runs_for_home_where_a_score_doubles():
+    state = board(variants.POINTS, red=[0, 0, 10, 52], yellow=[0] * 4)
+    assert choice(bots.heuristic, state, 3).token == 3
 
 
 @pytest.mark.parametrize(("sure", "bets"), [(0.16, True), (0.17, False)])
@@ -194,7 +228,7 @@ def test_where_a_token_is_safe_in_other_games(rules, position, safe):
         pytest.param(NIGERIAN, 30, 28, 1 / 36, id="1 and 1, since a lone token passes over"),
         pytest.param(JAMAICAN, 30, 28, 12 / 36, id="either die a 2, or 1 and 1"),
         pytest.param(ludu(extra_rules=[LEAP]), 48, 28, 1 / 6, id="a user's rule"),
-        pytest.param(ludu(extra_rules=[SCORING]), 30, 27, 1 / 6, id="back to the start"),
+        pytest.param(variants.POINTS, 30, 27, 1 / 6, id="back to the start"),
     ],
 )
 def test_the_chance_of_capture_with_one_throw(rules, red, yellow, expected):

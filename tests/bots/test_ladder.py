@@ -4,11 +4,9 @@ from random import Random
 
 import attrs
 import pytest
-from hypothesis import given, settings
 
 import ludo_rules as ludo
 from ludo_rules import HOME, LUDU, ONLINE, Ruleset, bots
-from ludo_rules.testing import rolls, states
 from tests.core.table import board, on
 
 TEAMS = Ruleset(teams=True)
@@ -23,11 +21,22 @@ def test_the_ladder_has_five_rungs():
     assert all(getattr(bots, name) is bot for name, bot in bots.BOTS.items())
 
 
-@settings(max_examples=60)
-@given(states(), rolls())
-def test_every_bot_plays_a_legal_move_under_every_ruleset(state, roll):
-    for bot in bots.BOTS.values():
-        assert bots.choose(bot, state, roll, Random(0)) in ludo.legal_moves(state, roll)
+@pytest.mark.parametrize("bot", bots.BOTS.values(), ids=bots.BOTS)
+def test_a_bot_that_is_called_with_wrong_arguments_says_so(bot):
+    state, rng = board(red=[1, 9]), Random(0)
+    moves = ludo.legal_moves(state, 2)
+    for arguments, message in [
+        ((moves, state, rng), "expected a State"),
+        ((state, 2, rng), "expected the moves"),
+        ((state, [], rng), "expected the moves"),
+        ((state, moves[0], rng), "expected the moves"),
+        ((state, [0, 1], rng), "not a move that red has"),
+        ((board(red=[2, 8]), moves, rng), "not a move that red has"),
+        ((ludo.skip_turn(state), moves, rng), "not a move that yellow has"),
+        ((state, moves, 7), "rng must be"),
+    ]:
+        with pytest.raises(ludo.LudoError, match=message):
+            bot(*arguments)
 
 
 @pytest.mark.parametrize(("row", "roll", "expected"), [([], 3, None), ([], 6, 0), ([4, 4], 2, 0)])

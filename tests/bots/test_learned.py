@@ -1,24 +1,31 @@
 import subprocess
 import sys
-from importlib import resources
 from random import Random
 
 import attrs
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
 from ludo_rules import HOME, LUDU, ONLINE, YARD, Color, Ruleset, bots, variants
-from ludo_rules.bots._learned import network_chances
-from ludo_rules.bots._network.evaluation import shipped
+from ludo_rules._network.evaluation import Network
+from ludo_rules._network.weights import shipped
 from ludo_rules.testing import states
 from tests.core.table import board, on
+
+from .weights import SHIPPED
 
 TEAMS = Ruleset(teams=True)
 PLACES = Ruleset(play_for_places=True)
 DONE = [HOME] * 4
-WEIGHTS = resources.files(bots).joinpath("_network", "weights.json")
+IDLE = ludo.Rule("idle", after=lambda before, move, after: after)
+STAY_OUT = ludo.MoveFilter("stay out", lambda state, moves: [m for m in moves if m.target <= 50])
+
+
+def estimate(state):
+    """Red's chance by the network, also in a race."""
+    return Network(shipped(state.rules), state.rules).chances(state, state.players)[Color.RED]
 
 
 def token(state, roll):
@@ -65,36 +72,67 @@ def test_a_team_is_ahead_when_one_partner_has_finished():
     assert 0.6 < bots.win_chances(state)["yellow"] < 1
 
 
-@given(states(), st.integers(0, 3))
-def test_the_chances_depend_on_neither_the_colours_nor_the_order_of_tokens(state, quarters):
-    def turned(color):
-        return list(Color)[(color.seat + quarters) % 4]
+@settings(max_examples=40)
+@given(states(st.sampled_from(list(variants.ALL.values()))), st.integers(0, 5))
+def test_the_chances_depend_on_neither_the_colours_nor_the_order_of_tokens(state, seats):
+    colors, last = state.rules.board.colors, state.last_moved
 
-    safe = {(square + 13 * quarters) % 52 for square in state.rules.safe_squares}
+    def turned(color):
+        return colors[(color.seat + seats) % len(colors)]
+
     twin = attrs.evolve(
         state,
         tokens={turned(color): row[::-1] for color, row in state.tokens.items()},
         turn=turned(state.turn),
-        rules=attrs.evolve(state.rules, safe_squares=safe),
-        finished=[turned(color) for color in state.finished],
-        resigned=[turned(color) for color in state.resigned],
+        finished=map(turned, state.finished),
+        resigned=map(turned, state.resigned),
+        has_captured=map(turned, state.has_captured),
+        turns={turned(color): count for color, count in state.turns.items()},
+        later_arrivals={turned(c): turned(later) for c, later in state.later_arrivals.items()},
+        last_moved=last and (turned(last[0]), 3 - last[1]),
     )
     expected = {turned(color): chance for color, chance in bots.win_chances(state).items()}
     assert bots.win_chances(twin) == pytest.approx(expected, abs=1e-12)
 
 
-@pytest.mark.parametrize("rules", [ONLINE, LUDU], ids=["online", "ludu"])
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_the_opening_is_about_even(rules, players):
-    chances = bots.win_chances(ludo.new_game(players, rules))
-    assert list(chances.values()) == pytest.approx([1 / players] * players, abs=0.03)
+def test_players_who_tie_share_the_win():
+    state = ludo.end_game(board(variants.POINTS, red=[9] * 4, green=[0] * 4, yellow=[9] * 4))
+    assert dict(bots.win_chances(state)) == {"red": 0.5, "green": 0, "yellow": 0.5}
+
+
+def test_a_lead_in_points_counts_for_more_as_the_turns_run_out():
+    def chance(turns):
+        rows = {"red": [34, 21, 8, 8], "yellow": [21, 13, 8, 8]}
+        state = board(variants.POINTS, **rows, turns={"red": turns, "yellow": turns})
+        return bots.win_chances(state)["red"]
+
+    assert 0.5 < chance(10) < chance(20) < chance(23) > 0.95
+
+
+def test_sixes_in_the_bank_and_the_right_to_go_home_are_worth_having():
+    def chance(rules, **more):
+        state = board(rules, red=[47, 47, 39, 39], yellow=[47, 47, 39, 39], **more)
+        return bots.win_chances(state)["red"]
+
+    assert chance(variants.BANKED, sixes=1) > chance(variants.BANKED) + 0.02
+    assert chance(variants.CAPTURE_FIRST, has_captured=["red"]) > 0.75
+
+
+@pytest.mark.parametrize("name", variants.ALL)
+def test_the_opening_is_about_even(name):
+    rules = variants.ALL[name]
+    for players in [4] if rules.teams else [2, 3, 4]:
+        even = [1 / (2 if rules.teams else players)] * players
+        chances = bots.win_chances(ludo.new_game(players, rules))
+        assert list(chances.values()) == pytest.approx(
+            even, abs=0.03 if rules.safe_squares else 0.05
+        )
 
 
 def test_a_last_race_is_judged_near_its_exact_odds():
     # Each needs one number, and red throws first: 1/6 + (5/6)**2 * 1/6 + ... = 6/11.
     state = board(red=[*DONE[1:], 53], yellow=[*DONE[1:], 53])
-    estimate = network_chances(state, state.players, shipped())
-    assert estimate[Color.RED] == pytest.approx(6 / 11, abs=0.03)
+    assert estimate(state) == pytest.approx(6 / 11, abs=0.03)
 
 
 def test_a_threat_counts_against_a_token_unless_it_is_safe():
@@ -159,23 +197,28 @@ def test_it_returns_a_pass_that_it_is_handed():
         assert bots.learned(state, moves, Random(0)) is only
 
 
-@pytest.mark.parametrize(
-    ("rules", "option"),
-    [
-        (variants.SIX, "board"),
-        (variants.GHANAIAN, "back_kicks"),
-        (variants.CAPTURE_FIRST, "capture_first"),
-        (variants.JAMAICAN, "dice"),
-        (Ruleset(extra_rules=[ludo.Rule("idle", after=lambda *states: states[-1])]), "extra_rules"),
-    ],
-)
-def test_rules_that_the_network_does_not_know_are_named_and_played_by_heuristic(rules, option):
-    with pytest.raises(ludo.InvalidRulesetError, match=f"not trained with .*{option}"):
-        bots.win_chances(ludo.new_game(2, rules))
-    games = (
-        bots.replay([bot, "random"], 1, seed=1, rules=rules) for bot in ("learned", "heuristic")
-    )
-    assert next(games).moves == next(games).moves
+@pytest.mark.parametrize("own", [{"extra_rules": [IDLE]}, {"filters": [STAY_OUT]}])
+def test_under_a_rule_of_your_own_the_chances_are_refused_by_its_name(own):
+    with pytest.raises(ludo.InvalidRulesetError, match=r"'idle'|'stay out'"):
+        bots.win_chances(ludo.new_game(2, Ruleset(**own)))
+
+
+@pytest.mark.parametrize("bot", ["learned", "search"])
+def test_under_a_rule_of_your_own_the_network_still_chooses(bot):
+    def opening_moves(bot, *own):
+        rules = Ruleset(tokens_out=4, extra_rules=own)
+        return bots.replay([bot, "runner"], 1, seed=1, rules=rules, roll_limit=60).moves
+
+    assert opening_moves(bot, IDLE) == opening_moves(bot) != opening_moves("heuristic")
+
+
+@pytest.mark.parametrize(("winner", "fatal"), [("red", 5), ("yellow", 43)])
+def test_it_sees_a_rule_of_your_own_end_the_game(winner, fatal):
+    def ending(before, move, after):
+        order = sorted(after.players, key=lambda color: color != winner)
+        return ludo.end_game(after, order) if fatal in after.tokens["red"] else after
+
+    assert token(board(Ruleset(extra_rules=[ludo.Rule("end", after=ending)]), red=[2, 40]), 3) == 0
 
 
 def test_it_goes_home_rather_than_run_for_a_better_place():
@@ -188,7 +231,7 @@ def test_the_network_knows_that_a_spare_token_may_yet_win():
         state = board(
             Ruleset(tokens_per_player=2, tokens_to_win=1), red=[spare, 55], yellow=[53, 53]
         )
-        return network_chances(state, state.players, shipped())[Color.RED]
+        return estimate(state)
 
     assert chance(45) > chance(YARD) + 0.05
 
@@ -198,7 +241,7 @@ def test_it_is_clearly_stronger_than_heuristic():
 
 
 def test_the_weights_are_small_plain_data_and_are_read_on_first_use():
-    assert len(WEIGHTS.read_bytes()) < 1_000_000
+    assert sum(len(file.read_bytes()) for file in SHIPPED.values()) < 4_000_000
     script = """
 import sys
 opened = []
@@ -206,7 +249,7 @@ sys.addaudithook(lambda event, args: event == "open" and opened.append(str(args[
 import ludo_rules as ludo
 from ludo_rules import bots
 for _ in range(3):
-    print(sum(name.endswith("weights.json") for name in opened))
+    print(sum(name.endswith(".json") for name in opened))
     bots.win_chances(ludo.new_game())
 print("numpy" in sys.modules)
 """

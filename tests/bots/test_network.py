@@ -1,6 +1,5 @@
 import json
 import pickle
-from itertools import product
 from random import Random
 
 import pytest
@@ -8,13 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
-from ludo_rules import YARD, Color, Ruleset, bots
-from ludo_rules.bots._network import features
-from ludo_rules.bots._network.features import Token
-from ludo_rules.bots._network.vectors import Packing, weighted_sum
+from ludo_rules import ONLINE, YARD, Color, Ruleset, bots, formats, variants
+from ludo_rules._network import features
+from ludo_rules._network.evaluation import Packing, weighted_sum
+from ludo_rules._network.features import Spot
+from ludo_rules._network.weights import shipped
+from ludo_rules.testing import rulesets
 from tests.core.table import board
 
-from .weights import SHIPPED, noise, noisy_bot
+from .weights import OLD, SHIPPED, noise, noisy_bot, old_bot
 
 MIDGAME = board(red=[30, 16, 2], yellow=[45, 8])
 
@@ -33,6 +34,14 @@ def test_rows_are_weighed_and_added_up():
     assert packing.unpack(weighted_sum([3, 0, 2], rows)) == (1, 4)
 
 
+def meeting(rules, mine, other, seats, laps=False):
+    """What one open token means to another, whose owner rolls later."""
+    describer = features.describer(rules)
+    column = seats * len(describer.spots) + describer.spots.index(Spot(other, laps))
+    relation = describer.relations(Spot(mine, False))[column]
+    return dict(features.meeting(relation, "open", "open", sooner=True))
+
+
 @pytest.mark.parametrize(
     ("mine", "other", "seats", "expected"),
     [
@@ -48,19 +57,92 @@ def test_rows_are_weighed_and_added_up():
     ],
 )
 def test_a_meeting_names_the_gap_between_the_squares(mine, other, seats, expected):
-    tokens = Token(mine, "open"), Token(other, "open")
-    assert features.meeting(*tokens, seats, teams=False, sooner=True) == expected
+    assert meeting(ONLINE, mine, other, seats) == ({expected: 1} if expected else {})
 
 
-def test_there_are_weights_for_a_token_anywhere_with_any_protection_and_shelter():
-    named = set()
-    for safe, token in product([[], *([n] for n in range(52))], features.TOKENS):
-        named.update(features.standing(Ruleset(safe_squares=safe), Color.RED, token))
-    assert named <= json.loads(SHIPPED.read_bytes())["token"].keys()
+@pytest.mark.parametrize(
+    ("rules", "mine", "other", "threat"),
+    [
+        pytest.param(variants.GHANAIAN, 30, 7, 1, id="a 3 kicks back from square 33"),
+        pytest.param(variants.GHANAIAN, 52, 23, 1, id="a 3 raids from square 49"),
+        pytest.param(variants.DANISH, 43, 4, 0.2, id="a 6 to 36, a 1 and a jump"),
+        pytest.param(variants.JAMAICAN, 35, 2, 1 - 0.2, id="a sum of 7, and not a 6 first"),
+    ],
+)
+def test_a_meeting_weighs_the_hits_that_plain_ludo_lacks(rules, mine, other, threat):
+    found = meeting(rules, mine, other, seats=2)
+    assert [share for name, share in found.items() if name.startswith("threat")] == [threat]
+
+
+def test_a_token_that_must_lap_gives_chase_past_its_column():
+    def chase(laps):
+        (name,) = meeting(variants.CAPTURE_FIRST, 27, 49, seats=2, laps=laps)
+        return name
+
+    assert "no chase" in chase(laps=False)
+    assert "long chase" in chase(laps=True)
+
+
+def test_another_board_is_scaled_onto_the_standard_one():
+    six = features.describer(variants.SIX)
+    assert dict(six.rank(3, 38)) == {"0 to follow at 25": 1}  # Half of 76, and of 50.
+    assert dict(six.rank(3, 19)) == {"0 to follow at 12": 0.5, "0 to follow at 13": 0.5}
+    assert dict(six.rank(3, 80)) == {"0 to follow at 54": 1}  # Two steps from home.
+
+
+@given(rulesets())
+def test_the_shipped_weights_know_every_mix_of_built_in_options(rules):
+    shipped(rules).check_can_play(rules, "learned")
+
+
+@pytest.mark.parametrize("name", variants.ALL)
+def test_the_shipped_weights_have_rows_for_a_token_anywhere_in_each_game(name):
+    rules = variants.ALL[name]
+    describer, known = features.describer(rules), shipped(rules).tables["token"]
+    for spot in describer.spots:
+        named = describer.standing(Color.RED, spot, True, False) + describer.rank(0, spot.position)
+        assert dict(named).keys() <= known.keys()
+
+
+def test_weights_of_release_0_2_give_the_chances_that_they_gave(tmp_path):
+    old = old_bot(tmp_path)
+    for line in map(json.loads, (OLD / "chances.jsonl").read_text().splitlines()):
+        rules = formats.ruleset_from_json(line["rules"])
+        for position, chances in line["chances"].items():
+            state = formats.parse_position(position, rules)
+            assert list(old.win_chances(state).values()) == pytest.approx(chances, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("rules", "lacking"),
+    [
+        (variants.NIGERIAN, "capturer_goes_home and dice"),
+        (variants.SIX, "board"),
+        (variants.BANKED, "bank_sixes"),
+        (Ruleset(turn_limit=9), "turn_limit"),
+    ],
+)
+def test_weights_refuse_rules_that_they_lack_before_the_first_game(tmp_path, rules, lacking):
+    old, state, asked = old_bot(tmp_path), ludo.new_game(2, rules), []
+    moves = ludo.legal_moves(state, (2, 1) if rules.dice == 2 else 1)
+
+    def other(state, moves, rng):
+        asked.append(state)
+        return moves[0]
+
+    for use in (
+        lambda: old.win_chances(state),
+        lambda: old(state, moves, Random(0)),
+        lambda: bots.tournament([other, old], 1, rules=rules),
+        lambda: bots.compare(other, bots.Search(old.win_chances), games=2, rules=rules),
+    ):
+        with pytest.raises(ludo.InvalidRulesetError, match=f"old.json.* trained with {lacking}$"):
+            use()
+    assert not asked
 
 
 def test_the_shipped_weights_pass_the_checks_and_play_as_learned_does():
-    own = bots.Learned(SHIPPED)
+    own = bots.Learned(SHIPPED["classic"])
     assert own.win_chances(MIDGAME) == bots.win_chances(MIDGAME)
     ours, theirs = (bots.replay([bot, "random"], 1, seed=1) for bot in (own, "learned"))
     assert ours.moves == theirs.moves
@@ -93,6 +175,9 @@ def test_the_name_of_a_file_of_weights_stands_for_its_bot(tmp_path):
     [
         (lambda w: w.pop("table"), "no table 'table'"),
         (lambda w: w["token"].pop("open at 9"), "'token' has no row for 'open at 9'"),
+        (lambda w: w["player"].pop("blocks"), "'player' has no row for 'blocks'"),
+        (lambda w: w.update(format=3), "of format 3"),
+        (lambda w: w.update(rolls="many"), "not a count"),
         (lambda w: w["own_to_table"].pop(), "'own_to_table' must be a list of length 6"),
         (lambda w: w["own_to_table"][2].pop(), "each row of 'own_to_table' must be of length 5"),
         (lambda w: w["table"][0].append(0.5), "not a list of whole numbers"),

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import attrs
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import ludo_rules as ludo
 from ludo_rules import HOME, LUDU, OFF_BOARD, Ruleset, bots, formats, variants
@@ -53,8 +54,9 @@ def found(game):
 
 
 @settings(max_examples=30)
-@given(states(), rolls())
-def test_every_legal_move_is_ranked_and_the_first_is_the_learned_bot_s(state, roll):
+@given(states(), st.data())
+def test_every_legal_move_is_ranked_and_the_first_is_the_learned_bot_s(state, data):
+    roll = data.draw(rolls(dice=state.rules.dice))
     moves, values = zip(*bots.rank_moves(state, roll), strict=True)
     assert set(moves) == set(ludo.legal_moves(state, roll))
     assert list(values) == sorted(values, reverse=True)
@@ -76,11 +78,12 @@ def test_under_places_a_move_is_valued_for_the_place_that_is_open():
     assert 0 < doubtful < 1
 
 
-def test_without_the_network_the_order_is_the_heuristic_s():
+def test_under_a_rule_of_your_own_the_moves_are_ranked_without_values():
     state = board(UNKNOWN, red=[40, 2], yellow=[on(5, "yellow")])
-    (capture, more), (_, less) = bots.rank_moves(state, 3)
-    assert capture.token == 1
-    assert more > less
+    assert [(move.token, value) for move, value in bots.rank_moves(state, 3)] == [
+        (1, None),
+        (0, None),
+    ]
 
 
 def test_nothing_is_ranked_after_the_end_and_bad_input_is_named():
@@ -188,15 +191,52 @@ def test_under_places_the_later_choices_are_judged_too():
     assert all(place in found._repr_svg_() for place in ("2nd", "3rd"))
 
 
-def test_without_the_network_a_review_gives_no_chances_and_says_why():
+def test_under_a_rule_of_your_own_a_review_gives_no_chances_and_says_why():
     found = bots.review(missed_win(UNKNOWN))
     (blunder,) = found.blunders
     assert blunder.best.token == 0
     assert blunder.cost is blunder.luck is found.chances is found.players["red"].skill is None
     for text in str(found), found.to_html():
-        assert "extra_rules, which the network does not know" in text
+        assert re.search("cannot know what .*idle", text)
         assert "blunder" not in text
-    assert json.loads(found.to_json())["judge"] == "heuristic"
+    assert json.loads(found.to_json())["chances"] is None
+
+
+@pytest.mark.parametrize("name", variants.ALL)
+def test_every_game_has_luck_and_skill(name):
+    rules = variants.ALL[name]
+    opening = ludo.new_game(4, attrs.evolve(rules, tokens_out=1 if name == "german" else 2))
+    game = bots.replay(["random"] * 4, 1, seed=1, start=opening, roll_limit=16 // rules.dice**2)
+    found = bots.review(game)
+    assert all(player.luck for player in found.players.values() if player.rolls)
+    assert sum(player.skill for player in found.players.values()) < 0
+    assert "luck" in str(found)
+
+
+def test_a_tie_is_told_as_a_tie():
+    rules = attrs.evolve(variants.POINTS, turn_limit=1)
+    found = bots.review(match_of(ludo.new_game(2, rules), (3, 0), (3, 0)))
+    assert "red and yellow tied" in str(found)
+    assert dict(found.chances[-1]) == {"red": 0.5, "yellow": 0.5}
+
+
+def test_luck_leaves_out_what_the_host_gave_or_undid():
+    def then(match, roll, **how):
+        player = match.state.turn
+        return match.roll(player, roll, version=None, **how).move(player, 0, version=None)
+
+    kept = match_of(ludo.new_game(2, SHORT), (3, 0))
+    undone = then(then(kept, 4), 5).amend(kept.state, version=None)
+    match = then(then(undone, 2, given=True), 1)
+    found = bots.review(match)
+    assert [roll.luck is not None for roll in found.rolls] == [True, False, False, False, True]
+    assert found.players["red"].luck == pytest.approx(found.rolls[0].luck + found.rolls[4].luck)
+    assert "leaves out 3 rolls" in str(found)
+
+    redone = undone.amend(then(kept, 4).state, version=None)
+    assert [roll.luck is not None for roll in bots.review(redone).rolls] == [True, True, False]
+    powered_up = kept.amend(ludo.place(kept.state, "red", 0, 40), version=None)
+    assert bots.review(powered_up).players["red"].luck == found.rolls[0].luck
 
 
 def test_the_json_holds_positions_and_moves_that_can_be_read_again(found):

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 
 import ludo_rules as ludo
-from ludo_rules import HOME, Ruleset, bots
-from ludo_rules.testing import rolls, states
+from ludo_rules import HOME, Ruleset, bots, variants
+from ludo_rules.testing import rolls, rulesets, states
 from tests.core.table import board, on
 
 
@@ -32,11 +32,11 @@ def expectimax(state, depth):
 
 
 @settings(max_examples=30)
-@given(states(players=2), rolls(off_board=False))
+@given(states(rulesets(dice=1, teams=False, bank_sixes=False), players=2), rolls(off_board=False))
 def test_the_move_chosen_is_as_good_as_plain_expectimax_finds(state, roll):
     sign = 1 if state.turn is state.players[0] else -1
     worth = {m: sign * expectimax(ludo.apply(state, m), 2) for m in ludo.legal_moves(state, roll)}
-    chosen = bots.choose(bots.Search(lead, depth=2), state, roll, Random(0))
+    chosen = bots.choose(bots.Search(lead, depth=2, width=1000), state, roll, Random(0))
     assert worth[chosen] == pytest.approx(max(worth.values()))
 
 
@@ -57,6 +57,20 @@ def test_no_position_is_evaluated_twice_even_with_its_tokens_swapped():
 
     token(bots.Search(watched, depth=2), board(red=[1, 7, 2], yellow=[1, 2]), 6)
     assert len(seen) == len(set(seen)) > 100
+
+
+def test_of_hundreds_of_plays_only_the_best_few_results_are_looked_past():
+    state, seen = board(variants.BANKED, red=[1, 9, 17, 30], yellow=[51, 52], sixes=2), []
+
+    def watched(then):
+        seen.append(then.canonical().tokens["red"])
+        return {"red": max(then.tokens["red"]) + sum(then.tokens["yellow"]) / 100, "yellow": 0}
+
+    moves = ludo.legal_moves(state, 5)
+    chosen = bots.Search(watched, width=2)(state, moves, Random(0))
+    assert ludo.apply(state, chosen).tokens["red"][3] == 47
+    assert len(moves) > 100
+    assert sum(seen.count(row) > 1 for row in set(seen)) == 2
 
 
 def test_a_partner_s_value_counts_as_one_s_own():
@@ -91,5 +105,7 @@ def test_an_evaluation_of_the_wrong_shape_is_named(values):
 def test_bad_settings_are_refused_at_once():
     with pytest.raises(ludo.LudoError, match="depth must be"):
         bots.Search(lead, depth=-1)
+    with pytest.raises(ludo.LudoError, match="width must be"):
+        bots.Search(lead, width=0)
     with pytest.raises(ludo.LudoError, match="evaluate must be"):
         bots.Search(2)

@@ -4,15 +4,11 @@ import numpy as np
 import numpy.typing as npt
 
 from ludo_rules import LudoError
+from ludo_rules._compiled.judge import judge_of
 from ludo_rules._internal import quote
 from ludo_rules.bots import Bot
-from ludo_rules.bots._learned import network_of
 
 from ._batch import Batch
-from ._network.evaluation import new_judge
-from ._network.playing import fill_chances
-from ._network.tables import weights_record
-from ._records import SEATS
 
 
 def win_chances(batch: Batch, *, bot: Bot | str = "learned") -> npt.NDArray[np.float32]:
@@ -27,8 +23,9 @@ def win_chances(batch: Batch, *, bot: Bot | str = "learned") -> npt.NDArray[np.f
     """
     if not isinstance(batch, Batch):
         raise LudoError(f"expected a Batch, such as Batch([state]), not {quote(batch)}")
-    if (network := network_of(bot)) is None:
-        raise LudoError(f"bot must be 'learned' or a bots.Learned, not {quote(bot)}")
-    chances = np.empty((len(batch), SEATS), np.float32)
-    fill_chances(batch._games, new_judge(batch.rules, weights_record(network)), chances)
+    games = batch._games
+    chances: npt.NDArray[np.float32] = judge_of(bot, batch.rules).chances(games)
+    if batch.rules.play_for_places:  # Once somebody has finished, the others play only for places.
+        is_first = games["finished"][:, : chances.shape[1]] == 1
+        np.copyto(chances, is_first, where=is_first.any(axis=1, keepdims=True))
     return chances

@@ -21,14 +21,9 @@ from ludo_rules._internal import (
     typed_by_color,
 )
 from ludo_rules.bots import Bot
-from ludo_rules.bots._learned import network_of
-from ludo_rules.bots._network.evaluation import Network
 
 from . import _kernels
 from ._batch import Batch
-from ._network import playing
-from ._network.evaluation import new_judge
-from ._network.tables import weights_record
 from ._records import GAME, SEATS, Records, colors_in, game_records, rules_record
 
 # Games in one call of a kernel, which is deaf to Ctrl-C: some milliseconds' worth.
@@ -99,22 +94,13 @@ def playouts(
     games = checked_count("games", games, 0, _MAX_GAMES)
     threads = _cores() if threads is None else checked_count("threads", threads, 1, _MAX_THREADS)
     chance, key = checked_chance(off_board_chance, _MAX_OFF_BOARD_CHANCE), _key(seed)
-    network = _network(policy)
-    size = _RANDOM_CHUNK if network is None else _NETWORK_CHUNK
+    size = _RANDOM_CHUNK
+    _network(policy)
 
     def play(start: _Start, first: int) -> None:
         chunk = start.record.repeat(min(size, games - first))
-        if network is None:
-            rolls = _kernels.play_out(chunk, rules_record(start.rules), key + first, chance)
-        else:
-            judge = new_judge(start.rules, weights_record(network))
-            room = np.empty(1, GAME), np.empty(SEATS, np.uint64)
-            rolls = playing.play_out(chunk, judge, key + first, chance, *room)
-        start.count(chunk, rolls)
+        start.count(chunk, _kernels.play_out(chunk, rules_record(start.rules), key + first, chance))
 
-    if network is not None:  # Or every thread would make the same tables.
-        for rules in {start.rules for start in starts}:
-            new_judge(rules, weights_record(network))
     firsts = range(0, games, size)
     tasks = (partial(play, start, first) for start in starts for first in firsts)
     _share_out(tasks, min(threads, len(starts) * len(firsts)))
@@ -148,16 +134,9 @@ def _starts(states: Any) -> list[_Start]:
     return starts
 
 
-def _network(policy: object) -> Network | None:
-    """Return the network that a policy plays by, or None if it plays at random."""
-    if policy is bots.random or (isinstance(policy, str) and policy == "random"):
-        return None
-    if (network := network_of(policy)) is None:
-        raise LudoError(
-            f"policy must be 'random', 'learned' or a bots.Learned, not {quote(policy)}: "
-            "bots.tournament plays any other bot"
-        )
-    return network
+def _network(policy: object) -> None:
+    if not (policy is bots.random or (isinstance(policy, str) and policy == "random")):
+        raise LudoError(f"policy must be 'random', not {quote(policy)}")
 
 
 def _share_out(tasks: Iterator[Callable[[], None]], threads: int) -> None:

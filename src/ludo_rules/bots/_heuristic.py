@@ -7,10 +7,11 @@ from random import Random
 from typing import Final
 
 from ludo_rules import YARD, Color, Move, Ruleset, State, apply, legal_moves, opponents, skip_turn
-from ludo_rules._internal import FACES, changes
+from ludo_rules._internal import FACES, partner, score
+from ludo_rules._network.weights import is_classic
 from ludo_rules._reach import ByCell, reach_under
 
-from ._players import SomeMove
+from ._players import SomeMove, check_question
 
 # Tuned together, by play against random bots and against itself. The unit is one step.
 # Every published win rate is measured against this bot, so its choices must stay as they are.
@@ -21,19 +22,13 @@ _SHELTERED: Final = 5  # and for standing where it cannot be captured.
 _EXPOSED: Final = 0.07  # The risk to any other token on the track,
 _HUNTED: Final = 0.2  # and the further risk from each opponent within one roll of it.
 _CHASE: Final = 0.13  # A capture gains its victim's worth, and being within one roll this share.
+_POINT: Final = 10  # The worth of a point of score, in a game that ends before the race does.
 _FINISH: Final = 100_000  # More than all else together.
-
-# Under these options a move is one step, and a token stays where its path ends.
-_WALKING: Final = frozenset(
-    {"board", "blocks", "one_to_start", "off_board_loss", "safe_squares", "safe_pairs", "teams"}
-    | {"capture_bonus", "home_bonus", "third_six_forfeits", "unplayable_six_rolls_again"}
-    | {"bounce_back", "three_tries", "play_for_places", "filters"}
-    | {"tokens_per_player", "tokens_out", "tokens_to_win"}
-)
 
 
 def heuristic(state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
     """Bring tokens out, keep them out of reach, and hunt opponents, but never a partner."""
+    check_question(state, moves, rng)
     if len(moves) == 1:
         return moves[0]
     points = scores(state, moves)
@@ -55,7 +50,7 @@ class _Guide:
         reach, needed = reach_under(rules), rules.tokens_to_win or rules.tokens_per_player
         self.rules = rules
         self.progress, self.cells, self.threats = reach.progress, reach.cells, reach.threats
-        self.tokens_only_walk = _WALKING.issuperset(changes(rules))
+        self.tokens_only_walk = is_classic(rules, on_any_board=True) and not rules.extra_rules
         self.adds_moves = any(rule.moves for rule in rules.extra_rules)
         self.homes = set(filter(rules.board.is_home, reach.progress))
         haste = (rules.tokens_per_player / needed) ** 2  # A short race needs speed.
@@ -64,6 +59,10 @@ class _Guide:
     def _worth(self, position: int, haste: float) -> float:
         if position == YARD:
             return 0
+        if self.rules.points and self.rules.turn_limit:
+            # Home doubles a score. That is credited along the way, so that one token runs for it.
+            steps, home = self.progress[position], self.rules.board.home
+            return _POINT * (steps + (score(self.rules, home) - home) * (steps / home) ** 2)
         # In the column, a step spends a roll that could save another token.
         steps = min(self.progress[position], self.rules.board.entry + 1)
         return _ENTERED + haste * (steps + _LATE * steps**2 + _HOME * (position in self.homes))
@@ -78,7 +77,7 @@ class _Guide:
         rules = self.rules
         return (
             self.cells[color][position] in rules.safe_squares
-            or (stack > 1 and (rules.blocks or rules.safe_pairs))
+            or (stack > 1 and (rules.blocks or rules.safe_pairs or rules.barriers))
             or (position == 0 and rules.own_start_safe)
         )
 
@@ -92,10 +91,12 @@ class _Outlook:
     def __init__(self, state: State, guide: _Guide) -> None:
         self.state, self.guide, self.me = state, guide, state.turn
         self.rivals = opponents(state, self.me)
-        self.laps = self._laps(self.me)
+        self.side = (
+            [self.me] if state.rules.partner_tokens == "never" else [self.me, partner(self.me)]
+        )
         self.threats: list[ByCell] = []
         self.prizes: ByCell = {}
-        self._values: dict[tuple[int, int], float] = {}
+        self._values: dict[tuple[Color, int, int], float] = {}
         for rival in self.rivals:
             row, laps = state.tokens[rival], self._laps(rival)
             self.threats += [guide.threats(rival, position, laps) for position in set(row)]
@@ -114,42 +115,44 @@ class _Outlook:
             gain += self.prizes.get(self.guide.cells[self.me][step.target], 0)
         if self.guide.homes.issuperset(self.guide.needed(row)):
             return _FINISH
-        return self._own_value(row) + gain
+        return self._own_value(self.me, row) + gain
 
     def after_playing(self, move: Move) -> float:
         """Score any move, by the state that it leads to."""
         before, then, me = self.state, apply(self.state, move), self.me
-        if me in then.finished or me in then.winners:
-            return _FINISH
-        if then.is_over or me in then.resigned:  # An extra rule's doing.
+        if me in then.winners or all(color in then.finished for color in self.side):
+            return _FINISH / (
+                1 if before.rules.teams else len(then.winners) or 1
+            )  # A tie is shared.
+        if then.is_over or me in then.resigned:  # By the limit on turns, or an extra rule.
             return -_FINISH
         gain = fsum(
             self._worth(before.tokens[rival]) - self._worth(then.tokens[rival])
             for rival in self.rivals
             if then.tokens[rival] != before.tokens[rival] and rival not in then.finished
         )
-        return self._own_value(then.tokens[me]) + gain
+        return fsum(self._own_value(color, then.tokens[color]) for color in self.side) + gain
 
     def _worth(self, row: Sequence[int]) -> float:
         return fsum(self.guide.worth[position] for position in self.guide.needed(row))
 
-    def _own_value(self, row: Sequence[int]) -> float:
+    def _own_value(self, color: Color, row: Sequence[int]) -> float:
         values = []
         for position in self.guide.needed(row):
-            if (stack := (position, row.count(position))) not in self._values:
+            if (stack := (color, position, row.count(position))) not in self._values:
                 self._values[stack] = self._token_value(*stack)
             values.append(self._values[stack])
         return fsum(values)
 
-    def _token_value(self, position: int, stack: int) -> float:
+    def _token_value(self, color: Color, position: int, stack: int) -> float:
         guide, prizes = self.guide, self.prizes
-        worth, at = guide.worth[position], guide.cells[self.me][position]
+        worth, at = guide.worth[position], guide.cells[color][position]
         if at is None:
             return worth
-        reach = guide.threats(self.me, position, self.laps)
+        reach = guide.threats(color, position, self._laps(color))
         prey = fsum([prizes[cell] * reach[cell] for cell in reach.keys() & prizes])
         chase = _CHASE * prey / stack  # A stack threatens no more than one token does.
-        if guide.is_sheltered(self.me, position, stack):
+        if guide.is_sheltered(color, position, stack):
             return worth + _SHELTERED + chase
         risk = _EXPOSED + _HUNTED * fsum([threat.get(at, 0) for threat in self.threats])
         return worth * (1 - risk) + chase
@@ -162,9 +165,9 @@ class _Outlook:
         state, names = self.state, {rule.name for rule in self.state.rules.extra_rules}
         rolls = [die if state.rules.dice == 1 else (die, die) for die in FACES]
         threats: list[ByCell] = []
-        while (state := skip_turn(state)).turn is not self.me:
+        while (state := skip_turn(state)).turn is not self.me and not state.is_over:
             if state.turn in self.rivals:
-                cells = self.guide.cells[state.turn]
+                cells = self.guide.cells
                 steps = [s for roll in rolls for m in legal_moves(state, roll) for s in m.steps]
-                threats.append({cells[step.target]: 1 for step in steps if step.rule in names})
+                threats.append({cells[s.color][s.target]: 1 for s in steps if s.rule in names})
         return threats

@@ -8,6 +8,7 @@ from ludo_rules import (
     IllegalMoveError,
     LudoError,
     Move,
+    Pass,
     Reason,
     Roll,
     State,
@@ -15,7 +16,7 @@ from ludo_rules import (
     forced_move,
     legal_moves,
 )
-from ludo_rules._internal import check_game_is_on, quote, shown
+from ludo_rules._internal import check_game_is_on, check_state, quote, shown
 
 Bot: TypeAlias = Callable[[State, tuple[TokenMove, ...], Random], TokenMove]
 SomeMove = TypeVar("SomeMove", bound=Move)  # Our own bots take a pass too, and return it.
@@ -38,11 +39,10 @@ def choose(bot: Bot, state: State, roll: Roll, rng: Random) -> Move:
     # Now, or the mistake would lie hidden until the first real choice.
     if not callable(bot):
         raise LudoError(f"a bot is a function, not {quote(bot)}: bots.load finds one by name")
-    if not hasattr(rng, "random"):  # The random module itself will do.
-        raise LudoError(f"rng must be a random.Random, not {quote(rng)}")
+    _check_rng(rng)
     check_game_is_on(state)
     moves = legal_moves(state, roll)
-    return forced_move(moves) or ask(bot, state, moves, rng)
+    return forced_move(moves, state) or ask(bot, state, moves, rng)
 
 
 def ask(bot: Bot, state: State, moves: tuple[Move, ...], rng: Random) -> Move:
@@ -60,12 +60,35 @@ def ask(bot: Bot, state: State, moves: tuple[Move, ...], rng: Random) -> Move:
     raise IllegalMoveError(message, Reason.MISMATCH, {"player": state.turn.value, **details})
 
 
+def check_question(state: State, moves: Sequence[Move], rng: Random) -> None:
+    """Refuse what a bot was called with, unless it is a state, moves from there, and an rng."""
+    check_state(state)
+    _check_rng(rng)
+    if not (isinstance(moves, tuple | list) and moves):
+        raise LudoError(f"expected the moves that legal_moves gives, not {quote(moves)}")
+    turn, tokens = state.turn, state.tokens
+    for move in moves:
+        if isinstance(move, TokenMove):
+            fits = tokens.get(move.color, ())[move.token : move.token + 1] == (move.source,)
+        else:
+            fits = isinstance(move, Pass)
+        if not (fits and move.player is turn):
+            raise LudoError(f"{quote(move)} is not a move that {turn} has in this state")
+
+
+def _check_rng(rng: Random) -> None:
+    if not hasattr(rng, "random"):  # The random module itself will do.
+        raise LudoError(f"rng must be a random.Random, not {quote(rng)}")
+
+
 def random(state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
     """Play any of the moves, each as likely as the next."""
+    check_question(state, moves, rng)
     return moves[int(rng.random() * len(moves))]  # Unlike choice(), the same in every Python.
 
 
 def runner(state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
     """Move the token that has come furthest. With two dice, do that for each die."""
+    check_question(state, moves, rng)
     steps_to_go = state.rules.board.steps_to_go
     return max(moves, key=lambda move: [-steps_to_go(step.source) for step in move.steps])

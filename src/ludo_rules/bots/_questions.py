@@ -31,6 +31,7 @@ from ludo_rules._internal import (
     checked_count,
     checked_player,
     checked_token,
+    movable_colors,
     steps_to_finish,
 )
 from ludo_rules._reach import reach_under
@@ -127,40 +128,48 @@ def capture_chance(state: State, color: Color | str, token: int, *, rolls: int =
     owner, spared = Color(color), 1.0
     if state.turn is owner:
         state = skip_turn(state)
-    while state.turn is not owner:
-        if state.turn in hunters:
-            spared *= 1 - _chance_in_turn(state, owner, token, throws)
+    while state.turn is not owner and not state.is_over:
+        if movers := [mover for mover in movable_colors(state) if mover in hunters]:
+            spared *= 1 - _chance_in_turn(state, movers, owner, token, throws)
         state = skip_turn(state)
     return 1 - spared
 
 
-def _chance_in_turn(start: State, owner: Color, token: int, rolls: int) -> float:
-    """Return the best chance that the player to move has of taking the token."""
+def _chance_in_turn(
+    start: State, movers: list[Color], owner: Color, token: int, rolls: int
+) -> float:
+    """Return the best chance that the player to move has of taking the token with those colours."""
     hunter, rules, ways = start.turn, start.rules, WAYS[start.rules.dice]
-    cell = rules.board.cell(owner, start.tokens[owner][token])
-    goal = rules.board.position(hunter, cast("int", cell))  # A token in danger is on a cell.
+    cell = cast("int", rules.board.cell(owner, start.tokens[owner][token]))  # It is in danger.
+    goals = {color: rules.board.position(color, cell) for color in movers}
     within = reach_under(rules).within
     # Short cuts, where the way to a capture can be foreseen. An extra rule may do anything.
-    must_be_near = not rules.extra_rules
-    must_walk_there = must_be_near and not rules.jump_squares and rules.dice == 1
+    goes_further = rules.capture_steps or rules.home_steps or rules.six_counts_seven
+    must_be_near = not (
+        rules.extra_rules or goes_further or rules.partner_tokens == "once_finished"
+    )
+    must_walk_there = must_be_near and not rules.jump_squares
+    goes_to_yard = not (rules.extra_rules or rules.capture_to_start)
 
     def is_taken(state: State, move: Move, then: State) -> bool:
         if then.tokens[owner][token] == YARD:
             return True
-        # An extra rule may put a captured token somewhere else.
-        return bool(rules.extra_rules) and (owner, token) in captures(state, move)
+        return not goes_to_yard and (owner, token) in captures(state, move)
 
     @cache
     def chance(state: State, rolls: int) -> float:
-        near = within(hunter, goal, rolls * rules.dice)
-        if must_be_near and near.isdisjoint(state.tokens[hunter]):
+        dice = rolls * rules.dice + state.sixes * rules.bank_sixes
+        if must_be_near and all(
+            within(c, goals[c], dice).isdisjoint(state.tokens[c]) for c in goals
+        ):
             return 0.0
         total = 0.0
         for roll, count in ways.items():
             best = 0.0
             for move in legal_moves(state, roll):
-                if rolls == 1 and must_walk_there and not move.is_pass and move.target != goal:
-                    continue  # A miss with the last roll.
+                misses = all(step.target != goals.get(step.color) for step in move.steps)
+                if rolls == 1 and must_walk_there and misses and not move.is_pass:
+                    continue
                 then = apply(state, move)
                 if is_taken(state, move, then):
                     best = 1.0

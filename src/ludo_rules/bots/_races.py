@@ -23,6 +23,7 @@ from ludo_rules import (
     successors,
 )
 from ludo_rules._internal import FACES, partner
+from ludo_rules._network.weights import is_classic
 
 # These bound the time and the memory that one race takes.
 MAX_ROWS: Final = 100  # The ways in which one player's tokens can still come to stand.
@@ -55,16 +56,15 @@ class _Turn(NamedTuple):
 def race_chances(state: State, order: Sequence[Color]) -> dict[Color, float] | None:
     """Return each side's chance of finishing next, or None if this is not a small race.
 
-    *order* has the players who are still in the game, from the one to move. The rules must be
-    among those that the network knows.
+    *order* has the players who are still in the game, from the one to move.
     """
     rules = state.rules
+    # A bounce goes round in circles, and a filter or an extra rule may do anything.
+    if not is_classic(rules) or rules.bounce_back or rules.filters or rules.extra_rules:
+        return None
     rows = tuple([tuple(sorted(state.tokens[color])) for color in order])
     sizes = list(map(_rows_to_come, rows))
     if max(sizes) > MAX_ROWS or prod(sizes) > MAX_POSITIONS:
-        return None
-    # A bounce goes round in circles, and a filter may look at anything.
-    if rules.bounce_back or rules.filters:
         return None
 
     # A side goes by the number of its first player.

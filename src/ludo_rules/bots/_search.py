@@ -1,7 +1,7 @@
 """Looking ahead over every roll: to choose a move by expectimax, and to measure luck."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from math import fsum, isfinite
 from numbers import Real
 from random import Random
@@ -9,12 +9,12 @@ from typing import Any, Final, TypeAlias
 
 from attrs import field, frozen
 
-from ludo_rules import OFF_BOARD, Color, LudoError, Move, Roll, State, apply, successors
+from ludo_rules import OFF_BOARD, Color, LudoError, Move, Roll, Ruleset, State, apply, successors
 from ludo_rules._internal import checked_count, distinct, listed, partner, quote
 
 from ._heuristic import heuristic
-from ._learned import network_knows, win_chances
-from ._players import SomeMove
+from ._learned import open_place, place_chances, weights_behind, win_chances
+from ._players import SomeMove, check_question
 from ._questions import WAYS, roll_chances
 
 Values: TypeAlias = Mapping[Color, float]
@@ -28,8 +28,7 @@ class Search:
     highest value to themselves, or to their team. A position that is reached twice, even with
     its tokens in another order, is worked out once.
 
-    Your own evaluation is searched under any rules. With the default one, `heuristic` plays
-    wherever the network does not know the rules.
+    It plays under any rules. With a network's `win_chances`, it plays for the place that is open.
 
     >>> from ludo_rules import bots
     >>> def places(state):
@@ -45,43 +44,52 @@ class Search:
 
     Each costs about ten times the last, or a hundred times with two dice.
     """
+    width: int = field(default=4, kw_only=True)
+    """How many plays of a roll to look past: those that *evaluate* likes best."""
 
     def __attrs_post_init__(self) -> None:
         checked_count("depth", self.depth, 0)
+        checked_count("width", self.width, 1)
         if not callable(self.evaluate):
             raise LudoError(f"evaluate must be a function of a state, not {quote(self.evaluate)}")
 
     def __call__(self, state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
         """Return the move of the highest expected value. `heuristic` settles a tie."""
-        if len(moves) == 1 or (self.evaluate is win_chances and not network_knows(state.rules)):
-            return heuristic(state, moves, rng)
-        ways = WAYS[state.rules.dice]
+        check_question(state, moves, rng)
+        evaluate: Callable[[State], Values] = self._checked_values
+        if weights := weights_behind(self.evaluate, state.rules):
+            evaluate = partial(place_chances, place=open_place(state), weights=weights)
+        choices, ways = distinct(state, moves), WAYS[state.rules.dice]
+        if len(choices) == 1:
+            return choices[0]
 
         # The transposition table. It lasts for one decision, so a bot keeps no memory.
         @cache
         def expected(state: State, depth: int) -> Values:
             if depth == 0 or state.is_over:
-                return self._checked_values(state)
-            outcomes = [
-                max(
-                    (expected(_key(then), depth - 1) for _, then in successors(state, roll)),
-                    key=lambda values: _to_mover(state, values),
-                )
-                for roll in ways
-            ]
+                return evaluate(state)
+            outcomes = []
+            for roll in ways:
+                results = [_key(then) for _, then in successors(state, roll)]
+                values = looking_past(state, results, depth - 1).values()
+                outcomes.append(max(values, key=partial(_to_mover, state)))
             weighed = list(zip(ways.values(), outcomes, strict=True))
             return {
                 color: fsum(count * values[color] for count, values in weighed) / ways.total()
                 for color in state.tokens
             }
 
-        worth = {
-            move: _to_mover(state, expected(_key(apply(state, move)), self.depth))
-            for move in distinct(state, moves)
-        }
+        def looking_past(state: State, results: list[State], depth: int) -> dict[State, Values]:
+            if len(results) > self.width:
+                results.sort(key=lambda then: -_to_mover(state, expected(then, 0)))
+            return {then: expected(then, depth) for then in results[: self.width]}
+
+        plays = {_key(apply(state, move)): move for move in choices}
+        found = looking_past(state, list(plays), self.depth)
         expected.cache_clear()  # It refers to itself, so it would wait for the collector.
+        worth = {plays[then]: _to_mover(state, values) for then, values in found.items()}
         best = max(worth.values())
-        return heuristic(state, [move for move in worth if worth[move] == best], rng)
+        return heuristic(state, [move for move in choices if worth.get(move) == best], rng)
 
     def _checked_values(self, state: State) -> Values:
         values = self.evaluate(state)
@@ -96,6 +104,11 @@ class Search:
 
 
 search: Final = Search()
+
+
+def check_can_play(bot: object, rules: Ruleset) -> None:
+    """Refuse *rules* if the bot plays by weights that were not trained with them."""
+    weights_behind(bot.evaluate if isinstance(bot, Search) else bot, rules)
 
 
 def _key(state: State) -> State:

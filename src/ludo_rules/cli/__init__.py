@@ -24,11 +24,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parse(argv: Sequence[str]) -> Namespace:
     # Imported late, so that Ctrl-C while they load prints no traceback.
-    from . import _inspect, _measure, _parser, _play, _vectors, _watch
+    from . import _inspect, _measure, _parser, _play, _train, _vectors, _watch
 
     if (words := items_of(argv)) is None:
         raise _parser.UsageError(f"expected a list of arguments, not {quote(argv)}")
-    modules = _play, _watch, _measure, _inspect, _vectors  # Each defines its own commands.
+    modules = _play, _watch, _measure, _train, _inspect, _vectors  # Each defines its own commands.
     return _parser.parse(list(map(str, words)), [module.define for module in modules])
 
 

@@ -21,7 +21,7 @@ from ludo_rules._internal import did_you_mean, items_of, listed, quote
 from .._heuristic import heuristic
 from .._learned import Learned, learned
 from .._players import Bot, random, runner
-from .._search import search
+from .._search import check_can_play, search
 from .processes import Program
 
 Entrants: TypeAlias = Iterable[Bot | str | tuple[str, Bot | str]] | Mapping[str, Bot | str]
@@ -85,6 +85,8 @@ def prepare(bot: Bot, rules: Ruleset | None = None) -> None:
         bot, _ = bot.loaded()
     if isinstance(bot, Program):
         bot._started()
+    if rules is not None:
+        check_can_play(bot, rules)
 
 
 def named(entrants: Entrants) -> dict[str, Bot | str]:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import fsum
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
@@ -25,16 +24,14 @@ from ludo_rules._json.fields import by_color, read_fields, read_kind, unchecked,
 from ludo_rules._json.text import LARGEST_RECORD, parsed
 
 from .._contests.games import Game
-from .._learned import network_knows, open_place, place_chances, rank_moves
+from .._learned import network_knows, open_place, place_chances, ranked_moves
 from .._search import roll_luck
 from .findings import PlayerReview, Review, RollReview
 
 if TYPE_CHECKING:
     from ludo_rules.referee import Match
 
-# What a choice must lose to be a blunder. Less is within the doubt of whoever judges it.
-_LEAST_CHANCE: Final = 0.01
-_LEAST_POINTS: Final = 10
+_BLUNDER: Final = 0.01  # A choice that loses less is within the doubt of the network.
 
 
 def review(
@@ -47,8 +44,9 @@ def review(
 ) -> Review:
     """Go over a game: the cost of each choice, the luck of each roll, and each player's totals.
 
-    The network is the judge. Where it does not know the rules, `heuristic` names the better
-    moves, and no chance, luck or cost is given.
+    The network is the judge. Under a filter or a rule of your own it still names the better
+    moves, but no chance, luck or cost is given. A roll that a match's host gave, or undid by an
+    amendment, has no luck.
 
     >>> from ludo_rules import bots
     >>> found = bots.review(bots.replay(["learned", "random"], 1, seed=1))
@@ -80,37 +78,36 @@ def review(
             progress(number, len(record.played))
     rolls = tuple(roll for roll, _ in losses)
     has_chances = network_knows(record.final_state.rules)
-    least = _LEAST_CHANCE if has_chances else _LEAST_POINTS
     losses.sort(key=lambda pair: -pair[1])
     players = record.final_state.players
     return Review(
         rolls=rolls,
         players=typed_by_color({c: _totals(c, named.get(c), rolls, has_chances) for c in players}),
-        blunders=tuple(roll for roll, loss in losses[:worst] if loss >= least),
+        blunders=tuple(roll for roll, loss in losses[:worst] if loss >= _BLUNDER),
         chances=_chances(record) if has_chances else None,
         final_state=record.final_state,
     )
 
 
 def _judged(number: int, played: Played, off_board_chance: float) -> tuple[RollReview, float]:
-    """Return the review of one roll, and what its move lost in the values of `rank_moves`."""
-    state, move, version = played
-    values = dict(rank_moves(state, move.throw))
+    """Return the review of one roll, and what its move lost by the network's estimate."""
+    state, move = played.state, played.move
+    values = ranked_moves(state, move.throw)
     best = next(iter(values))
     loss = values[best] - values[move]
-    cost = luck = None
-    if network_knows(state.rules):
+    luck = None
+    if network_knows(state.rules) and played.by_the_dice:
         evaluate = partial(place_chances, place=open_place(state))
         lucks = roll_luck(state, move.throw, off_board_chance=off_board_chance, evaluate=evaluate)
-        cost, luck = loss, lucks[move.player]
+        luck = lucks[move.player]
     roll = RollReview(
         number=number,
-        version=version,
+        version=played.version,
         state=state,
         move=move,
         best=best if loss else move,
-        is_choice=forced_move(values) is None,
-        cost=cost,
+        is_choice=forced_move(values, state) is None,
+        cost=loss if network_knows(state.rules) else None,
         luck=luck,
     )
     return roll, loss
@@ -156,7 +153,8 @@ class Played(NamedTuple):
 
     state: State
     move: Move
-    version: int | None = None  # Of a match, while the roll waited to be played.
+    version: int | None  # Of a match, while the roll waited to be played.
+    by_the_dice: bool  # The host neither gave the roll nor undid it.
 
 
 @frozen
@@ -172,14 +170,14 @@ class Record:
 def record_of(game: object) -> Record:
     """Read a tournament's game, a match, or a saved game as a path or as JSON."""
     if isinstance(game, Game):
-        played = [one._replace(version=None) for one in _of_match(game.to_match()).played]
+        played = [each._replace(version=None) for each in _of_match(game.to_match()).played]
         return Record(played, game.final_state, game.seats)
 
     from ludo_rules.referee import Match  # Late: bots that only play do without the referee.
 
     if isinstance(game, Match):
         return _of_match(game)
-    if isinstance(game, PathLike) or (isinstance(game, str) and "{" not in game):
+    if isinstance(game, os.PathLike) or (isinstance(game, str) and "{" not in game):
         return within(str(game), _of_document, _contents(Path(game)))
     if isinstance(game, str | bytes | Mapping):
         return _of_document(game)
@@ -187,11 +185,31 @@ def record_of(game: object) -> Record:
 
 
 def _of_match(match: Match) -> Record:
-    played = [
-        Played(match.at(version).state, entry.action, version)
-        for version, entry in enumerate(match.since(0))
-        if isinstance(entry.action, Move)
-    ]
+    from ludo_rules.referee import Amend, DieRoll
+
+    played: list[Played] = []
+    # The moves that stand are a chain, each linked to the one before it. An amendment to a state
+    # that the match has been in goes back to the last link of that time.
+    links: list[int | None] = []
+    last_links: dict[State, int | None] = {}
+    last, is_given = None, False
+    for version, entry in enumerate(match.since(0)):
+        state, action = match.at(version).state, entry.action
+        last_links[state] = last
+        if isinstance(action, DieRoll):
+            is_given = action.given
+        elif isinstance(action, Amend):
+            last = last_links.get(action.state, last)
+        elif isinstance(action, Move):
+            links.append(last)
+            last = len(played)
+            played.append(Played(state, action, version, by_the_dice=not is_given))
+    undone = set(range(len(played)))
+    while last is not None:
+        undone.remove(last)
+        last = links[last]
+    for number in undone:
+        played[number] = played[number]._replace(by_the_dice=False)
     return Record(played, match.state)
 
 

@@ -25,7 +25,10 @@ class RollReview:
     cost: float | None
     """The mover's chance of winning after `best`, minus the chance after `move`."""
     luck: float | None
-    """The mover's chance of winning after `best`, minus its mean over all rolls."""
+    """The mover's chance of winning after `best`, minus its mean over all rolls.
+
+    It is None for a roll that the host gave or undid.
+    """
 
 
 @frozen(kw_only=True)
@@ -57,8 +60,8 @@ class Review:
     """What `review` finds. It prints as a report, and a notebook shows its chart.
 
     Chances, luck, cost and skill are fractions: 0.05 is five points of the chance of winning.
-    Under ``play_for_places`` they are for the place that was open at the time. Where the
-    network does not know the rules, each of them is None.
+    Under ``play_for_places`` they are for the place that was open at the time. Under a filter
+    or a rule of your own, each of them is None.
     """
 
     rolls: tuple[RollReview, ...]
@@ -68,7 +71,7 @@ class Review:
     blunders: tuple[RollReview, ...]
     """The choices that cost most, the worst first, if they cost a point or more.
 
-    Without `chances`, they are those with which `heuristic` disagrees most.
+    Without `chances`, they are those with which the network disagrees most.
     """
     chances: tuple[ByColor[float], ...] | None = field(hash=False)
     """Each colour's chance of winning before each roll, and then at the end."""

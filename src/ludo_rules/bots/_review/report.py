@@ -6,12 +6,11 @@ from typing import Any, Final
 from attrs import asdict
 
 from ludo_rules import Color, Move, State, TurnChanged, events_for
-from ludo_rules._internal import changes, listed
+from ludo_rules._internal import listed, own_rules
 from ludo_rules.formats import format_position, to_dict
 from ludo_rules.words import tell
 
 from .._contests.reports import as_table, counted, printable
-from .._learned import KNOWN_OPTIONS
 from .findings import Review, RollReview
 
 _COLUMNS: Final = ("player", "luck", "skill", "best choices", "captures", "losses", "sixes")
@@ -30,7 +29,6 @@ def to_text(review: Review) -> str:
 def to_json(review: Review) -> str:
     """Return every field. A blunder is named by the number of its roll."""
     document = {
-        "judge": "heuristic" if review.chances is None else "network",
         "rules": to_dict(review.final_state.rules),
         "players": {color: asdict(player) for color, player in review.players.items()},
         "blunders": [roll.number for roll in review.blunders],
@@ -57,7 +55,9 @@ def result(review: Review) -> str:
     state, rolls = review.final_state, counted(len(review.rolls), "roll")
     if not state.is_over:
         return f"The game is not over after {rolls}."
-    return f"After {rolls}, {listed(who(review, color) for color in state.winners)} won."
+    winners = listed(who(review, color) for color in state.winners)
+    is_tie = len(state.winners) > 1 and not state.rules.teams
+    return f"After {rolls}, {winners} {'tied' if is_tie else 'won'}."
 
 
 def totals(review: Review) -> list[tuple[str, ...]]:
@@ -75,17 +75,19 @@ def notes(review: Review) -> list[str]:
     """Return what a reader must know about the figures."""
     rules = review.final_state.rules
     if review.chances is None:
-        unknown = listed([name for name in changes(rules) if name not in KNOWN_OPTIONS])
         return [
-            f"These rules change {unknown}, which the network does not know.",
+            f"The network cannot know what {listed(map(repr, own_rules(rules)))} does to a game.",
             "So chances, luck and skill cannot be measured.",
-            "A best choice is the heuristic bot's, which is only a second opinion.",
+            "A best choice is the learned bot's, which is only a second opinion.",
         ]
     prize = "the place that was open" if plays_for_places(review) else "winning"
-    return [
+    lines = [
         f"Luck and skill are in points of the chance of {prize}, as the network estimates it.",
         "Luck is what a player's own rolls gave. Skill is what their choices lost: 0 is best.",
     ]
+    if left_out := sum(roll.luck is None for roll in review.rolls):
+        lines.append(f"Luck leaves out {counted(left_out, 'roll')} that the host gave or undid.")
+    return lines
 
 
 def plays_for_places(review: Review) -> bool:
@@ -95,7 +97,7 @@ def plays_for_places(review: Review) -> bool:
 
 def blunders_title(review: Review) -> str:
     """Return a heading that claims no more than is known."""
-    return "The worst blunders" if review.chances else "Where the heuristic bot disagrees most"
+    return "The worst blunders" if review.chances else "Where the learned bot disagrees most"
 
 
 def blunder_title(review: Review, roll: RollReview) -> str:

@@ -1,1 +1,0 @@
-"""The network of `ludo_rules.bots`, compiled."""

@@ -1,0 +1,475 @@
+"""Training the network by self-play: TD(lambda), with the luck of the dice averaged out."""
+
+import os
+import re
+import time
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from math import inf
+from numbers import Real
+from pathlib import Path
+from typing import Any, Final, NamedTuple
+
+import attrs
+import numpy as np
+
+from ludo_rules import LudoError, Ruleset, State, bots, new_game
+from ludo_rules._compiled.compiling import kernel
+from ludo_rules._compiled.engine import successors, throws
+from ludo_rules._compiled.features import Sums, tables_of
+from ludo_rules._compiled.judge import Judge, add_up, highest, partners, unpacked
+from ludo_rules._compiled.records import SECOND_DIE, Array, game_records, rules_record
+from ludo_rules._internal import FACES, MAX_TOKENS, checked_count, items_of, quote
+from ludo_rules._network.weights import LAYERS, SCALE, TABLES, Weights, parse, read_file, shipped
+
+# A round plays on in the games of one table, and then learns from the latest rounds.
+_GAMES: Final = 48
+_ROLLS: Final = 24
+_MEMORY: Final = 32  # Rounds. Older ones would hold the network back.
+_STEPS: Final = 3  # Of learning, in a round. Each takes so many lessons from so many rounds:
+_LESSONS, _SOURCES = 128, 4
+_LAMBDA: Final = 0.9, 0.7  # At first, when the rules may be new to the network, and at the end.
+_EXPLORATION: Final = 0.05  # The share of choices at which a move that seems worse is played.
+_CONTRAST: Final = 2  # See `Student.fit`.
+_PACE: Final = 0.4  # Of the optimizers' rates. It falls to nothing at the end.
+_WARMING: Final = 50  # The first rounds, in which the pace rises.
+_SMOOTHING: Final = 0.01  # The latest round's share in the weights that are written.
+_SAVING: Final = 20  # Seconds.
+
+
+def train(
+    rules: Ruleset | State | Iterable[Ruleset | State],
+    path: str | os.PathLike[str],
+    *,
+    minutes: float | None = None,
+    rolls: int | None = None,
+    start: str | os.PathLike[str] | None = None,
+    seed: int = 0,
+    progress: Callable[[int, float], object] | None = None,
+) -> bots.Learned:
+    """Train weights by self-play, keep them in the file at *path*, and return their bot.
+
+    If the file exists, training goes on from it. It is replaced, whole, every 20 seconds and at
+    the end, also after Ctrl-C. A file that holds no weights is refused and left alone.
+
+    :param rules: A ruleset of built-in options, for any number of players, or the state in which
+        its games begin. Of several, each gets an equal share of the practice.
+    :param minutes: How long to train. The default is 5, unless *rolls* is given.
+    :param rolls: How many rolls to learn from. Without *minutes*, one *seed* then gives the same
+        weights again on the same machine.
+    :param start: The weights that a new file starts from. The default is the package's own for
+        the first of the *rules*.
+    :param progress: Is called after each round, with the rolls so far and the share that is done.
+    """
+    tables = _tables(rules)
+    seconds, most_rolls = _limits(minutes, rolls)
+    if not (progress is None or callable(progress)):
+        raise LudoError(f"progress must be a function, not {quote(progress)}")
+    if not isinstance(path, str | os.PathLike):
+        raise LudoError(f"expected the path of a file of weights, not {quote(path)}")
+    source = path if os.path.lexists(os.path.expanduser(path)) else start  # noqa: PTH111
+    first = shipped(tables[0][0].rules) if source is None else parse(read_file(source))
+    # A run that goes on from a file must not see the same dice again.
+    rng = np.random.default_rng([checked_count("seed", seed, 0), first.rolls])
+    _save(first, path)  # Find out now if it cannot be written.
+
+    student = Student(first, [openings[0].rules for openings in tables])
+    course = _Course(student, tables, rng)
+    course.play_round(0)  # It compiles, which is not to count as training.
+    done, began = 0.0, time.monotonic()
+    saved = began
+    try:
+        while done < 1:
+            course.play_round(done)
+            course.learn(done)
+            done = min(1, max(course.rolls / most_rolls, (time.monotonic() - began) / seconds))
+            if time.monotonic() > saved + _SAVING:
+                _save(student.weights(first.rolls + course.rolls), path)
+                saved = time.monotonic()
+            if progress:
+                progress(course.rolls, done)
+    finally:
+        _save(student.weights(first.rolls + course.rolls), path)
+    return bots.Learned(path)
+
+
+def _tables(rules: object) -> list[list[State]]:
+    """Return the openings to choose from, for each of the games to practise."""
+    games = [rules] if isinstance(rules, Ruleset | State) else items_of(rules)
+    if not games or not all(isinstance(game, Ruleset | State) for game in games):
+        raise LudoError(f"expected a Ruleset, a State or several of them, not {quote(rules)}")
+    tables = []
+    for game in games:
+        if isinstance(game, State):
+            if game.is_over:
+                raise LudoError("there is nothing to learn from a game that is over")
+            tables.append([game])
+        elif isinstance(game, Ruleset):
+            # The race for each later place is a game of fewer players.
+            game, full = attrs.evolve(game, play_for_places=False), game.board.arms
+            counts = [full] if game.teams else [2, 2, *range(2, full + 1), full]
+            tables.append([new_game(count, game) for count in counts])
+        rules_record(tables[-1][0].rules)  # It refuses the user's own rules.
+    return tables
+
+
+def _limits(minutes: object, rolls: int | None) -> tuple[float, float]:
+    if minutes is None:
+        return (5 * 60, inf) if rolls is None else (inf, checked_count("rolls", rolls, 1))
+    if isinstance(minutes, bool) or not isinstance(minutes, Real) or not 0 < float(minutes) < inf:
+        raise LudoError(f"minutes must be a number above 0, not {quote(minutes)}")
+    return 60 * float(minutes), inf if rolls is None else checked_count("rolls", rolls, 1)
+
+
+def _save(weights: Weights, path: str | os.PathLike[str]) -> None:
+    """Replace the file at once, so that it is whole whenever the program ends."""
+    try:
+        target = Path(path).expanduser().resolve()
+        draft = target.with_name(f".{target.name}.{os.getpid()}")
+        try:
+            with draft.open("w", encoding="utf-8") as file:
+                file.write(weights.to_json())
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
+        why = getattr(error, "strerror", error)
+        raise LudoError(f"cannot write weights to {os.fspath(path)!r}: {why}") from error
+
+
+class Lessons(NamedTuple):
+    """Positions with the chances that play from them suggests, in pairs.
+
+    The first of a pair was played to. The second was passed over, if there was a choice.
+    """
+
+    judge: Judge
+    games: Array  # By lesson and side of the pair.
+    targets: Array  # The same, and by seat.
+    paired: Array
+
+
+class Table:
+    """Games that the network plays against itself. One that ends begins again."""
+
+    def __init__(self, judge: Judge, opening: State, rng: np.random.Generator) -> None:
+        self._judge, self._rng = judge, rng
+        self._openings = game_records([_reseated(opening, rng) for _ in range(_GAMES)])
+        # Random play spreads the games out, or they would all be at one stage together.
+        self._games, head_starts = self._openings, rng.integers(400, size=_GAMES)
+        for roll in range(head_starts.max()):
+            rolls = throws(judge.record, rng.integers(2**63, size=_GAMES, dtype=np.uint64))
+            parents, _, after = successors(judge.record, self._games, rolls)
+            played = after.take(highest(parents, rng.random(len(after), np.float32), _GAMES))
+            self._games = _either(roll < head_starts, self._begun_again(played), self._games)
+
+    def play(self, decay: float) -> Lessons:
+        """Play on, and return a lesson for each roll. *decay* is the lambda of TD(lambda)."""
+        judge, rng, every = self._judge, self._rng, np.arange(_GAMES)
+        games = np.zeros((_ROLLS, _GAMES, 2), self._games.dtype)
+        targets = np.zeros((*games.shape, judge.rules.board.arms), np.float32)
+        paired, goes_on = np.zeros((2, _ROLLS + 1, _GAMES), bool)
+        passed_over = self._games
+        for step in range(_ROLLS):
+            games[step, :, 0], games[step, :, 1] = self._games, passed_over
+            (pairs,) = np.nonzero(paired[step])
+            rolls = _rolls_ahead(judge.rules, rng)
+            ahead = rolls.shape[1]
+            both = _joined(self._games, passed_over.take(pairs)).repeat(ahead)
+            parents, _, after = successors(judge.record, both, rolls[[*every, *pairs]].ravel())
+            chances = judge.chances(after)
+            best = highest(parents, judge.worth(after, both["turn"][parents], chances), len(both))
+            means = chances[best].reshape(-1, ahead, chances.shape[1]).mean(axis=1)
+            targets[step, :, 0], targets[step, pairs, 1] = means[:_GAMES], means[_GAMES:]
+
+            thrown = every * ahead + rng.integers(ahead, size=_GAMES)
+            lots = rng.random(len(after), np.float32)
+            lots[best] = -1
+            played, other = best[thrown], highest(parents, lots, len(both))[thrown]
+            explores = rng.random(_GAMES) < _EXPLORATION
+            played, other = np.where(explores, (other, played), (played, other))
+            goes_on[step] = after["winners"][played] == 0
+            paired[step + 1] = goes_on[step] & (other != played) & (after["winners"][other] == 0)
+            self._games, passed_over = self._begun_again(after.take(played)), after.take(other)
+
+        # Errors that came to light later correct a target, ever more faintly. The position that
+        # was passed over gets the same correction, since it is nearly the same.
+        estimates = judge.chances(games.ravel().take(range(0, games.size, 2)))
+        errors = targets[:, :, 0] - estimates.reshape(_ROLLS, _GAMES, -1)
+        later = np.zeros_like(errors[0])
+        for step in reversed(range(_ROLLS)):
+            later = later * np.float32(decay) * goes_on[step, :, None]
+            targets[step] += later[:, None]
+            later = later + errors[step]
+        count = _ROLLS * _GAMES
+        return Lessons(
+            judge, games.reshape(count, 2), targets.reshape(count, 2, -1), paired.ravel()
+        )
+
+    def _begun_again(self, games: Array) -> Array:
+        return _either(games["winners"] == 0, games, self._openings)
+
+
+def _reseated(opening: State, rng: np.random.Generator) -> State:
+    """Now and then, seat the players of a new game anywhere, as resignations would leave them."""
+    rules, count = opening.rules, len(opening.players)
+    if opening != new_game(count, rules) or rng.random() < 0.75:
+        return opening
+    return new_game(
+        [rules.board.colors[n] for n in rng.permutation(rules.board.arms)[:count]], rules
+    )
+
+
+def _rolls_ahead(rules: Ruleset, rng: np.random.Generator) -> Array:
+    """Return the rolls by which each game is judged: all six of one die.
+
+    Two dice have too many rolls and plays, so they get a random roll and its opposite faces.
+    """
+    if rules.dice == 1:
+        return np.tile(FACES, (_GAMES, 1))
+    dice = rng.choice(FACES, (_GAMES, 2))
+    dice = np.stack([dice, min(FACES) + max(FACES) - dice], axis=1)
+    return dice.max(axis=2) + SECOND_DIE * dice.min(axis=2)
+
+
+def _joined(first: Array, second: Array) -> Array:
+    """Concatenate records as bytes. NumPy would go field by field, which is slow."""
+    return np.concatenate([first.view(np.uint8), second.view(np.uint8)]).view(first.dtype)
+
+
+def _either(mask: Array, games: Array, otherwise: Array) -> Array:
+    return _joined(games, otherwise).take(np.arange(len(games)) + len(games) * ~mask)
+
+
+class Student:
+    """A network while it learns the games of *rulesets*, starting from the weights *first*."""
+
+    def __init__(self, first: Weights, rulesets: Iterable[Ruleset]) -> None:
+        arrays, token_rows, player_rows = unpacked(first)
+        tables = {
+            rules: tables_of(
+                rules,
+                lambda phrase: token_rows.setdefault(phrase, len(token_rows)),
+                lambda phrase: player_rows.setdefault(phrase, len(player_rows)),
+            )
+            for rules in dict.fromkeys(rulesets)
+        }
+        self._phrases = {"token": token_rows, "player_to_token": player_rows, "player": player_rows}
+        self._optimizers: dict[str, _Adam | _Muon | _Parts] = {}
+        for name, (rows, _) in TABLES.items():
+            if phrases := self._phrases.get(name):
+                arrays[name] = np.pad(arrays[name], [(0, len(phrases) - len(arrays[name])), (0, 0)])
+                self._optimizers[name] = _Parts(arrays[name], list(phrases))
+            else:
+                self._optimizers[name] = (_Muon if rows in LAYERS else _Adam)(arrays[name])
+        self.arrays, self.steps = arrays, 0
+        self.judges = {rules: Judge(rules, arrays, tables[rules]) for rules in tables}
+        self.gradients = {name: np.zeros_like(array) for name, array in arrays.items()}
+        self._mean = {name: array.copy() for name, array in arrays.items()}
+
+    def fit(self, lessons: Lessons, chosen: Array, contrast: float) -> None:
+        """Add to the gradients of the log loss, for the *chosen* lessons.
+
+        An error that both positions of a pair share would change no move. So the difference
+        between their errors is given a further weight, the *contrast*.
+        """
+        (pairs,) = np.nonzero(lessons.paired[chosen])
+        which = np.concatenate([2 * chosen, 2 * chosen[pairs] + 1])
+        seen = lessons.judge.layers(lessons.games.ravel().take(which), keep_tokens=True)
+        errors = seen.chances - lessons.targets.reshape(-1, seen.chances.shape[1])[which]
+        difference = contrast * (errors[pairs] - errors[len(chosen) :])
+        errors[pairs] += difference
+        errors[len(chosen) :] -= difference
+
+        # The three layers, backwards. Each slope says how the loss changes with a layer's units.
+        weights, gradients, found = self.arrays, self.gradients, seen.found
+        shape = (*found.seats.shape, -1)
+        errors = np.take_along_axis(errors, found.seats, axis=1) * found.playing
+        errors = errors.reshape(-1, 1)
+        gradients["player_to_score"] += errors.T @ seen.players
+        gradients["table_to_score"] += errors.T @ seen.table
+
+        table = errors * weights["table_to_score"] * (seen.table > 0)
+        gradients["table"] += table.sum(axis=0)
+        by_slot = table.reshape(shape)
+        slopes = {"own_to_table": by_slot, "opponent_to_table": by_slot.sum(1)[:, None] - by_slot}
+        if lessons.judge.rules.teams:
+            slopes["partner_to_table"] = partners(by_slot)
+            slopes["opponent_to_table"] -= partners(by_slot)
+        players = errors * weights["player_to_score"]
+        for name, slope in slopes.items():
+            gradients[name] += seen.players.T @ slope.reshape(table.shape)
+            players += slope.reshape(table.shape) @ weights[name].T
+
+        players *= seen.players > 0
+        gradients["token_to_player"] += seen.token_sums.T @ players
+        _spread(found.players, players, gradients["player"])
+
+        is_on = seen.tokens.reshape(len(players), MAX_TOKENS, -1) > 0
+        tokens = (players @ weights["token_to_player"].T)[:, None] * is_on
+        _spread(found.players, tokens.sum(axis=1), gradients["player_to_token"])
+        _spread(found.tokens, tokens.reshape(seen.tokens.shape), gradients["token"])
+
+    def step(self, pace: float) -> None:
+        """Move the weights against the gradients, and clear those."""
+        self.steps += 1
+        for name, optimizer in self._optimizers.items():
+            optimizer.step(self.gradients[name], pace, self.steps)
+            self.gradients[name][:] = 0
+
+    def smooth(self, share: float) -> None:
+        """Each step adds some noise, so what is written is a mean of the latest weights."""
+        for name, mean in self._mean.items():
+            mean += np.float32(share) * (self.arrays[name] - mean)
+
+    def weights(self, rolls: int) -> Weights:
+        """Return the weights to play by, which have learnt from so many *rolls* in all."""
+        tables: dict[str, Any] = {}
+        for name, mean in self._mean.items():
+            rows, phrases = np.rint(mean * SCALE).astype(int).tolist(), self._phrases.get(name)
+            tables[name] = dict(zip(phrases, rows, strict=True)) if phrases else rows
+        return Weights(tables, rolls)
+
+
+class _Course:
+    """Rounds of play at the *tables*, and learning from them."""
+
+    def __init__(
+        self, student: Student, tables: list[list[State]], rng: np.random.Generator
+    ) -> None:
+        self._student, self._openings, self._rng = student, tables, rng
+        self._tables: dict[State, Table] = {}
+        self._memory: deque[Lessons] = deque(maxlen=_MEMORY)
+        self.rolls = 0
+
+    def play_round(self, done: float) -> None:
+        openings = self._openings[self._rng.integers(len(self._openings))]
+        opening = openings[self._rng.integers(len(openings))]
+        if opening not in self._tables:
+            self._tables[opening] = Table(self._student.judges[opening.rules], opening, self._rng)
+        decay = _LAMBDA[1] + (_LAMBDA[0] - _LAMBDA[1]) * (1 - done) ** 4
+        self._memory.append(self._tables[opening].play(decay))
+        self.rolls += _GAMES * _ROLLS
+
+    def learn(self, done: float) -> None:
+        warmth = min(1, self.rolls / (_WARMING * _GAMES * _ROLLS))
+        for _ in range(_STEPS):
+            for source in self._rng.integers(len(self._memory), size=_SOURCES):
+                chosen = self._rng.integers(_GAMES * _ROLLS, size=_LESSONS)
+                self._student.fit(self._memory[source], chosen, _CONTRAST)
+            self._student.step(_PACE * warmth * (1 - done))
+        self._student.smooth(max(_SMOOTHING, 10 / (10 + self._student.steps)))
+
+
+# Ways of stepping down a gradient. Each changes its array of weights in place.
+
+
+class _Adam:
+    """A step size for each weight, so that a rare feature learns as fast as a common one."""
+
+    def __init__(self, weights: Array) -> None:
+        self._weights = weights.ravel()
+        self._mean, self._square = np.zeros((2, weights.size), np.float32)  # Of the gradient.
+
+    def step(self, gradient: Array, pace: float, steps: int) -> None:
+        rate = np.float32(0.0006 * pace * (1 - 0.999**steps) ** 0.5)
+        _adam_step(self._weights, gradient.ravel(), self._mean, self._square, rate)
+
+
+class _Muon:
+    """For a matrix between two layers: a step of about the same size in each of its directions."""
+
+    def __init__(self, weights: Array) -> None:
+        self._weights, self._momentum = weights, np.zeros_like(weights)
+
+    def step(self, gradient: Array, pace: float, steps: int) -> None:
+        if not gradient.any():  # Nobody had a partner.
+            return
+        self._momentum = 0.9 * self._momentum + gradient
+        # Newton-Schulz iteration, with Muon's coefficients, brings each singular value near 1.
+        even = self._momentum / np.linalg.norm(self._momentum)
+        for _ in range(4):
+            square = even.T @ even
+            even = 3.4445 * even + even @ (2.0315 * square @ square - 4.775 * square)
+        self._weights -= 0.006 * pace * (even + 0.05 * self._weights)
+
+
+class _Parts:
+    """For a table of features: each row changes by a sum of parts, which similar rows share.
+
+    "Open at 30" is much like "open at 31", but a row of its own would have to find that out from
+    its own examples.
+    """
+
+    def __init__(self, table: Array, phrases: Sequence[str]) -> None:
+        numbers: dict[Hashable, int] = {}
+        self._sums = Sums.of(
+            [
+                [(numbers.setdefault(part, len(numbers)), share) for part, share in parts.items()]
+                for parts in map(parts_of, phrases)
+            ]
+        )
+        self._table, self._first = table, table.copy()
+        self._parts, self._gradient = np.zeros((2, len(numbers), table.shape[1]), np.float32)
+        self._adam = _Adam(self._parts)
+
+    def step(self, gradient: Array, pace: float, steps: int) -> None:
+        self._gradient[:] = 0
+        _spread(self._sums, gradient, self._gradient)
+        self._adam.step(self._gradient, pace, steps)
+        np.add(self._first, add_up(self._sums, self._parts), out=self._table)
+
+
+_EXACT: Final = (
+    0.3  # The share of a part that stands for one number. Small, so that it learns slowly.
+)
+_NEAR, _FAR = 6, 18  # The gaps between the parts that neighbouring numbers share.
+_POSITION: Final = re.compile(r"(?:at|in) (\d+)")
+_GAP: Final = re.compile(r"\w+ (\d+) (?:behind|ahead|before|past)")
+
+
+def parts_of(phrase: str) -> dict[Hashable, float]:
+    """Return the parts of a feature's row, and the share of each."""
+    gap = _GAP.search(phrase)
+    if not (found := gap or _POSITION.search(phrase)):
+        kind, *clauses = phrase.split(", ")
+        return {phrase: 1} | {(kind, *clause): 1 for clause in enumerate(clauses)}
+    number, kind = int(found[1]), found[0].replace(found[1], "#")
+    pattern = f"{phrase[: found.start(1)]}#{phrase[found.end(1) :]}"
+    parts: dict[Hashable, float] = {phrase: _EXACT, (kind, number): _EXACT}
+    parts |= _between(pattern, number, _NEAR) | _between(kind, number, _FAR)
+    if not gap:
+        return parts | _between(pattern, number, _FAR)
+    for place, clause in enumerate(pattern.split(", ")):
+        parts |= _between((kind, place, clause), number, _NEAR)
+    return parts
+
+
+def _between(line: Hashable, number: int, gap: int) -> dict[Hashable, float]:
+    """Place a number between two of the parts that lie along a *line*, one in every *gap*."""
+    below, rest = divmod(number, gap)
+    shares = {below: 1 - rest / gap, below + 1: rest / gap}
+    return {(line, gap, knot): share for knot, share in shares.items() if share}
+
+
+@kernel
+def _spread(sums: Sums, slopes: Array, gradient: Array) -> None:
+    """Add to the *gradient* of a table, given the slope of each of some *sums* of its rows."""
+    for number in range(len(slopes)):
+        for term in range(sums.starts[number], sums.starts[number + 1]):
+            row, share = sums.rows[term], sums.shares[term]
+            for unit in range(slopes.shape[1]):
+                gradient[row, unit] += share * slopes[number, unit]
+
+
+@kernel
+def _adam_step(weights: Array, gradient: Array, mean: Array, square: Array, rate: float) -> None:
+    quick, slow = np.float32(0.1), np.float32(0.001)
+    # The floor keeps a rare feature's moments out of the subnormal numbers, which are slow.
+    floor, tiny = np.float32(1e-20), np.float32(1e-5)
+    for n in range(len(weights)):
+        mean[n] += quick * (gradient[n] - mean[n]) + floor
+        square[n] += slow * (gradient[n] * gradient[n] - square[n]) + floor
+        weights[n] -= rate * (mean[n] / (np.sqrt(square[n]) + tiny) + quick * weights[n])

@@ -1,1 +1,0 @@
-"""The value network behind the learned bot."""

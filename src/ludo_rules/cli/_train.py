@@ -1,0 +1,67 @@
+"""Training a bot for one's own table, and measuring it."""
+
+import sys
+import time
+from argparse import Namespace
+from math import floor
+
+import ludo_rules as ludo
+from ludo_rules import LudoError, bots
+from ludo_rules._internal import quote
+
+from ._parser import AddCommand, number
+from ._rules_file import chosen_rules
+from ._screen import complain
+
+
+def define(command: AddCommand) -> None:
+    """Add this command with its arguments."""
+    add = command(
+        train,
+        "train the learned bot for your own rules",
+        "--rules house.toml --minutes 5 mine.json",
+        "--rules german --players 4 --games 400 german.json",
+    ).add_argument
+    add("file", metavar="FILE.json", help="the weights: if it exists, training goes on from it")
+    add("--minutes", type=number(float, 0.01, 100_000), default=5, metavar="N", help="default: 5")
+    add("--players", type=number(int, 2), metavar="N", help="default: any number")
+    add("--seed", type=number(int, 0), default=0, metavar="N", help="default: 0")
+    add(
+        "--games",
+        type=number(int, 2),
+        default=100,
+        metavar="N",
+        help="how many to play against learned at the end (default: %(default)s)",
+    )
+
+
+def train(args: Namespace) -> None:
+    """Train, and then compare the result with ``learned``."""
+    if not args.file.endswith(".json"):  # Other commands know weights by that ending.
+        raise LudoError(f"the name of a file of weights must end in .json, not {quote(args.file)}")
+    try:
+        from ludo_rules import batch
+    except ImportError as error:
+        raise LudoError(str(error)) from None
+
+    rules = chosen_rules(args)
+    game = ludo.new_game(args.players, rules) if args.players else rules
+    shown, began = -1, time.monotonic()
+
+    def report(rolls: int, done: float) -> None:
+        nonlocal shown
+        if (twentieths := floor(20 * done)) > shown:
+            shown, minutes = twentieths, (time.monotonic() - began) / 60
+            print(f"{shown / 20:4.0%}  {rolls:,} rolls in {minutes:.1f} minutes", file=sys.stderr)
+
+    print(f"Training {args.file}. Ctrl-C stops, and keeps what is learnt.", file=sys.stderr)
+    try:
+        bot = batch.train(game, args.file, minutes=args.minutes, seed=args.seed, progress=report)
+    except KeyboardInterrupt:
+        complain(f"stopped: the same command goes on from {args.file}")
+        raise
+    print(f"Saved {args.file}. It now plays {args.games:,} games against learned.", file=sys.stderr)
+    seats = args.players
+    print(
+        bots.compare(bot, "learned", rules=rules, players=seats, games=args.games, seed=args.seed)
+    )
