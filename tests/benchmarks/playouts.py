@@ -28,7 +28,7 @@ def ours(rules, package=ludo):
             rolls += 1
         return rolls
 
-    return play if getattr(rules, "dice", 1) == 1 else play_with_two_dice
+    return play if rules.dice == 1 else play_with_two_dice
 
 
 def ludo_king_engine():

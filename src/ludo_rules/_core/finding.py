@@ -202,49 +202,49 @@ def _why_not(state: State, roll: Roll, wish: Wish) -> LudoError:
 
 def _why_no_play(state: State, roll: Roll, plays: Moves, wish: Wish) -> IllegalMoveError:
     """Check the steps of a wish in order, each on the board that the last one left."""
-    tables, player = tables_of(state.rules), state.turn
-    board, left = state, Left(dice_of(state, roll))
-    mover = {"token": 0}
+    tables, because = tables_of(state.rules), partial(refusal, player=state.turn)
+    board, left, token = state, (dice_of(state, roll), 0, 0), 0
     for made, claims in enumerate(wish.steps):
         ways = ways_to_spend(tables, board, left) if movable_colors(board) else []
-        if ways and (error := _no_such_token(board, claims)):
-            return error
+        if not ways and made == 1:
+            return because(Reason.MISMATCH, "no_second_step", roll=roll)
         if not ways:
-            if made == 1:
-                return refusal(Reason.MISMATCH, "no_second_step", player=player, roll=roll)
-            return refusal(Reason.MISMATCH, "no_further_step", player=player, steps=made)
-        fitting = [(s, rest) for _, steps, rest in ways for s in steps if _fits(s, claims)]
+            return because(Reason.MISMATCH, "no_further_step", steps=made)
+        if error := _no_such_token(board, claims):
+            return error
+        meant = [way for way in ways if whole(claims.get("roll", way[0])) == way[0]]
+        if not meant:
+            counts = Either(count for count, _, _ in ways)
+            has = roll if not (made or board.sixes) else counts if counts[1:] else counts[0]
+            return because(Reason.MISMATCH, "no_such_die", roll=has, die=shown(claims["roll"]))
+        fitting = [(s, rest) for _, steps, rest in meant for s in steps if _fits(s, claims)]
         if not fitting:
             # If a filter holds the token still, that says more than a wrong target does.
-            token = Wish([{name: claims[name] for name in ("color", "token") if name in claims}])
-            spent = [way for way in ways if whole(claims.get("roll", way[0])) == way[0]]
-            if not spent:
-                counts = [count for count, _, _ in ways] if made else roll
-                return refusal(
-                    Reason.MISMATCH,
-                    "no_such_die",
-                    player=player,
-                    roll=counts,
-                    die=shown(claims["roll"]),
-                )
-            error = None if made else _filtered(state, plays, token)
-            is_bonus = spent[0][2].bonuses_played > left.bonuses_played
-            return error or _why_no_step(board, spent, {**mover, **claims}, is_bonus=is_bonus)
-
+            error = None if made else _filtered(state, plays, Wish([_mover(claims)]))
+            return error or _why_no_step(board, meant, {"token": token, **claims}, bool(left[1]))
         step, left = fitting[0]
-        mover = {"token": step.token}
-        following = {**mover, **wish.steps[made + 1]} if wish.steps[made + 1 :] else None
-        names = {n: following[n] for n in ("color", "token") if n in following} if following else {}
-        landed, events = do(board, step)
-        left = left._replace(bonus=bonus_in(events, left.bonuses_played))
-        goes_on = names and _fits(step, names) and not is_the_finish(landed, events)
-        board = passing_over(board, step) if goes_on and may_pass_over(board, step) else landed
+        token = step.token
+        board, left = _after_step(board, step, left, wish.steps[made + 1 :])
 
-    facts = {"player": player, "token": step.token, "roll": roll}
     if state.rules.dice == 2:
-        return refusal(Reason.MUST_USE_BOTH, "must_use_both", **facts)
+        return because(Reason.MUST_USE_BOTH, "must_use_both", token=token, roll=roll)
     playable = Either(count for count, steps, _ in ways_to_spend(tables, board, left) if steps)
-    return refusal(Reason.PLAY_UNFINISHED, "play_unfinished", left=playable, **facts)
+    return because(Reason.PLAY_UNFINISHED, "play_unfinished", token=token, roll=roll, left=playable)
+
+
+def _after_step(
+    board: State, step: TokenMove, left: Left, later: Sequence[Claims]
+) -> tuple[State, Left]:
+    """Return the board on which the *later* steps are made, and what is left for them."""
+    landed, events = do(board, step)
+    dice, _, bonuses_played = left
+    goes_on = later and _fits(step, _mover(later[0])) and not is_the_finish(landed, events)
+    then = passing_over(board, step) if goes_on and may_pass_over(board, step) else landed
+    return then, (dice, bonus_in(events, bonuses_played), bonuses_played)
+
+
+def _mover(claims: Claims) -> Claims:
+    return {name: claims[name] for name in ("color", "token") if name in claims}
 
 
 def _no_such_token(state: State, claims: Claims) -> IllegalMoveError | None:
@@ -262,28 +262,21 @@ def _no_such_token(state: State, claims: Claims) -> IllegalMoveError | None:
 
 
 def _why_no_step(
-    state: State, ways: Sequence[tuple[int, Moves, Left]], claims: Claims, *, is_bonus: bool
+    state: State, ways: Sequence[tuple[int, Moves, Left]], claims: Claims, is_bonus: bool
 ) -> IllegalMoveError:
     """Refuse a step that is none of those that the dice or the bonus of *ways* give."""
     color = color_named(claims.get("color")) or movable_colors(state)[0]
     token = whole(claims["token"]) or 0
     source = state.tokens[color][token]
     own = [s for _, steps, _ in ways for s in steps if s.color is color and s.token == token]
-    paths = {
-        count: bonus_path(state.rules, source, count)
-        if is_bonus
-        else forward_path(
-            state.rules, source, pips_of(state, color, count), laps=must_lap(state, color)
-        )
-        for count, _, _ in ways
-    }
+    paths = {count: _way_forwards(state, color, source, count, is_bonus) for count, _, _ in ways}
     # With a choice of dice, the target shows which one the caller had in mind.
     stuck = [way for way in ways if not any(step.roll == way[0] for step in own)]
     meant = [way for way in stuck if paths[way[0]][-1:] == (whole(claims.get("target")),)]
     if meant or not own:
         count, steps, _ = (meant or ways)[0]
         others = [step for step in steps if step.color is color]
-        return _why_stuck(state, color, token, count, paths[count], others, is_bonus=is_bonus)
+        return _why_stuck(state, color, token, count, is_bonus, others)
 
     rolls = Either(dict.fromkeys(step.roll for step in own))
     roll = rolls if len(rolls) > 1 else rolls[0]
@@ -294,19 +287,20 @@ def _why_no_step(
     return because("wrong_target", targets=targets, claimed=shown(claims.get("target")))
 
 
+def _way_forwards(state: State, color: Color, source: int, count: int, is_bonus: bool) -> Path:
+    if is_bonus:
+        return bonus_path(state.rules, source, count)
+    pips = pips_of(state, color, count)
+    return forward_path(state.rules, source, pips, laps=must_lap(state, color))
+
+
 def _why_stuck(
-    state: State,
-    color: Color,
-    token: int,
-    count: int,
-    path: Path,
-    others: Sequence[TokenMove],
-    *,
-    is_bonus: bool,
+    state: State, color: Color, token: int, count: int, is_bonus: bool, others: Sequence[TokenMove]
 ) -> IllegalMoveError:
     """Return why a token has no step where *others* do, which is why it cannot go forwards."""
     rules, board, row = state.rules, state.rules.board, state.tokens[color]
     because = partial(refusal, player=color, token=token, roll=count)
+    path = _way_forwards(state, color, row[token], count, is_bonus)
     if row[token] == board.home:
         return because(Reason.ALREADY_HOME, "already_home")
     if row[token] == YARD and not path:

@@ -6,7 +6,7 @@ from .colors import Color
 from .engine.listing import only_walks
 from .engine.plugins import Edit, edits
 from .finding import check_turn, checked_leaver, checked_move
-from .playing import after, interrupted
+from .playing import apply, interrupted
 from .rules import plays, turns
 from .rules.landing import Events
 from .values.board import YARD, homes
@@ -75,10 +75,10 @@ def perform(state: State, action: Action) -> tuple[State, Events]:
             turns.why_throw_again(state, action.roll),
         )
         told, reasons = then.tokens, (reason,) if reason else ()
-    elif only_walks(state, action):
+    elif action.then is None and only_walks(state, action):
         events.append(_moved(action))
-        then = after(state, action)
-        told, reasons = then.tokens, turns.why_roll_again(state.rules, action.roll, ())
+        then = apply(state, action)
+        told, reasons = then.tokens, turns.why_roll_again(state.rules, action.throw, ())
     else:
         for step, board, more in plays.walk(state, action):  # noqa: B007 - The last board counts.
             events += _moved(step), *more

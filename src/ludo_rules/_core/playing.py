@@ -20,7 +20,8 @@ from .values.state import State, amend, check_state
 
 SomeMove = TypeVar("SomeMove", bound=Move)
 
-LONGEST_LISTING: Final = 100_000  # Far more plays than a roll can have.
+_LONGEST_LISTING: Final = 100_000  # Far more plays than a roll can have.
+_MANY: Final = 200  # In a longer listing, finding a move again costs more than playing it.
 
 
 def apply(state: State, move: Move) -> State:
@@ -33,23 +34,33 @@ def apply(state: State, move: Move) -> State:
     >>> apply(state, find_move(state, 6, 0))
     State(tokens={'red': (0, -1, -1, -1), 'yellow': (-1, -1, -1, -1)}, turn='red', sixes=1)
     """
-    listed_for, moves = last[0]  # As in `checked_move`, to spare every roll a call.
-    if listed_for is state:
-        for listed in moves:
-            if listed is move:
+    # This runs on every roll, so it spells out the usual cases of `checked_move` and `only_walks`:
+    # the move was just listed, and its effect need not be worked out.
+    listed_for, moves = last[0]
+    for listed in moves if listed_for is state else ():
+        if listed is move:
+            break
+    else:
+        move = checked_move(state, move)
+    tokens, step = state.tokens, move
+    while (meetings := step._meetings) is not None:
+        for seat, theirs in meetings:
+            if theirs in tokens._rows[seat]:
                 return after(state, move)
-    return after(state, checked_move(state, move))
+        tokens = put(tokens, step.color, step.token, step.target)
+        if step.then is None:
+            roll = move.dice or move.thrown or move.roll
+            if roll == 6 or (move.dice and turns.is_lucky(state.rules, roll)):
+                return turns.same_turn(state, tokens, roll, move)
+            return turns.next_turn(state, tokens)
+        step = step.then
+    return after(state, move)
 
 
 def after(state: State, move: Move) -> State:
     """Return the state after one of the moves that `legal_moves` gave for it."""
     if move.is_pass:
         then = turns.after_pass(state, move.roll)
-    elif only_walks(state, move):  # As most moves do, so their effect is not worked out.
-        tokens = put(state.tokens, move.color, move.token, move.target)
-        if move.roll == 6:
-            return turns.same_turn(state, tokens, 6, move)
-        return turns.next_turn(state, tokens)
     else:
         events: Events = ()
         for _, board, more in walk(state, move):  # noqa: B007 - The last board counts.
@@ -71,7 +82,7 @@ def captures(state: State, move: Move) -> tuple[tuple[Color, int], ...]:
     (('yellow', 1),)
     """
     move = checked_move(state, move)
-    if move.is_pass or only_walks(state, move):
+    if move.is_pass or (move.then is None and only_walks(state, move)):
         return ()
     events = [event for *_, more in walk(state, move) for event in more]
     return tuple([(event.player, event.token) for event in events if isinstance(event, Captured)])
@@ -116,7 +127,8 @@ def successors(state: State, roll: Roll) -> tuple[tuple[Move, State], ...]:
     [(0, (0, -1, -1, -1))]
     """
     moves = _unlike(legal_moves(state, roll))
-    choices = [(move, after(state, move)) for move in moves]
+    play = after if state.rules.extra_rules or len(moves) > _MANY else apply
+    choices = [(move, play(state, move)) for move in moves]
     if len(choices) < 2 or not has_long_plays(state.rules):
         return tuple(choices)
     firsts: dict[State, tuple[Move, State]] = {}
@@ -147,7 +159,7 @@ def forced_move(moves: Iterable[SomeMove], state: State | None = None) -> SomeMo
     0
     """
     # As `legal_moves` gives them, they are not worth a copy.
-    given = moves if type(moves) is tuple else items_of(moves, most=LONGEST_LISTING)
+    given = moves if type(moves) is tuple else items_of(moves, most=_LONGEST_LISTING)
     if given is None:
         raise LudoError(f"expected the moves that legal_moves gives, not {quote(moves)}")
     for move in given:

@@ -1,12 +1,19 @@
 """Which moves a roll allows. This alone decides it: `apply` accepts what is listed here."""
 
-from typing import Final, NamedTuple
+from typing import Final, TypeAlias
 
 from ..dice import Pair, Roll, checked_roll
-from ..rules.landing import Events, do, is_kick
-from ..rules.obstacles import clearing_the_start, opening_a_barrier, why_barred
+from ..rules.landing import do, is_kick
+from ..rules.obstacles import (
+    clearing_the_start,
+    is_full,
+    is_taken_by_own,
+    opening_a_barrier,
+    why_barred,
+)
 from ..rules.paths import must_lap, pips_of
 from ..rules.plays import (
+    MOST_BONUSES,
     bonus_in,
     dice_of,
     full_plays,
@@ -22,6 +29,9 @@ from ..values.standings import movable_colors
 from ..values.state import State, check_state
 from .plugins import kept_by, offers
 from .tables import Mover, Tables, joined, latest, stacks_of, tables_of
+
+# What a play has still to spend: dice, the highest first, and a bonus; and the bonuses so far.
+Left: TypeAlias = tuple[tuple[int, ...], int, int]
 
 # The latest answer of `legal_moves`, so that `apply` need not ask again. It is replaced whole,
 # so another thread can only make it miss.
@@ -50,11 +60,13 @@ def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
     if state.is_over:
         return ()
 
-    mover = tables.seats[state.turn.seat]
-    if type(roll) is int and not (tables.has_long_plays or state.sixes or rules.teams):
-        moves = _steps_of_die(tables, state, mover, roll)  # Most rolls of most games.
-    else:
+    mover = tables.seats[seat := state.turn.seat]
+    if type(roll) is not int or state.sixes == 2 or not tables.is_one_step:
         moves = plays_of_roll(tables, state, roll)
+    elif tables.is_plain_race:  # These two give the same with fewer calls, for most rolls.
+        moves = mover.forward[roll](state.tokens._rows[seat])
+    else:
+        moves = _steps_of_die(tables, state, mover, roll)
     if rules.filters and moves:
         for rule in rules.filters:
             moves = kept_by(rule, state, moves)
@@ -64,55 +76,63 @@ def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
     return legal
 
 
-class Left(NamedTuple):
-    """What a play has still to spend."""
-
-    dice: tuple[int, ...]
-    bonus: int = 0
-    bonuses_played: int = 0
-
-
 def plays_of_roll(tables: Tables, state: State, roll: Roll) -> Moves:
     """Return the plays of a roll, as the filters get them."""
     dice = dice_of(state, roll)
-    if not tables.has_long_plays:
-        return steps_of_die(tables, state, dice[0]) if dice else ()
-    found = tuple(_plays(tables, state, Left(dice), roll))
+    if len(dice) == 1:
+        steps = steps_of_die(tables, state, dice[0])
+        return _going_on(tables, state, steps, ((), 0, 0)) if tables.has_bonuses else steps
+    found = _plays(tables, state, (dice, 0, 0), roll)
     return full_plays(state, found) if state.rules.dice == 2 else found
 
 
-def _plays(tables: Tables, board: State, left: Left, roll: Roll | None = None) -> list[TokenMove]:
+def _plays(tables: Tables, board: State, left: Left, roll: Roll | None = None) -> Moves:
     """Return every way to spend what is left, depth first. A first step holds the *roll*."""
-    found: list[TokenMove] = []
-    dice: Pair | None = roll if type(roll) is tuple else None
+    if not (roll or tables.has_bonuses) and len(left[0]) == 1:  # Nothing can follow the last die.
+        return steps_of_die(tables, board, left[0][0])
+    found: Moves = ()
+    pair = roll if type(roll) is tuple else None
     for count, steps, rest in ways_to_spend(tables, board, left):
         thrown = roll if type(roll) is int and roll != count else None
-        if not (rest.dice or roll) and board.rules.dice == 2:
-            return list(steps)  # The second die, after which nothing can follow.
-        for step in steps:
-            if rests := _plays_after(tables, board, step, rest):
-                found += [joined(step, then, dice, thrown) for then in rests]
-            else:
-                found.append(joined(step, None, dice, thrown) if dice or thrown else step)
+        found += _going_on(tables, board, steps, rest, pair, thrown)
     return found
 
 
-def _plays_after(tables: Tables, board: State, step: TokenMove, left: Left) -> list[TokenMove]:
-    """Return every way to go on after a step."""
-    events: Events = ()
-    if not only_walks(board, step):
-        landed, events = do(board, step)
-        left = left._replace(bonus=bonus_in(events, left.bonuses_played))
-    elif left.dice:
-        landed = passing_over(board, step)
-    if not (left.dice or left.bonus):
-        return []
-    rests = _plays(tables, landed, left)
+def _going_on(
+    tables: Tables,
+    board: State,
+    steps: Moves,
+    left: Left,
+    pair: Pair | None = None,
+    thrown: int | None = None,
+) -> Moves:
+    """Return the plays that begin with one of *steps*, and then spend what is left."""
+    found = []
+    for step in steps:
+        if not only_walks(board, step):
+            rests = _plays_after(tables, board, step, left)
+        else:
+            rests = _plays(tables, passing_over(board, step), left) if left[0] else ()
+        for then in rests:
+            found.append(joined(step, then, pair, thrown))
+        if not rests:
+            found.append(joined(step, None, pair, thrown) if pair or thrown else step)
+    return tuple(found)
+
+
+def _plays_after(tables: Tables, board: State, step: TokenMove, left: Left) -> Moves:
+    """Return every way to go on after a step that may do more than walk."""
+    dice, _, bonuses_played = left
+    if not dice and bonuses_played == MOST_BONUSES:
+        return ()
+    landed, events = do(board, step)
+    bonus = bonus_in(events, bonuses_played)
+    rests = _plays(tables, landed, (dice, bonus, bonuses_played)) if dice or bonus else ()
     if events and may_pass_over(board, step) and not is_the_finish(landed, events):
         onwards = _plays(tables, passing_over(board, step), left)
-        rests = [then for then in rests if not is_same_token(step, then)]
-        rests += [then for then in onwards if is_same_token(step, then)]
-        rests.sort(key=lambda then: (then.color is not board.turn, then.token))
+        others = [then for then in rests if not is_same_token(step, then)]
+        same = [then for then in onwards if is_same_token(step, then)]
+        return tuple(sorted(others + same, key=lambda s: (s.color is not board.turn, s.token)))
     return rests
 
 
@@ -123,26 +143,28 @@ def ways_to_spend(tables: Tables, board: State, left: Left) -> list[tuple[int, M
     """
     dice, bonus, played = left
     if bonus and (steps := _steps_of_bonus(tables, board, bonus)):
-        return [(bonus, steps, Left(dice, 0, played + 1))]
-    return [
-        (die, steps_of_die(tables, board, die), Left(dice[:n] + dice[n + 1 :], 0, played))
-        for n, die in enumerate(dice)
-        if dice.index(die) == n
-    ]
+        return [(bonus, steps, (dice, 0, played + 1))]
+    ways = []
+    for n, die in enumerate(dice):
+        if not n or die != dice[n - 1]:
+            ways.append(
+                (die, steps_of_die(tables, board, die), (dice[:n] + dice[n + 1 :], 0, played))
+            )
+    return ways
 
 
 def steps_of_die(tables: Tables, state: State, die: int) -> Moves:
     """Return the steps that a die gives the player to move, by colour and then by token."""
+    own = tables.seats[state.turn.seat]
+    if own.partner is own and not state.finished:
+        return _steps_of_die(tables, state, own, die)
     steps: Moves = ()
-    for mover in _movers(tables, state):
+    for mover in _movers(own, state):
         steps += _steps_of_die(tables, state, mover, die)
     return steps
 
 
-def _movers(tables: Tables, state: State) -> list[Mover]:
-    own = tables.seats[state.turn.seat]
-    if own.partner is own and not state.finished:
-        return [own]
+def _movers(own: Mover, state: State) -> list[Mover]:
     return [own if color is state.turn else own.partner for color in movable_colors(state)]
 
 
@@ -159,8 +181,12 @@ def _steps_of_die(tables: Tables, state: State, mover: Mover, die: int) -> Moves
     if not steps:
         return ()
 
-    if rules.blocks or rules.barriers or not rules.stacking:
-        steps = _unbarred(state, row, steps)
+    if rules.blocks or rules.barriers:
+        steps = _unbarred(state, steps)
+    if not rules.stacking:
+        for step in steps:
+            if step.target in row and is_taken_by_own(state, color, step.token, step.target):
+                steps = _without(steps, step)
     if added:
         steps = _merged(steps)
     if rules.clear_start and START in row and YARD in row:
@@ -172,10 +198,9 @@ def _steps_of_die(tables: Tables, state: State, mover: Mover, die: int) -> Moves
 
 def _steps_of_bonus(tables: Tables, state: State, bonus: int) -> Moves:
     steps: Moves = ()
-    for mover in _movers(tables, state):
-        row = state.tokens[mover.color]
-        steps += _unbarred(state, row, mover.bonus[bonus](row))
-    return steps
+    for mover in _movers(tables.seats[state.turn.seat], state):
+        steps += mover.bonus[bonus](state.tokens[mover.color])
+    return _unbarred(state, steps) if state.rules.blocks or state.rules.barriers else steps
 
 
 def _added_steps(state: State, mover: Mover, row: Row, die: int, laps: bool) -> Moves:
@@ -193,20 +218,30 @@ def _added_steps(state: State, mover: Mover, row: Row, die: int, laps: bool) -> 
     return steps
 
 
-def _unbarred(state: State, row: Row, steps: Moves) -> Moves:
-    """Return the steps that nothing bars. The rules are asked only where tokens are in the way."""
-    rules, stacks = state.rules, state.tokens._stacks
+def _unbarred(state: State, steps: Moves) -> Moves:
+    """Return the steps that no block, barrier or full cell bars.
+
+    The rules are asked only about a step that has tokens in its way.
+    """
+    stacks, has_barriers = state.tokens._stacks, state.rules.barriers
     if stacks is None:
-        stacks = stacks_of(rules, state.tokens) if rules.stacking else 0
-    for step in steps:
-        if (
-            (stacks and stacks & step._cells)
-            or step.target in row
-            or (rules.barriers and not only_walks(state, step))
-        ) and why_barred(state, step.color, step.token, step._path):
-            # By identity, because steps that are equal may still differ in their paths.
-            steps = tuple([other for other in steps if other is not step])
+        stacks = stacks_of(state.tokens)
+    for step in steps if stacks or has_barriers else ():
+        if stacks & step._obstacles:
+            if why_barred(state, step.color, step.token, step._path):
+                steps = _without(steps, step)
+        elif (
+            has_barriers
+            and not only_walks(state, step)
+            and is_full(state, step.color, step.token, step.target)
+        ):
+            steps = _without(steps, step)
     return steps
+
+
+def _without(steps: Moves, barred: TokenMove) -> Moves:
+    """Return all of *steps* but one. Steps that are equal may still differ in their paths."""
+    return tuple([step for step in steps if step is not barred])
 
 
 def _merged(steps: Moves) -> Moves:

@@ -5,8 +5,7 @@ An entry is worked out when it is first needed, and only the latest rulesets kee
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from operator import getitem
-from typing import Any, Final, TypeAlias, TypeVar
+from typing import Final, TypeAlias, TypeVar
 
 import attrs
 
@@ -14,9 +13,10 @@ from ..colors import COLORS, Color, partner
 from ..dice import FACES, Pair, Roll
 from ..rules.paths import bonus_path, forward_path, kick_paths
 from ..rules.plays import has_long_plays
-from ..values.board import Path, Place, cell_of, homes, meetings
+from ..values.board import YARD, Path, Place, cell_of, homes, meetings
+from ..values.declaring import draft_of
 from ..values.mappings import Row, Tokens
-from ..values.moves import Listed, Moves, Pass, TokenMove
+from ..values.moves import Moves, Pass, TokenMove
 from ..values.options import MAX_TOKENS
 from ..values.ruleset import ONLINE, Ruleset
 
@@ -25,6 +25,8 @@ V = TypeVar("V")
 
 Steps: TypeAlias = Callable[[Row], Moves]  # Gives the forward steps of a row of tokens.
 Kick: TypeAlias = tuple[str, Path, tuple[Place, ...]]  # A name, a path and its possible victims.
+
+_WALKING: Final = partial(forward_path, laps=False)
 
 
 class Table(dict[K, V]):
@@ -42,7 +44,15 @@ class Table(dict[K, V]):
 class Tables:
     """The tables of one ruleset."""
 
-    __slots__ = ("adds_steps", "faces", "has_long_plays", "plain", "seats")
+    __slots__ = (
+        "adds_steps",
+        "faces",
+        "has_bonuses",
+        "is_one_step",
+        "is_plain_race",
+        "plain",
+        "seats",
+    )
 
     def __init__(self, rules: Ruleset) -> None:
         has_plugins = rules.filters or rules.extra_rules
@@ -50,12 +60,24 @@ class Tables:
         self.plain = attrs.evolve(rules, filters=(), extra_rules=()) if has_plugins else rules
         #: The rolls that are plain numbers.
         self.faces = frozenset(FACES if rules.dice == 1 else ())
-        self.has_long_plays = has_long_plays(rules)
+        self.has_bonuses = bool(rules.capture_steps or rules.home_steps)
+        #: Whether every play is one step by a token of the player's own.
+        self.is_one_step = not has_long_plays(rules) and rules.partner_tokens == "never"
         kicks = rules.back_kicks or rules.side_kicks or rules.home_kicks
         #: Whether a token can have more than its forward step.
         self.adds_steps = kicks or any(rule.moves is not None for rule in rules.extra_rules)
-        #: By the seat of the player: their own tokens, and under teams the partner's.
-        self.seats = Table[int, Mover](lambda seat: Mover(rules, COLORS[seat], COLORS[seat]))
+        #: Whether the plays of a die are the forward steps of the player's tokens, and all of them.
+        self.is_plain_race = self.is_one_step and not (
+            self.adds_steps
+            or rules.blocks
+            or rules.barriers
+            or not rules.stacking
+            or rules.capture_first
+            or rules.six_counts_seven
+            or rules.clear_start
+        )
+        #: By seat: the player's own tokens.
+        self.seats = [Mover(rules, color, color) for color in rules.board.colors]
 
 
 class Mover:
@@ -70,9 +92,9 @@ class Mover:
         moves_partner = color is player and rules.partner_tokens != "never"
         self.partner: Mover = Mover(rules, player, partner(color)) if moves_partner else self
         #: By pips, by pips for as long as the colour must lap, and by bonus.
-        self.forward = Table(partial(self._steps, partial(forward_path, laps=False)))
-        self.lapping = Table(partial(self._steps, partial(forward_path, laps=True)))
-        self.bonus = Table(partial(self._steps, bonus_path))
+        self.forward = [self._steps(pips, _WALKING) for pips in range(8)]
+        self.lapping = Table(partial(self._steps, path_of=partial(forward_path, laps=True)))
+        self.bonus = Table(partial(self._steps, path_of=bonus_path))
         #: By whether it must lap and die, and then by source.
         self.kicks = Table[tuple[bool, int], Table[int, list[Kick]]](
             lambda key: Table(partial(self._kicks, *key))
@@ -80,25 +102,31 @@ class Mover:
         #: By roll: the moves of a player who can only pass.
         self.passes = Table[Roll, tuple[Pass]](lambda roll: (Pass(player=player, roll=roll),))
 
-    def _steps(self, path_of: Callable[[Ruleset, int, int], Path], pips: int) -> Steps:
-        roll = pips if path_of is bonus_path else min(pips, 6)  # A 6 that counts 7 is still a 6.
-        paths = Table[int, Path](lambda source: path_of(self._rules, source, pips))
-
-        def from_source(token: int, source: int) -> Moves:
-            path = paths[source]
-            return (self.step(roll, token, source, path),) if path else ()
-
-        by_token = [Table(partial(from_source, token)) for token in range(MAX_TOKENS)]
+    def _steps(self, pips: int, path_of: Callable[[Ruleset, int, int], Path]) -> Steps:
+        # Plain dicts by token and source, and no loop: anything else takes twice as long.
+        by_token: list[dict[int, Moves]] = [{}, {}, {}, {}]
         first, second, third, fourth = by_token
 
-        def of_four(row: Row) -> Moves:  # Spelt out, because a loop takes twice as long.
+        def of_four(row: Row) -> Moves:
             a, b, c, d = row
-            return first[a] + second[b] + third[c] + fourth[d]
+            try:
+                return first[a] + second[b] + third[c] + fourth[d]
+            except KeyError:
+                return of_any(row)
 
-        def of_fewer(row: Row) -> Moves:
-            return sum(map(getitem, by_token, row), ())
+        def of_any(row: Row) -> Moves:
+            steps: Moves = ()
+            for token, source in enumerate(row):
+                if source not in by_token[token]:
+                    roll = pips if path_of is bonus_path else min(pips, 6)  # A 7 is thrown as 6.
+                    path = path_of(self._rules, source, pips)
+                    by_token[token][source] = (
+                        (self.step(roll, token, source, path),) if path else ()
+                    )
+                steps += by_token[token][source]
+            return steps
 
-        return of_four if self._rules.tokens_per_player == MAX_TOKENS else of_fewer
+        return of_four if self._rules.tokens_per_player == MAX_TOKENS else of_any
 
     def _kicks(self, laps: bool, die: int, source: int) -> list[Kick]:
         board, kicks = self._rules.board, kick_paths(self._rules, source, die, laps=laps)
@@ -117,28 +145,38 @@ class Mover:
             target=path[-1],
             rule=rule,
         )
-        cells = {cell_of(self._rules.board, self.color, at) for at in path}
         object.__setattr__(step, "_path", path)
-        object.__setattr__(step, "_cells", sum(1 << cell for cell in cells if cell is not None))
+        object.__setattr__(step, "_obstacles", self._obstacles(path))
         object.__setattr__(step, "_meetings", self._quiet_unless_met(source, path[-1]))
         return step
+
+    def _obstacles(self, path: Path) -> int:
+        """Return a bit for each place where a stack might bar a path."""
+        rules = self._rules
+        if not (rules.blocks or rules.barriers):
+            return 0
+        places = {place for at in path for place in meetings(rules.board, self.color, at)}
+        if rules.barriers:
+            places |= {(self.color.seat, at) for at in path}
+        return sum(1 << position * len(COLORS) + seat for seat, position in places)
 
     def _quiet_unless_met(self, source: int, target: int) -> tuple[Place, ...] | None:
         """Return where another colour makes a step more than a walk, or None if it is anyway."""
         rules, board = self._rules, self._rules.board
-        left, cell = cell_of(board, self.color, source), cell_of(board, self.color, target)
+        cell, met = cell_of(board, self.color, target), meetings(board, self.color, target)
         reaches_home = target in homes(board) and source not in homes(board)
-        changes_arrivals = rules.barriers and not board.start_squares.isdisjoint((left, cell))
-        if reaches_home or changes_arrivals or cell in rules.jump_squares or rules.extra_rules:
+        if reaches_home or cell in rules.jump_squares or rules.extra_rules:
             return None
-        is_peaceful = cell in rules.safe_squares and not (rules.repel or rules.barriers)
-        return () if is_peaceful else meetings(board, self.color, target)
+        if rules.barriers:  # A cell may be full, and who came later to a start may change.
+            leaves_a_start = cell_of(board, self.color, source) in board.start_squares
+            return met + meetings(board, self.color, source) if leaves_a_start else met
+        return () if cell in rules.safe_squares and not rules.repel else met
 
 
 _tables_for: Final = lru_cache(maxsize=32)(Tables)
 # The ruleset that was used last, which is found again without hashing. The pair is replaced
 # whole, so another thread can only make it miss.
-latest: Final = [(ONLINE, Tables(ONLINE))]
+latest: Final = [(ONLINE, _tables_for(ONLINE))]
 
 
 def tables_of(rules: Ruleset) -> Tables:
@@ -149,29 +187,25 @@ def tables_of(rules: Ruleset) -> Tables:
     return tables
 
 
-def stacks_of(rules: Ruleset, tokens: Tokens) -> int:
-    """Return a bit for each cell on which one colour has several tokens, and note it with them."""
+def stacks_of(tokens: Tokens) -> int:
+    """Return a bit for each place where one colour has several tokens, and note it with them."""
     stacks = 0
-    for color, row in zip(COLORS, tokens._rows, strict=False):
+    for seat, row in enumerate(tokens._rows):
         for position in row:
-            if position >= 0 and row.count(position) > 1:
-                cell = cell_of(rules.board, color, position)
-                stacks |= 0 if cell is None else 1 << cell
+            if position != YARD and row.count(position) > 1:
+                stacks |= 1 << position * len(COLORS) + seat
     tokens._stacks = stacks
     return stacks
 
 
-class _Draft(Listed):
-    """A move's slots without its frozen ``__setattr__``, which costs a call for each field."""
-
-    __slots__ = tuple(attrs.fields_dict(TokenMove))
+_Draft: Final = draft_of(TokenMove)
 
 
 def joined(
     step: TokenMove, then: TokenMove | None, dice: Pair | None = None, thrown: int | None = None
 ) -> TokenMove:
     """Return the play that begins with *step*."""
-    play: Any = _Draft()
+    play = _Draft()
     play.player = step.player
     play.color = step.color
     play.roll = step.roll
@@ -183,6 +217,6 @@ def joined(
     play.then = then
     play.rule = step.rule
     play._path = step._path
-    play._meetings = None
+    play._meetings = step._meetings
     play.__class__ = TokenMove
     return play  # type: ignore[no-any-return]

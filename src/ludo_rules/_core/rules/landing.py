@@ -30,7 +30,7 @@ def do(state: State, step: TokenMove) -> tuple[State, Events]:
         laps = must_lap(state, color) and not has_capture(events)
         events += _jump(state, color, token, step.target, laps=laps)
     board, events = put_down(state, color, token, step.target, events)
-    if events and movable_colors(board):
+    if (rules.capture_steps or rules.home_steps) and events and movable_colors(board):
         if rules.capture_steps and has_capture(events):
             events += (BonusEarned(state.turn, rules.capture_steps, "capture"),)
         elif rules.home_steps and ReachedHome in map(type, events):
@@ -44,7 +44,7 @@ def landing(state: State, color: Color, token: int, position: int) -> Events:
     taken: list[Captured] = []
     for owner, theirs in opponents_on(state, color, position):
         is_safe = is_protected(state, owner, theirs, on_movers_start=position == START)
-        if not is_safe or owner is ousted(state, color, token, position):
+        if not is_safe or (rules.barriers and owner is ousted(state, color, token, position)):
             row = state.tokens[owner]
             taken += [Captured(owner, n, at, color) for n, at in enumerate(row) if at == theirs]
         elif rules.repel:
@@ -96,28 +96,30 @@ def put_down(
 
     The events come back too, with the token's homecoming added if it is one.
     """
-    rules, tokens = state.rules, put(state.tokens, color, token, position)
+    rules, tokens, end = state.rules, put(state.tokens, color, token, position), position
     for event in events:
         if isinstance(event, Captured):
             tokens = put(tokens, event.player, event.token, YARD)
         elif isinstance(event, Placed):
             tokens = put(tokens, event.player, event.token, event.target)
+            end = event.target if event.player is color else end
     board = derive(state, tokens, state.turn, state.sixes)
 
     home = homes(rules.board)
-    if tokens[color][token] in home and state.tokens[color][token] not in home:
+    if end in home and state.tokens[color][token] not in home:
         events += (ReachedHome(color, token),)
         if has_finished(tokens[color], rules):
             board = amend(board, finished=(*state.finished, color))
-    if must_lap(state, color) and has_capture(events):
+    if rules.capture_first and has_capture(events):
         free = (*state.has_captured, color)
         board = amend(board, has_captured=tuple(other for other in tokens if other in free))
-    return noting_arrivals(board, color), events
+    return noting_arrivals(board, color, position) if rules.barriers else board, events
 
 
-def noting_arrivals(state: State, mover: Color) -> State:
-    """Return *state* knowing who came later to each start, now that *mover* has come or gone."""
-    if not state.rules.barriers:
+def noting_arrivals(state: State, mover: Color, position: int) -> State:
+    """Return *state* knowing who came later to each start, once a token has gone to a position."""
+    is_a_start = position % state.rules.board.arm_length == 0
+    if not (state.later_arrivals or is_a_start):
         return state
     later = {owner: state.later_arrivals.get(owner, mover) for owner in contested_starts(state)}
     return amend(state, later_arrivals=by_color(later))

@@ -10,9 +10,10 @@ from ..values.state import State
 
 def why_barred(state: State, color: Color, token: int, path: Path) -> Reason | None:
     """Return why a token cannot take a path, or None if it can."""
-    if blockers(state, color, path):
+    rules = state.rules
+    if (rules.blocks or rules.barriers) and blockers(state, color, path):
         return Reason.BLOCKED
-    if is_full(state, color, token, path[-1]):
+    if rules.barriers and is_full(state, color, token, path[-1]):
         return Reason.CELL_FULL
     return Reason.OWN_TOKEN if is_taken_by_own(state, color, token, path[-1]) else None
 
@@ -43,7 +44,7 @@ def is_stack(state: State, color: Color, position: int) -> bool:
 
 def _stacks_on(state: State, color: Color, position: int) -> list[Color]:
     there = (color, position), *others_on(state, color, position)
-    return [owner for owner, theirs in there if is_stack(state, owner, theirs)]
+    return [owner for owner, theirs in there if state.tokens[owner].count(theirs) > 1]
 
 
 def is_full(state: State, color: Color, token: int, target: int) -> bool:

@@ -73,13 +73,15 @@ def full_plays(state: State, plays: Moves) -> Moves:
 
 def walk(state: State, play: TokenMove) -> Iterator[tuple[TokenMove, State, Events]]:
     """Yield each step of a legal play, with the board that it leaves and what it does there."""
-    for step in play.steps:
+    step: TokenMove | None = play
+    while step:
         events: Events = ()
         if step.then and is_same_token(step, step.then) and may_pass_over(state, step):
             state = passing_over(state, step)
         else:
             state, events = do(state, step)
         yield step, state, events
+        step = step.then
 
 
 def must_capture(state: State, plays: Moves) -> Moves:
@@ -92,12 +94,9 @@ def must_enter(state: State, plays: Moves) -> Moves:
     """Keep the plays in which a token leaves the yard, or all if there is none."""
     entering = []
     for play in plays:
-        step = play
-        while step.source != YARD and step.then:
-            step = step.then
-        if step.source == YARD:
+        if play.source == YARD or (play.then and any(s.source == YARD for s in play.steps)):
             entering.append(play)
-    return tuple(entering) or plays
+    return tuple(entering) if entering else plays
 
 
 MUST_CAPTURE: Final = MoveFilter(

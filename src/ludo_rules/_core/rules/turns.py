@@ -139,4 +139,4 @@ def after_leaving(state: State, leaver: Color) -> State:
 
 
 def _to_the_yard(state: State, color: Color, token: int) -> State:
-    return noting_arrivals(amend(state, tokens=put(state.tokens, color, token, YARD)), color)
+    return noting_arrivals(amend(state, tokens=put(state.tokens, color, token, YARD)), color, YARD)

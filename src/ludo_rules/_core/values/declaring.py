@@ -98,3 +98,13 @@ def as_call(name: str, options: Mapping[str, Any]) -> str:
 def rebuilding(options: T) -> tuple[Callable[[], T], tuple[()]]:
     """Return what pickle needs to call the constructor again, which checks all the rest."""
     return partial(type(options), **changes(options)), ()
+
+
+def draft_of(cls: type) -> Callable[[], Any]:
+    """Return a class with the slots of a frozen one, which is empty at first and can be filled.
+
+    Filling a frozen object costs a call for each field, which would be most of the time that
+    a move takes. So the engine fills a draft, and then changes its class.
+    """
+    plain = {name: getattr(object, name) for name in ("__init__", "__setattr__", "__delattr__")}
+    return type("Draft", (cls,), {"__slots__": (), **plain})

@@ -78,10 +78,9 @@ def put(tokens: Tokens, color: Color, token: int, position: int) -> Tokens:
 
 def seated_after(tokens: Tokens, color: Color) -> Color:
     """Return the next colour clockwise that has a seat."""
-    rows, seat = tokens._rows, color.seat + 1
-    while not rows[seat := seat % len(rows)]:
-        seat += 1
-    return COLORS[seat]
+    rows = tokens._rows
+    seat = (color.seat + 1) % len(rows)
+    return COLORS[seat] if rows[seat] else seated_after(tokens, COLORS[seat])
 
 
 class Frozen(Mapping[K, V]):

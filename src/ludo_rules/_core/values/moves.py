@@ -23,10 +23,10 @@ def _as_later(step: Any) -> Any:
 class Listed:
     """What the engine knows of a step that it listed. One that is built by hand has none of it."""
 
-    __slots__ = ("__weakref__", "_cells", "_meetings", "_path")
+    __slots__ = ("__weakref__", "_meetings", "_obstacles", "_path")
 
     _path: Path
-    _cells: int  # A bit for each cell of the path.
+    _obstacles: int  # A bit for each place where a stack might bar the path.
     _meetings: tuple[Place, ...] | None  # If it only walks unless it meets somebody: where.
 
 

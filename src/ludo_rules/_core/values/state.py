@@ -1,9 +1,8 @@
 """A moment in a game, between two rolls."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, Final, Self
 
-import attrs
 from attrs import frozen
 
 from ..colors import ByColor, Color, checked_color, typed_by_color
@@ -11,7 +10,7 @@ from ..errors import InvalidStateError, refuse
 from ..inputs import items_of, listed, quote, whole
 from . import standings
 from .board import START, YARD, Board
-from .declaring import as_call, changes
+from .declaring import as_call, changes, draft_of
 from .mappings import EMPTY, NO_NOTES, Frozen, Tokens, checked_notes, tokens_from
 from .ruleset import ONLINE, Ruleset, check_ruleset
 from .setup import Setup
@@ -139,10 +138,7 @@ def by_color(values: dict[Color, Any]) -> Any:
     return Frozen(values) if values else EMPTY
 
 
-class _Draft:
-    """A state's slots without its frozen ``__setattr__``."""
-
-    __slots__ = tuple(attrs.fields_dict(State))
+_Draft: Final = draft_of(State)
 
 
 def derive(
@@ -153,12 +149,8 @@ def derive(
     tries: int = 0,
     last_moved: tuple[Color, int] | None = None,
 ) -> State:
-    """Return a state that follows from *state*, without checking it. For the engine alone.
-
-    Filling a frozen object costs a call for each field, which would be most of the time that
-    a move takes. So fill a plain object of the same layout, and then change its class.
-    """
-    new: Any = _Draft()
+    """Return a state that follows from *state*, without checking it. For the engine alone."""
+    new = _Draft()
     new.tokens = tokens
     new.turn = turn
     new.rules = state.rules
