@@ -51,6 +51,12 @@ def follow(state, events):
     return {color: tuple(row) for color, row in rows.items()}, turn, winners
 
 
+def plays(state, roll):
+    """Each legal play, as its steps' rolls, tokens and targets."""
+    moves = ludo.legal_moves(state, roll)
+    return [[(step.roll, step.token, step.target) for step in move.steps] for move in moves]
+
+
 def movable(state, roll):
     return [move.token for move in ludo.legal_moves(state, roll) if not move.is_pass]
 

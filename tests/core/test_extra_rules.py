@@ -373,3 +373,131 @@ def test_end_game_ends_the_tries_and_quotes_what_is_no_ranking():
     assert complaint(ludo.InvalidStateError, ludo.end_game, board(), ["red"]) == (
         "the final ranking must name each of red and yellow once"
     )
+
+
+NO_ENTRY = ludo.MoveFilter("no_entry", lambda state, moves: [m for m in moves if m.source != YARD])
+
+
+@pytest.mark.parametrize("ask", [ludo.captures, ludo.apply, ludo.events_for])
+@pytest.mark.parametrize("copy", [lambda value: value, attrs.evolve])
+def test_a_rule_may_ask_about_a_pass_that_a_filter_forced(ask, copy):
+    answers = []
+
+    def after(before, move, after):
+        answers.append(ask(copy(before), copy(move)))
+        return after
+
+    assert play(board(with_rule(after=after, filters=[NO_ENTRY])), 6).turn == "yellow"
+    passed = (ludo.Passed("red", "no_move"), TurnChanged("yellow"))
+    due = {ludo.captures: (), ludo.apply: board(turn="yellow"), ludo.events_for: passed}
+    assert answers == [due[ask]]
+    assert refusal(ask, board(), ludo.Pass(player="red", roll=6))[0] == "must_move"
+
+
+def test_a_filter_may_ask_about_a_copy_of_an_added_move_and_return_it():
+    def keep(state, moves):
+        return [copy for copy in map(attrs.evolve, moves) if ludo.captures(state, copy)]
+
+    rules = with_rule(moves=leap, filters=[ludo.MoveFilter("hunt", keep)])
+    assert targets(board(rules, red=[1], yellow=[y(5)]), 2) == [5]
+
+
+def test_after_interruption_hears_of_skips_and_resignations_and_of_nothing_else():
+    def fine(before, action, after):
+        noted = attrs.evolve(after, notes={"log": (*after.notes.get("log", ()), repr(action))})
+        return ludo.place(noted, "yellow", 0, YARD)
+
+    rules = Ruleset(extra_rules=[Rule("fine", after_interruption=fine)])
+    state = board(rules, green=[2], yellow=[5])
+    skip, resignation = ludo.Skip(player="red"), ludo.Resign(player="green")
+    assert play(state, 1).notes == {}
+    assert ludo.resign(ludo.skip_turn(state), "green").notes["log"] == (
+        repr(skip),
+        repr(resignation),
+    )
+    fined = Placed("yellow", 0, 5, YARD, "fine")
+    assert ludo.events_for(state, skip) == (
+        ludo.Passed("red", "skipped"),
+        fined,
+        TurnChanged("green"),
+    )
+    assert ludo.events_for(state, resignation) == (
+        ludo.Resigned("green"),
+        fined,
+        ludo.Withdrawn("green", 0, 2),
+    )
+
+
+def test_a_rule_cannot_take_back_a_resignation():
+    rules = Ruleset(extra_rules=[Rule("stay", after_interruption=lambda before, _, after: before)])
+    assert complaint(ludo.InvalidRulesetError, ludo.resign, board(rules), "red") == (
+        "rule 'stay' changed who has left the game"
+    )
+
+
+def test_a_turn_counts_when_a_rule_passes_it_and_not_when_a_rule_keeps_it():
+    def hand_to(color):
+        return with_rule(after=lambda _, move, after: attrs.evolve(after, turn=color), turn_limit=2)
+
+    assert play(board(hand_to("yellow")), 6, 0).turns == {"red": 1, "yellow": 0}
+    assert play(board(hand_to("red")), 3).turns == {"red": 0, "yellow": 0}
+    ended = play(board(hand_to("yellow"), turns={"red": 1, "yellow": 2}), 6, 0)
+    assert (ended.is_over, ended.turn) == (True, "red")
+
+
+def test_a_rule_adds_moves_for_each_colour_that_the_player_may_move():
+    rules = with_rule(moves=leap, teams=True, partner_tokens="always")
+    moves = ludo.legal_moves(board(rules, red=[1], yellow=[20], green=[], blue=[]), 2)
+    assert [(m.player, m.color, m.target) for m in moves] == [
+        ("red", "red", 3),
+        ("red", "red", 5),
+        ("red", "yellow", 22),
+        ("red", "yellow", 24),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "red", "yellow"),
+    [
+        ({}, 5, YARD),
+        ({"safe_squares": [5]}, 5, y(5)),
+        ({"safe_squares": [5], "repel": True}, YARD, y(5)),
+        ({"capturer_goes_home": True}, HOME, YARD),
+        ({"capture_to_start": True}, 5, 0),
+        ({"jump_squares": [5, 9]}, 5, YARD),
+    ],
+)
+def test_a_token_that_is_placed_to_capture_lands_as_a_move_would(options, red, yellow):
+    def drop(before, move, after):
+        return ludo.place(after, "red", 0, 5, capture=True)
+
+    state = board(with_rule(after=drop, **options), red=[1], yellow=[y(5)])
+    after, told = play(state, 1, 0), events(state, 1, 0)
+    assert (after.tokens["red"][0], after.tokens["yellow"][0]) == (red, yellow)
+    assert follow(state, told) == (after.tokens, "yellow", ())
+    assert (ludo.Captured("yellow", 0, y(5), by="red") in told) == (yellow != y(5))
+
+
+def test_a_capture_that_a_rule_only_tries_is_not_told():
+    def waver(before, move, after):
+        after = ludo.place(after, "red", 1, 20)
+        ludo.place(after, "red", 0, 5, capture=True)
+        return ludo.place(ludo.place(after, "red", 0, 7, capture=True), "red", 2, 30)
+
+    state = board(with_rule(after=waver), red=[1], yellow=[y(5), y(7)])
+    assert events(state, 1, 0)[1:-1] == [
+        Placed("red", 1, YARD, 20, "mine"),
+        Placed("red", 0, 2, 7, "mine"),
+        ludo.Captured("yellow", 1, y(7), by="red"),
+        Placed("red", 2, YARD, 30, "mine"),
+    ]
+
+
+def test_a_token_cannot_be_placed_to_capture_where_no_move_could_end():
+    state = board(ludo.LUDU, yellow=[y(5)] * 2)
+    assert complaint(ludo.InvalidStateError, ludo.place, state, "red", 0, 5, capture=True) == (
+        "red's token 0 cannot land on 5: blocked"
+    )
+    assert complaint(ludo.InvalidStateError, ludo.place, state, "red", 0, 4, capture="no") == (
+        "capture must be True or False, not 'no'"
+    )

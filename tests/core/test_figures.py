@@ -26,13 +26,24 @@ def test_red_wins_the_one_token_game_with_probability_0_517846():
     assert won[0] == pytest.approx(0.517846, abs=5e-7)
 
 
-@pytest.mark.parametrize(("players", "mean", "deviation"), [(4, 394.7, 66.7), (2, 175.7, 25.1)])
-def test_random_games_are_as_long_as_they_should_be(players, mean, deviation):
-    rng, lengths = random.Random(players), []
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "players", "mean", "deviation"),
+    [
+        ("online", 4, 394.7, 66.7),
+        ("online", 2, 175.7, 25.1),
+        ("banked", 4, 400, 70),
+        ("two_colors", 4, 124, 19),
+        ("points", 4, 126, 7),
+        ("spanish", 4, 353, 65),
+    ],
+)
+def test_random_games_are_as_long_as_they_should_be(name, players, mean, deviation):
+    rng, dice, lengths = random.Random(players), ludo.Dice(name), []
     for _ in range(400):
-        state, rolls = ludo.new_game(players), 0
+        state, rolls = ludo.new_game(players, ludo.PRESETS[name]), 0
         while not state.is_over:
-            state = ludo.apply(state, rng.choice(ludo.legal_moves(state, rng.randint(1, 6))))
+            state = ludo.apply(state, rng.choice(ludo.legal_moves(state, dice.throw(state.rules))))
             rolls += 1
         lengths.append(rolls)
     assert statistics.mean(lengths) == pytest.approx(mean, abs=4 * deviation / 400**0.5)

@@ -1,4 +1,5 @@
 import inspect
+import itertools
 import pickle
 
 import attrs
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules import LUDU, MUST_CAPTURE, ONLINE, Ruleset, variants
+from ludo_rules import MUST_CAPTURE, ONLINE, Ruleset, variants
 
 from .table import complaint
 
@@ -160,3 +161,86 @@ def test_editors_see_every_option_in_the_signature():
 def test_a_mistyped_or_contradictory_ruleset_names_the_options(options, message):
     assert complaint(ludo.InvalidRulesetError, Ruleset, **options) == message
     assert complaint(ludo.InvalidRulesetError, attrs.evolve, ONLINE, **options) == message
+
+
+SPANISH_OPTIONS = [{"capture_steps": 1}, {"home_steps": 1}, {"six_counts_seven": True}]
+SPANISH_OPTIONS += [{"third_six_returns": True}, {"barriers": True}]
+ALWAYS = {"partner_tokens": "always", "teams": True}
+
+
+def on(*names):
+    return [{name: True} for name in names]
+
+
+CLASHES = [
+    (on("bank_sixes"), [{"third_six_forfeits": False}, {"dice": 2}, ALWAYS]),
+    (on("bank_sixes"), on("three_tries", "capturer_goes_home")),
+    (
+        [{"partner_tokens": "once_finished"}],
+        [{"teams": False}, {"tokens_to_win": 2, "teams": True}],
+    ),
+    (on("third_six_returns"), [{"third_six_forfeits": False}]),
+    ([{"points": True}, {"turn_limit": 5}], on("teams", "play_for_places")),
+    (on("points"), [{"tokens_to_win": 2}, {"board": ludo.GERMAN_BOARD, "stacking": False}]),
+    (on("capture_to_start"), [{"safe_squares": [0]}, {"stacking": False}, *on("blocks", "repel")]),
+    (SPANISH_OPTIONS, [{"dice": 2}, ALWAYS, {"jump_squares": [4]}, {"stacking": False}]),
+    (SPANISH_OPTIONS, on("bank_sixes", "back_kicks", "side_kicks", "home_kicks", "bounce_back")),
+    (SPANISH_OPTIONS, on("capture_first", "capturer_goes_home", "repel")),
+    (on("barriers"), [{"safe_squares": [0]}, {"tokens_out": 3}]),
+    (on("barriers"), on("blocks", "safe_pairs", "own_start_safe", "capture_to_start")),
+    (on("side_kicks", "home_kicks"), [{"board": {"early_turn": 1}}]),
+]
+
+
+def test_options_that_cannot_go_together_are_both_named():
+    for ones, others in CLASHES:
+        for one, other in itertools.product(ones, others):
+            message = complaint(ludo.InvalidRulesetError, Ruleset, **one, **other)
+            assert next(iter(one)) in message
+            assert next(iter(other)) in message
+
+
+def test_an_early_turn_leaves_no_lap():
+    assert complaint(ludo.InvalidRulesetError, ludo.Board, early_turn=1, full_lap=True) == (
+        "early_turn cannot go with full_lap"
+    )
+    early = {"board": ludo.SPANISH_BOARD, "capture_first": True}
+    assert complaint(ludo.InvalidRulesetError, Ruleset, **early) == (
+        "early_turn cannot go with capture_first"
+    )
+
+
+@pytest.mark.parametrize("board", [ludo.STANDARD_BOARD, ludo.SIX_ARMS, ludo.SPANISH_BOARD])
+@pytest.mark.parametrize("rules", [ONLINE, variants.FIVE, variants.SIX])
+def test_a_boards_own_squares_become_those_of_a_new_board(rules, board):
+    changed = attrs.evolve(pickle.loads(pickle.dumps(rules)), board=board)
+    assert changed.safe_squares == board.start_squares | board.star_squares
+    assert changed == Ruleset(board=board)
+
+
+def test_squares_that_repeat_on_every_arm_repeat_on_the_new_arms():
+    six = attrs.evolve(variants.DANISH, board=ludo.SIX_ARMS)
+    assert six.safe_squares == {8, 21, 34, 47, 60, 73}
+    assert six.jump_squares == variants.DANISH.jump_squares | {56, 63, 69, 76}
+    assert attrs.evolve(six, board=ludo.STANDARD_BOARD) == variants.DANISH
+    starts = Ruleset(safe_squares=ludo.START_SQUARES)
+    assert attrs.evolve(starts, board=ludo.SPANISH_BOARD).safe_squares == {0, 17, 34, 51}
+
+
+@pytest.mark.parametrize(
+    ("rules", "board"),
+    [(Ruleset(safe_squares=[3]), ludo.SIX_ARMS), (variants.DANISH, ludo.SPANISH_BOARD)],
+)
+def test_other_squares_must_be_listed_for_the_new_board(rules, board):
+    message = complaint(ludo.InvalidRulesetError, attrs.evolve, rules, board=board)
+    assert message.startswith("safe_squares [")
+    assert message.endswith(f"have no match on {board}: list them for the new board")
+    assert attrs.evolve(rules, board={"column_length": 6}).safe_squares == rules.safe_squares
+
+
+def test_squares_that_are_listed_are_taken_as_they_are():
+    eight = ludo.START_SQUARES | ludo.STAR_SQUARES
+    rules = Ruleset(board=ludo.SIX_ARMS, safe_squares=eight)
+    assert rules.safe_squares == pickle.loads(pickle.dumps(rules)).safe_squares == eight
+    assert repr(rules) == f"Ruleset(safe_squares={sorted(eight)}, board=SIX_ARMS)"
+    assert repr(rules.jump_squares) == "frozenset()"
