@@ -10,13 +10,13 @@ import ludo_rules as ludo
 def spare_the_last_token(
     state: ludo.State, moves: Sequence[ludo.TokenMove]
 ) -> list[ludo.TokenMove]:
-    """Keep the moves that leave each victim a token in play."""
+    """Keep the moves that leave each victim a token in play. It suits every game."""
 
     def is_merciful(move: ludo.TokenMove) -> bool:
         # The state comes without its filters, so asking the engine cannot loop.
-        after = ludo.apply(state, move)
+        after, board = ludo.apply(state, move), state.rules.board
         return all(
-            any(ludo.YARD < position < ludo.HOME for position in after.tokens[victim])
+            any(at != ludo.YARD and not board.is_home(at) for at in after.tokens[victim])
             for victim, _ in ludo.captures(state, move)
         )
 

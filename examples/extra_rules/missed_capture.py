@@ -1,18 +1,18 @@
-"""A missed capture sends the token that could have made it to its yard."""
+"""A missed capture sends the token that could have made it to its yard. It suits every game."""
 
 import ludo_rules as ludo
 
 
 def punish(before: ludo.State, move: ludo.Move, after: ludo.State) -> ludo.State:
-    if move.player not in after.active or after.is_over or ludo.captures(before, move):
+    if move.is_pass or after.is_over or ludo.captures(before, move):
         return after
     for missed in ludo.legal_moves(before, move.throw):
-        # Of a play's two steps, the one that captures is the last to move before the capture.
+        # Of a play's steps, the one that captures is the last to move before the capture.
         for event in ludo.events_for(before, missed):
             if isinstance(event, ludo.Moved):
-                culprit = event.token
-            elif isinstance(event, ludo.Captured):
-                return ludo.place(after, move.player, culprit, ludo.YARD)
+                color, token = event.player, event.token
+            elif isinstance(event, ludo.Captured) and color in after.active:
+                return ludo.place(after, color, token, ludo.YARD)
     return after
 
 

@@ -1,4 +1,4 @@
-"""A pair may move together, by half of an even roll. It is a rule for games with one die."""
+"""A pair may move together, by half of an even roll. It suits games whose plays have one step."""
 
 from collections.abc import Iterator
 
@@ -18,6 +18,8 @@ def bring_the_other(before: ludo.State, move: ludo.Move, after: ludo.State) -> l
     if move.is_pass or move.rule != "pair" or after.is_over or move.player not in after.active:
         return after
     row = after.tokens[move.player]
+    if move.source not in row:  # Another rule has taken the other token away.
+        return after
     return ludo.place(after, move.player, row.index(move.source), row[move.token])
 
 

@@ -1,4 +1,4 @@
-"""A third 6 undoes the whole turn. The board at the start of the turn is kept in a note."""
+"""A third 6 undoes the whole turn. It suits every game but Parchís, which has a rule for that."""
 
 import attrs
 
@@ -6,16 +6,27 @@ import ludo_rules as ludo
 
 
 def undo_the_turn(before: ludo.State, move: ludo.Move, after: ludo.State) -> ludo.State:
-    turn, rows, has_captured = before.notes.get("turn began", (None, (), ()))
+    turn, *began = before.notes.get("turn began") or [None]
     if turn != before.turn:
-        rows, has_captured = tuple(before.tokens.items()), before.has_captured
+        began = [tuple(before.tokens.items()), before.has_captured]
     if ludo.Passed(move.player, "third_six") in ludo.events_for(before, move):
+        rows, has_captured = began
         tokens = {**after.tokens, **{color: row for color, row in rows if color in after.active}}
         after = attrs.evolve(after, tokens=tokens, has_captured=has_captured)
-    began = (before.turn, rows, has_captured) if after.turn is before.turn else (None, (), ())
-    return attrs.evolve(after, notes={**after.notes, "turn began": began})
+    noted = attrs.evolve(after, notes=after.notes | {"turn began": (before.turn, *began)})
+    return forget(before, move, noted)
+
+
+def forget(before: ludo.State, action: ludo.Action, after: ludo.State) -> ludo.State:
+    """Drop the note when the turn passes, whether by a move, a skip or a resignation."""
+    if after.turn is before.turn:
+        return after
+    return attrs.evolve(after, notes=after.notes | {"turn began": None})
 
 
 THIRD_SIX_UNDOES = ludo.Rule(
-    "third_six_undoes", after=undo_the_turn, description="A third 6 undoes the whole turn."
+    "third_six_undoes",
+    after=undo_the_turn,
+    after_interruption=forget,
+    description="A third 6 undoes the whole turn.",
 )

@@ -1,21 +1,23 @@
 import random
+from itertools import permutations
 from pathlib import Path
 
 import attrs
 import extra_rules
 import pytest
+from extra_rules.arrows import ARROWS
 from extra_rules.missed_capture import MISSED_CAPTURE
 from extra_rules.pair_moves import PAIR_MOVES
-from extra_rules.points_game import POINTS_GAME, SCORING, points
 from extra_rules.third_six_undoes import THIRD_SIX_UNDOES
+from house_rules import MERCY
 
 import ludo_rules as ludo
 from ludo_rules import HOME, YARD, Ruleset, formats, variants
 from ludo_rules.referee import Match
 
-from ..core.table import board, follow, on, play, targets
+from ..core.table import board, events, follow, on, play, targets
 
-EVERY = [THIRD_SIX_UNDOES, MISSED_CAPTURE, PAIR_MOVES, SCORING]
+EVERY = [THIRD_SIX_UNDOES, MISSED_CAPTURE, PAIR_MOVES, ARROWS]
 
 
 def y(square):
@@ -49,26 +51,79 @@ def test_a_pair_moves_together_by_half_an_even_roll():
     assert play(board(state.rules, red=[55, 55, HOME, HOME]), 2, 0).winner == "red"
 
 
-def test_in_the_points_game_a_captured_token_goes_back_to_its_start():
-    state = board(POINTS_GAME, red=[1, 0, 0, 0], yellow=[y(3), 0, 0, 0])
-    assert play(state, 2, 0).tokens["yellow"] == (0, 0, 0, 0)
+def test_a_turn_that_is_skipped_is_not_undone_later():
+    state = play(board(Ruleset(extra_rules=[THIRD_SIX_UNDOES]), red=[1]), 6, 0)
+    state = ludo.skip_turn(ludo.skip_turn(state))
+    assert play(play(play(state, 6, 0), 6, 0), 6).tokens["red"][0] == 7
 
 
-def test_after_25_turns_each_the_most_points_win():
-    state, rng, turns = ludo.new_game(3, POINTS_GAME), random.Random(1), 0
-    while not state.is_over:
-        after = ludo.apply(state, rng.choice(ludo.legal_moves(state, rng.randint(1, 6))))
-        state, turns = after, turns + (after.turn is not state.turn)
-    scores = [points(state, color) for color in state.ranking]
-    assert (turns, scores) == (75, sorted(scores, reverse=True))
-    assert points(board(red=[HOME, 10]), "red") == 122
+def test_a_turn_is_undone_across_another_players_resignation():
+    state = play(board(Ruleset(extra_rules=[THIRD_SIX_UNDOES]), red=[1], green=[9]), 6, 0)
+    state = play(play(ludo.resign(state, "green"), 6, 0), 6)
+    assert (state.tokens["red"][0], state.tokens["green"][0]) == (1, YARD)
+
+
+def test_an_arrow_carries_a_token_on_and_it_captures_there():
+    state = board(Ruleset(extra_rules=[ARROWS], capture_first=True), red=[1], yellow=[y(9)])
+    assert events(state, 2, 0)[1:3] == [
+        ludo.Placed("red", 0, 3, 9, "arrows"),
+        ludo.Captured("yellow", 0, y(9), by="red"),
+    ]
+    assert play(state, 2, 0).has_captured == ("red",)
+    assert play(state, 3, 0).tokens["red"][0] == 4
+
+
+def test_a_block_on_its_head_stops_an_arrow():
+    state = board(Ruleset(extra_rules=[ARROWS], blocks=True), red=[1], yellow=[y(9)] * 2)
+    assert play(state, 2, 0).tokens["red"][0] == 3
+
+
+def suits(rule, game):
+    if rule is PAIR_MOVES:
+        return game not in ("nigerian", "jamaican", "banked", "two_colors", "spanish")
+    return rule is not THIRD_SIX_UNDOES or game != "spanish"
+
+
+def play_with(game, plugins, rolls):
+    """Play with skips, and check that events alone keep the board right."""
+    plugins = [plugin for plugin in plugins if suits(plugin, game)]
+    rules = attrs.evolve(
+        variants.ALL[game],
+        filters=[*variants.ALL[game].filters, *(p for p in plugins if p is MERCY)],
+        extra_rules=[plugin for plugin in plugins if plugin is not MERCY],
+    )
+    state, rng = ludo.new_game(4, rules), random.Random(repr(rules))
+    for _ in range(rolls):
+        faces = rng.choices([1, 2, 3, 4, 5, 6, 6], k=rules.dice)
+        move = rng.choice(ludo.legal_moves(state, faces if faces[1:] else faces[0]))
+        is_skipped = rng.random() < 0.02
+        action = ludo.Skip(player=state.turn) if is_skipped else move
+        after = ludo.skip_turn(state) if is_skipped else ludo.apply(state, move)
+        assert follow(state, ludo.events_for(state, action)) == (
+            after.tokens,
+            after.turn,
+            after.winners,
+        )
+        state = ludo.new_game(4, rules) if after.is_over else attrs.evolve(after)
+
+
+@pytest.mark.parametrize("game", variants.ALL)
+def test_all_the_examples_go_together_in_each_game_that_they_suit(game):
+    play_with(game, [MERCY, *EVERY], rolls=120)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", variants.ALL)
+def test_each_example_goes_with_each_other_in_either_order(game):
+    for pair in [*permutations(EVERY, 2), *((MERCY, rule) for rule in EVERY)]:
+        play_with(game, pair, rolls=250)
 
 
 @pytest.mark.parametrize(
     "rules",
     [
         *(Ruleset(extra_rules=[rule], tokens_out=2) for rule in EVERY[:3]),
-        POINTS_GAME,
+        attrs.evolve(variants.POINTS, extra_rules=[ARROWS]),
         attrs.evolve(variants.GHANAIAN, extra_rules=EVERY[1:3], tokens_out=2),
         attrs.evolve(variants.JAMAICAN, extra_rules=EVERY[:2], tokens_out=2),
     ],
