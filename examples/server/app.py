@@ -18,7 +18,7 @@ from attrs import evolve
 from fastapi import Depends, FastAPI, Header, Query, Request, Response
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
-from game import Game
+from game import Game, sides
 from pydantic import BaseModel, Field
 from refusals import RefusalError, answer_failures
 from store import Store
@@ -27,7 +27,6 @@ import ludo_rules as ludo
 from ludo_rules import variants
 from ludo_rules.formats import to_dict
 from ludo_rules.referee import DiceSecret, parse_request
-from ludo_rules.words import tell
 
 MAX_BODY = 4096
 PAGE = Path(__file__).with_name("page")
@@ -79,6 +78,7 @@ async def the_token(authorization: Annotated[str, Header()] = "") -> str:
 Body = Annotated[bytes, Depends(short_body)]
 TheStore = Annotated[Store, Depends(the_store)]
 Token = Annotated[str, Depends(the_token)]
+Picks = Annotated[tuple[int, ...], Query()]
 
 
 @app.get("/")
@@ -97,7 +97,10 @@ def create(body: Body, store: TheStore) -> dict[str, Any]:
     wish = NewGame.model_validate_json(body or b"{}")
     if wish.rules not in variants.ALL:
         raise RefusalError(400, "bad_request", f"rules: choose from {', '.join(variants.ALL)}")
-    opening = ludo.new_game(wish.players, variants.ALL[wish.rules])
+    rules = variants.ALL[wish.rules]
+    opening = ludo.new_game(rules.board.arms if rules.teams else wish.players, rules)
+    if wish.players != (count := len(sides(opening))):
+        raise RefusalError(400, "bad_request", f"players: this game is for {count}")
     game = Game(secrets.token_urlsafe(9), opening, DiceSecret.generate(), wish.seconds)
     store.add(game)
     return {"id": game.id, "commitment": game.secret.commitment}
@@ -137,7 +140,7 @@ def show(
     store: TheStore,
     since: int = 0,
     seen: str = "",
-    pick: Annotated[tuple[int, ...], Query()] = (),
+    pick: Picks = (),
 ) -> Response:
     """Return all that the page draws, or nothing to a page that has *seen* it already."""
     game = store.load(game_id)
@@ -147,16 +150,18 @@ def show(
 
 
 @app.get("/games/{game_id}/tokens/{index}")
-def why_not(game_id: str, index: int, token: Token, store: TheStore) -> dict[str, Any]:
-    """Say why a token cannot play the pending roll, if it cannot."""
+def why_not(
+    game_id: str,
+    index: int,
+    token: Token,
+    store: TheStore,
+    color: ludo.Color | None = None,
+    pick: Picks = (),
+) -> dict[str, Any]:
+    """Say why a token cannot make the next step of the pending roll, if it cannot."""
     game = store.load(game_id)
-    match = game.started()
-    try:
-        if match.pending_roll is not None:
-            ludo.find_move(match.state, match.pending_roll, index)
-    except ludo.IllegalMoveError as error:
-        return {"why_not": tell(error, names=game.names, you=game.colors_of(token))}
-    return {"why_not": None}
+    wish = {"token": index, "color": color}
+    return {"why_not": views.why_not(game, game.colors_of(token), pick, wish)}
 
 
 @app.get("/games/{game_id}/record")

@@ -131,7 +131,9 @@ class Game:
         return game
 
     def _with_seat(self, seat: Seat) -> Self:
-        game = evolve(self, seats={**self.seats, self.free[0]: seat})
+        first, *others = next(side for side in sides(self.opening) if side[0] in self.free)
+        seats = {first: seat} | dict.fromkeys(others, evolve(seat, seed=None))
+        game = evolve(self, seats=self.seats | seats)
         if game.free:
             return game
         match = Match.start(game.opening, commitment=game.secret.commitment, seeds=game.seeds)
@@ -139,6 +141,12 @@ class Game:
 
     def _has_name(self, name: str) -> bool:
         return _as_read(name) in map(_as_read, self.names.values())
+
+
+def sides(opening: State) -> list[tuple[Color, ...]]:
+    """Return the colours of each person: one, or both partners where one person moves both."""
+    count = 2 if opening.rules.partner_tokens == "always" else len(opening.players)
+    return [opening.players[first::count] for first in range(count)]
 
 
 def _hashed(token: str) -> str:

@@ -1,7 +1,6 @@
 """Every failure as JSON: a stable reason for programs, and a message for the player."""
 
 import sqlite3
-from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -10,6 +9,7 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
 from ludo_rules import FormatError, IllegalMoveError, InvalidStateError
+from ludo_rules.formats import to_dict
 
 
 class RefusalError(Exception):
@@ -29,7 +29,7 @@ def answer(request: Request, error: Exception) -> Response:
         case RefusalError():
             return _failure(*error.args)
         case IllegalMoveError():
-            return _failure(409, error.reason, str(error), error.details)
+            return JSONResponse(to_dict(error), 409)
         case ValidationError() | RequestValidationError():
             fault = error.errors()[0]
             return _failure(400, "bad_request", ": ".join([*map(str, fault["loc"]), fault["msg"]]))
@@ -47,7 +47,5 @@ def answer(request: Request, error: Exception) -> Response:
     return _failure(500, "server_error", "the server failed, and its log says why")
 
 
-def _failure(
-    status: int, reason: str, message: str, details: dict[str, Any] | None = None
-) -> JSONResponse:
-    return JSONResponse({"reason": reason, "message": message, "details": details or {}}, status)
+def _failure(status: int, reason: str, message: str) -> JSONResponse:
+    return JSONResponse({"reason": reason, "message": message, "details": {}}, status)

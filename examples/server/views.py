@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from game import Game
+from game import Game, sides
 from refusals import RefusalError
 
 import ludo_rules as ludo
@@ -25,7 +25,7 @@ def rules(ruleset: ludo.Ruleset) -> dict[str, Any]:
     return {
         "name": name,
         "title": name.replace("_", " ").capitalize(),
-        "seats": ruleset.board.arms,
+        "seats": len(sides(ludo.new_game(ruleset.board.arms, ruleset))),
         "sentences": [sentence for sentence in ruleset.describe() if sentence not in OFF_BOARD],
     }
 
@@ -38,14 +38,14 @@ def stamp(game: Game) -> str:
 def table(game: Game, yours: list[Color], since: int, picks: Sequence[int]) -> dict[str, Any]:
     """Return the table for the player of these colours, with these *picks* at version *since*."""
     match, state = game.match, game.state
-    colors = state.ranking if state.is_over else state.players
     voice: dict[str, Any] = {"names": game.names, "you": yours}
     shown = {
         "stamp": stamp(game),
         "you": yours[0] if yours else None,
         "yours": yours,
         "names": game.names,
-        "seats": [{"color": c, "hue": HUES[c], "name": game.names.get(c)} for c in colors],
+        "seats": list(_seats(game)),
+        "hues": dict(HUES),
         "rules": rules(state.rules),
         "commitment": game.secret.commitment,
         "snapshot": match and match.snapshot(),
@@ -56,7 +56,7 @@ def table(game: Game, yours: list[Color], since: int, picks: Sequence[int]) -> d
     }
     look: dict[str, Any] = {"names": game.names, "viewer": shown["you"] or "red"}
     if match is None:
-        board = to_svg(state, catalogue=WAITING, **look)
+        board = to_svg(state, catalogue=WAITING, may_roll=False, **look)
         return shown | {"board": board, "status": WAITING["picture.to_roll"]}
 
     is_your_turn = state.turn in yours and not state.is_over
@@ -65,12 +65,41 @@ def table(game: Game, yours: list[Color], since: int, picks: Sequence[int]) -> d
         choice = _choice(match, picks if since == match.version else ())
     look |= _traces(game)
     return shown | {
-        "board": to_svg(state, roll=match.pending_roll, choice=choice, **look),
+        "board": to_svg(state, roll=match.pending_roll, choice=choice, may_roll=may_roll, **look),
         "status": _status(state, choice, voice),
         "may_roll": may_roll,
         "may_resign": any(color in state.active for color in yours) and not state.is_over,
+        "picks": choice.picks if choice else (),
         "request": _request(choice.move, match.version) if choice and choice.move else None,
     }
+
+
+def why_not(
+    game: Game, yours: list[Color], picks: Sequence[int], wish: dict[str, Any]
+) -> str | None:
+    """Return why the step in *wish* cannot follow these *picks*, if it cannot."""
+    match = game.started()
+    try:
+        if match.pending_roll is not None:
+            first, *then = *map(_step, _choice(match, picks).taken), wish
+            ludo.find_move(match.state, match.pending_roll, **first, then=then)
+    except ludo.IllegalMoveError as error:
+        return tell(error, names=game.names, you=yours)
+    return None
+
+
+def _seats(game: Game) -> Iterator[dict[str, Any]]:
+    """Yield the people in the order of their seats, and at the end in that of their places."""
+    state, people = game.state, sides(game.opening)
+    if state.is_over:
+        people.sort(key=lambda colors: min(map(state.ranking.index, colors)))
+    for place, colors in enumerate(people, 1):
+        yield {
+            "colors": colors,
+            "name": game.names.get(colors[0]),
+            "place": 1 if colors[0] in state.winners else place,
+            "score": state.scores.get(colors[0]),
+        }
 
 
 def _seconds_left(game: Game) -> float | None:
@@ -107,6 +136,8 @@ def _choice(match: Match, picks: Sequence[int]) -> Choice:
 
 
 def _status(state: ludo.State, choice: Choice | None, voice: dict[str, Any]) -> str:
+    if choice and choice.bonus:
+        return ENGLISH["picture.ask.bonus"].format(steps=choice.bonus)
     if choice and choice.question:
         return ENGLISH[f"picture.ask.{choice.question}"]
     if state.is_over:
@@ -116,9 +147,9 @@ def _status(state: ludo.State, choice: Choice | None, voice: dict[str, Any]) -> 
 
 def _request(move: Move, version: int) -> dict[str, Any]:
     """Return the request that plays *move*."""
-    request = {"kind": "move", "version": version, "token": move.token}
-    for step in move.steps[:1]:
-        request |= {"target": step.target, "die": step.roll}
-    for step in move.steps[1:]:
-        request |= {"then_token": step.token, "then_target": step.target}
-    return request
+    first, *then = map(_step, move.steps)
+    return {"kind": "move", "version": version, **first, "then": then}
+
+
+def _step(step: ludo.TokenMove) -> dict[str, Any]:
+    return {"token": step.token, "color": step.color, "target": step.target, "die": step.roll}

@@ -1,19 +1,24 @@
 import argparse
 import io
 import json
+import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import attrs
 import pytest
+from hypothesis import example, given, settings
 
 import ludo_rules as ludo
 from ludo_rules import variants
 from ludo_rules.cli import _parse, main
+from ludo_rules.cli._rules_file import as_toml, rules_in
 from ludo_rules.formats import ruleset_from_json, to_dict
 from ludo_rules.referee import Match
+from ludo_rules.testing import rulesets
 
 COMMANDS = ["demo", "play", "show", "moves", "verify", "rules", "review", "tournament", "vectors"]
 
@@ -49,7 +54,7 @@ def test_every_command_has_a_version_and_examples_that_parse(run, command):
         ("play red=human red=random", "a colour of its own"),
         ("play pink=human red=random", "not a colour"),
         ("demo --delay nan", "a number from 0 to 60"),
-        ("tournament random random --jobs 0", "a whole number from 1 up"),
+        ("tournament random random --games 0", "a whole number from 1 up"),
         ("show --roll 7", "1 to 6 or 'off'"),
         ("show red:1 turn:red", "goes in quotes"),
         ("show 'red:99 turn:red'", "99 is not a position"),
@@ -112,8 +117,15 @@ def test_written_rules_read_back(run, form, options):
         ("r.toml", 'preset = "ghana"', "did you mean 'ghanaian'"),
         ("r.toml", "tokens = 2", "did you mean 'tokens_per_player'"),
         ("r.toml", "Blocks = true\nblocks = false", "blocks is given twice"),
-        ("r.toml", "board = seven", "choose standard, five, six or german"),
-        ("r.toml", "filters = [1]\nmust_enter = 2", "must_enter must be true or false"),
+        ("r.toml", "board = seven", "choose standard, five, six, german or spanish"),
+        ("r.toml", "must_enter = 2", "must_enter must be true or false"),
+        ("r.toml", "arm = 5", "did you mean 'arms'"),
+        ("r.toml", "arms = 5\n[board]\narms = 6", "arms is given twice"),
+        ("r.toml", "filters = must caputre", "did you mean 'must_capture'"),
+        ("r.toml", "partner_tokens = yes", "'once_finished'"),
+        ("r.toml", "extra_rules = mercy", "only a program can"),
+        ("r.toml", "safe_squares.every_arm = 13", "every_arm takes numbers from 0 to 12"),
+        ("r.toml", "preset = danish\narm_length = 15", "list them for the new board"),
         ("r.toml", "[house]\nblocks = true", "unknown key 'house'"),
         pytest.param("r.toml", "a" + ".a" * 20_000 + " = 1", "far longer", id="one long key"),
         pytest.param("r.toml", "a = " + "[" * 4000, "not valid TOML", id="deep"),
@@ -168,6 +180,18 @@ def test_the_commands_for_clients_work_without_rich(run, line):
         ("preset = five\nboard = SIX_ARMS", {"board": {"arms": 6}}),
         ("[board]\nArms = 5\nfull-lap = yes", {"board": {"arms": 5, "full_lap": True}}),
         ("board.arms = 0x5\n'dice' = 2", {"board": {"arms": 5}, "dice": 2}),
+        ("[board]\narms = 5\nblocks = true", {"board": {"arms": 5}, "blocks": True}),
+        ("[board]\npreset = ludu", to_dict(ludo.LUDU)),
+        ("arms = 5", {"board": {"arms": 5}}),
+        ("board = six\nfull_lap = yes", {"board": {"arms": 6, "full_lap": True}}),
+        ('filters = "must capture"', {"filters": ["must_capture"]}),
+        ('filters = "Must Enter must_capture"', {"filters": ["must_enter", "must_capture"]}),
+        (
+            "teams = on\npartner tokens = Once Finished",
+            {"teams": True, "partner_tokens": "once_finished"},
+        ),
+        ("preset = points\nturn_limit = none", to_dict(variants.POINTS) | {"turn_limit": None}),
+        ("safe_squares = { every arm = 2 }", {"safe_squares": [2, 15, 28, 41]}),
         ('{"Rules": {"Blocks": "yes"}}', {"blocks": True}),
     ],
 )
@@ -181,6 +205,35 @@ def test_every_game_has_a_name_and_a_rules_file(run, name):
     for form in "--toml", "--json":
         written = run("rules", form, "--rules", name).out
         assert rules_of(run, "--rules", "-", stdin=written) == variants.ALL[name]
+
+
+@pytest.mark.parametrize(
+    ("game", "arms", "safe", "jumps"),
+    [
+        ("online", 6, [0, 8], []),
+        ("five", 6, [0, 8], []),
+        ("six", 4, [0, 8], []),
+        ("danish", 6, [8], [4, 11]),
+        ("spanish", 5, [0, 7, 12], []),
+        ("ludu", 5, [], []),
+    ],
+)
+def test_a_change_of_arms_alone_gives_every_arm_the_same_squares(run, game, arms, safe, jumps):
+    written = re.sub(r"arms = \d", f"arms = {arms}", run("rules", "--toml", "--rules", game).out)
+    for text in written, f"preset = {game}\narms = {arms}":
+        rules = rules_of(run, "--rules", "-", stdin=text)
+        starts = [arm * rules.board.arm_length for arm in range(arms)]
+        assert rules.safe_squares == {start + offset for start in starts for offset in safe}
+        assert rules.jump_squares == {start + offset for start in starts for offset in jumps}
+
+
+@settings(max_examples=60, derandomize=True, database=None, deadline=None)
+@given(rulesets())
+@example(ludo.Ruleset(board=ludo.SIX_ARMS, safe_squares=sorted(ludo.ONLINE.safe_squares)))
+def test_any_rules_are_written_as_strict_toml_that_reads_back(rules):
+    text = "\n".join(as_toml(rules))
+    assert tomllib.loads(text)["board"]["arms"] == rules.board.arms
+    assert rules_in(text.encode()) == rules
 
 
 def test_a_file_is_not_hidden_by_a_newer_game_of_its_name(run):

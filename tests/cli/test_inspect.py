@@ -107,6 +107,26 @@ def test_verify_names_a_forged_move_or_roll(refused, match):
     assert "entry 11" in complaint
 
 
+def test_verify_lists_all_that_the_host_did_and_vouches_for_it_only_if_asked(run, match):
+    player = match.state.turn
+    match = match.amend(STATE, note="undo\x1b", version=None)
+    match = match.roll("red", 6, given=True, version=None).skip("red", version=None)
+    Path("match.json").write_text(match.to_json())
+    argv = "verify", "match.json", "--secret", SECRET.reveal()
+    status, out, err = run(*argv)
+    assert (status, "--allow-amendments" in err, "dice:" in out) == (1, True, False)
+    _, amended, before, after, given, skipped = out.splitlines()
+    assert amended.startswith("host: entry 12: The host ")
+    assert amended.endswith(r"('undo\x1b')")
+    assert f"turn:{player}" in before
+    assert before.endswith(f"with {match.at(11).pending_roll} thrown")
+    assert after == f"  to   {POSITION}"
+    assert given == "host: entry 13: red rolls a 6. The host chose this roll."
+    assert skipped.startswith("host: entry 14: red misses the turn.")
+    status, allowed, _ = run(*argv, "--allow-amendments")
+    assert (status, allowed.startswith(f"{out}dice: all 6 rolls follow")) == (0, True)
+
+
 def test_verify_passes_nothing_that_is_not_a_record(refused):
     for text in to_json(STATE), POSITION:
         assert "standard input" in refused("verify", "-", stdin=text)
@@ -134,7 +154,18 @@ def test_show_reads_any_boards_position_with_its_notes(run):
     line = 'orange:70,home,yard,yard purple:0,1,2,3 turn:purple notes:{"a":"b:c"}'
     Path("line.txt").write_text(line)
     for source in line, "line.txt":
-        assert run("show", source, "--rules", "six", "--position").out == line + "\n"
+        assert run("show", source, "--rules", "six", "--position").out == f"{line} rules:six\n"
+
+
+@pytest.mark.parametrize("flags", [[], ["--one-to-start"]])
+def test_an_exported_position_keeps_its_game(run, refused, flags):
+    typed = "red:38,y,y,y yellow:y,y,y,y turn:red"
+    line = run("show", typed, "--rules", "german", *flags, "--position").out
+    Path("line.txt").write_text(line)
+    for source in line.strip(), "line.txt":
+        out = run("moves", source, "--roll", 5, "--no-blocks").out
+        assert "home" in out  # Under online, 43 is a square of the track.
+        assert "differ in" in refused("moves", source, "--roll", 5, "--rules", "online")
 
 
 def test_show_writes_a_layout(run):
@@ -142,7 +173,13 @@ def test_show_writes_a_layout(run):
     assert json.loads(out) == Layout(ludo.FIVE_ARMS, "orange").to_dict()
 
 
-@pytest.mark.parametrize("name", ["online", "ghanaian", "nigerian", "danish"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("online", "ghanaian", "danish", "banked", "points", "spanish"),
+        *(pytest.param(name, marks=pytest.mark.slow) for name in ("nigerian", "two_colors")),
+    ],
+)
 def test_vectors_are_seeded_fit_the_schema_and_agree_with_the_model(run, name):
     out = run("vectors", "--rules", name, "--count", 12).out
     assert out == run("vectors", "--rules", name, "--count", 12, "--seed", 0).out
@@ -160,4 +197,5 @@ def test_vectors_are_seeded_fit_the_schema_and_agree_with_the_model(run, name):
         reached = [as_game(state_from_json(move["state"])) for move in case["moves"]]
         assert reached == (due or [model.passed(game, roll)])
     reasons = {refusal["reason"] for case in written["cases"] for refusal in case["refusals"]}
-    assert reasons >= {"must_move", "needs_entry_roll", "no_such_token", "mismatch"}
+    assert reasons >= {"must_move", "no_such_token", "mismatch"}
+    assert ("needs_entry_roll" in reasons) == (name != "points")  # Its yards are empty.

@@ -1,8 +1,10 @@
 import json
 import os
 import re
+import shlex
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -47,22 +49,22 @@ def test_forced_moves_are_played_without_a_question(run):
 
 def test_seats_may_name_their_colours(run):
     out = run("play", "Blue=human", "green=runner", "--seed", 1).out
-    assert out.startswith("blue: human, green: runner\ngreen rolls")
+    assert out.startswith("green: runner, blue: human\ngreen rolls")
     assert saved().state.players == ("green", "blue")
     assert saved().state.turn == "blue"
 
 
 @pytest.mark.parametrize("typed", ["0", " R0 ", "token 0"])
 def test_a_token_is_moved_by_its_number(play, typed):
-    assert "red rolls a 2, moves token 0 from 3 to 5, captures green's token 0" in play(typed).out
+    assert "You roll a 2, move a token 2 squares, capture green's token" in play(typed).out
     assert saved().since(1)[0].action == ludo.find_move(STATE, 2, 0)
 
 
 @pytest.mark.parametrize(
     ("typed", "reply"),
     [
-        ("2", "red's token 2 is in the yard and needs a 6, not a 2"),
-        ("3", "red's token 3 is already home"),
+        ("2", "your token 2 is in the yard and needs a 6, not a 2"),
+        ("3", "your token 3 is already home"),
         ("7", "red has no token 7"),
         ("pass", "cannot pass"),
         ("undi", "did you mean 'undo'"),
@@ -86,7 +88,7 @@ def test_the_hint_ranks_the_moves_by_the_networks_estimate(play):
         (bots.win_chances(ludo.apply(STATE, move))["red"], move.token) for move in WAITING.moves
     ]
     expected = [(f"{chance:.1%}", str(token)) for chance, token in sorted(chances, reverse=True)]
-    assert re.findall(r"([\d.]+%)  red moves token (\d)", play("hint").out) == expected
+    assert re.findall(r"([\d.]+%)  You move token (\d)", play("hint").out) == expected
 
 
 def test_the_hint_still_advises_when_first_place_is_taken(play):
@@ -110,11 +112,11 @@ def test_resigning_ends_a_game_of_two(play):
 
 def test_a_ludu_player_with_a_block_may_throw_off_the_board_and_think_again(play):
     match = Match.start(parse_position("red:3,3,y,y green:9,y,y,y turn:red", ludo.LUDU))
-    assert "red throws off the board" in play("off", match=match).out
+    assert "You throw off the board" in play("off", match=match).out
     assert saved().state.tokens["red"] == (3, 3, -1, -1)
     assert "Roll first" in play("off\nundo\n0", "--save", "undone.json", match=match).out
     assert saved("undone.json").version == 0
-    assert re.search(r"red rolls a \d", play("\n0\n", match=match).out)
+    assert re.search(r"You roll a \d", play("\n0\n", match=match).out)
 
 
 def test_a_resumed_game_goes_on_as_if_it_had_never_stopped(run):
@@ -207,7 +209,7 @@ def at(line, rules, roll):
 def test_a_token_with_two_moves_is_asked_for_its_target(play):
     match = at("red:10,20,y,y green:46,y,y,y turn:red", variants.GHANAIAN, 3)
     out = play("0\n9\n7", match=match).out
-    assert "  7: red kicks back with token 0 from 10 to 7 and captures green's token 0." in out
+    assert "  7: You kick back with token 0 from 10 to 7 and capture green's token 0." in out
     assert "red: target, hint" in out
     assert "choose 13 or 7" in out
     assert saved().since(1)[0].action.rule == "back_kick"
@@ -221,18 +223,97 @@ def test_two_dice_are_played_a_step_at_a_time_or_in_one_line(play, typed):
     assert [(step.token, step.target) for step in move.steps] == [(0, 5), (1, 25)]
 
 
-def test_the_hint_gives_no_chance_where_none_is_known(play):
-    match = at("red:2,20,y,y green:44,y,y,y turn:red", variants.NIGERIAN, (5, 3))
-    hints = play("hint", match=match).out.partition("heuristic bot sees them:\n")[2]
-    assert "goes straight home" in hints.splitlines()[0]
-    assert "%" not in hints
+def test_the_hint_gives_no_chance_where_none_is_known(play, monkeypatch):
+    monkeypatch.setattr(bots, "rank_moves", lambda *_: [(move, None) for move in WAITING.moves])
+    out = play("hint").out
+    assert "The best moves:\n  You move token 0 from 3 to 5" in out
+    assert "%" not in out
+
+
+@pytest.mark.parametrize(
+    ("seats", "told"),
+    [
+        ([], "red: human, green: heuristic, yellow: human, blue: heuristic"),
+        (["runner", "human"], "red: runner, green: human, yellow: runner, blue: human"),
+        (["yellow=human", "blue=random"], "red: human, green: random, yellow: human, blue: random"),
+    ],
+)
+def test_in_two_colors_one_person_or_bot_takes_both(run, refused, seats, told):
+    assert run("play", *seats, "--rules", "two_colors", "--seed", 1).out.splitlines()[0] == told
+    assert "each team" in refused("play", "red=human", "yellow=random", "--rules", "two_colors")
+
+
+def test_a_partners_token_is_typed_as_the_board_shows_it(play):
+    line = "red:3,y,y,y green:y,y,y,y yellow:20,y,y,y blue:y,y,y,y turn:red"
+    out = play("y1\nY0 25\nr0", match=at(line, variants.TWO_COLORS, (5, 3))).out
+    assert "\n  Y0 25: You move " in out
+    assert "token 1 is in the yard" in out
+    move = saved().since(1)[0].action
+    assert [(step.color, step.target) for step in move.steps] == [("yellow", 25), ("red", 6)]
+
+
+def test_a_bonus_is_asked_for_and_the_rules_say_why_a_token_cannot_play_it(play):
+    match = at("red:1,25,60,y yellow:37,y,y,y turn:red", variants.SPANISH, 2)
+    out = play("0\n2\n1", match=match).out
+    assert "\n  1: You move token 1 from 25 to 45.\n" in out
+    assert re.search(r"token to move 20, .*> 2\nyour token 2 .*20", out)
+    assert [step.target for step in saved().since(1)[0].action.steps] == [3, 45]
+
+
+def test_a_bank_of_sixes_is_played_in_one_line(play):
+    play("2 2 6 0", match=at("red:3,20,y,h green:y,y,y,y turn:red sixes:2", variants.BANKED, 1))
+    assert saved().at(2).state.tokens["red"] == (4, 20, 6, 56)
+
+
+def test_a_tie_is_told_as_a_tie(play):
+    match = at("red:7,0,0,0 green:10,0,0,0 turn:red turns:23,24", variants.POINTS, 3)
+    ending = play("0", match=match).out.splitlines()[-1]
+    assert ending == "red (human) and green (heuristic) tied for first place"
+
+
+def test_the_bots_do_not_play_on_when_every_person_has_resigned(play):
+    match = at("red:3,20,y,y green:y,y,y,y blue:9,y,y,y turn:red", ludo.ONLINE, 2)
+    assert play("resign\ny", match=match).out.endswith("blue (heuristic) won\n")
+
+
+def test_a_read_only_save_is_left_alone(play, run):
+    play("")
+    path = Path("ludo-game.json")
+    before = path.read_bytes()
+    path.chmod(0o444)
+    status, out, err = run("play", "--resume", path, stdin=f"1\nsave {path}\nyes")
+    assert (status, path.read_bytes()) == (0, before)
+    assert err == "ludo-rules: ludo-game.json is read-only, so this game goes to ludo-game-2.json\n"
+    assert "cannot save to ludo-game.json: it is read-only" in out
+    assert saved("ludo-game-2.json").version > 1
+
+
+@pytest.mark.parametrize(
+    ("system", "name", "quoted"),
+    [
+        ("win32", "my game.json", '"my game.json"'),
+        ("win32", "Ama&Kofi.json", '"Ama&Kofi.json"'),
+        ("win32", "Kɔfi.json", "Kɔfi.json"),
+        ("linux", "-x.json", "./-x.json"),
+    ],
+)
+def test_the_command_to_resume_suits_the_shell(play, monkeypatch, system, name, quoted):
+    monkeypatch.setattr("ludo_rules.cli._session.sys", SimpleNamespace(platform=system, stdin=None))
+    assert play("", f"--save={name}").out.endswith(f"--resume {quoted}\n")
+
+
+def test_the_command_to_resume_names_a_bot_from_a_file(run):
+    Path("my bot.py").write_text("def bot(state, moves, rng):\n return moves[0]")
+    command = run("play", "human", "my bot.py:bot", "--seed", 1).out.rpartition("ludo-rules")[2]
+    assert run(*shlex.split(command))[::2] == (0, "")
 
 
 @pytest.mark.parametrize("name", variants.ALL)
 def test_every_game_is_played_saved_and_checked_with_a_full_table(run, name):
     typed = "".join(f"\n{number}\n" for number in range(14)) * 2
     out = run("play", "--rules", name, "--seed", 1, "--save", "g.json", stdin=typed).out
-    assert out.count(": heuristic") == variants.ALL[name].board.arms - 1
+    yours = 2 if name == "two_colors" else 1
+    assert out.count(": heuristic") == variants.ALL[name].board.arms - yours
     assert saved("g.json").version > 0
     for command in ["verify"], ["show"], ["show", "--svg"], ["rules"]:
         assert run(*command, "g.json")[::2] == (0, "")

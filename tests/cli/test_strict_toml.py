@@ -1,5 +1,7 @@
 """The forgiving reader gives correct TOML the meaning that tomllib and 0.1.0 give it."""
 
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 from random import Random
@@ -88,3 +90,27 @@ def test_every_file_that_the_first_release_read_means_the_same():
 def test_a_file_far_longer_than_any_rules_is_refused(text, refused):
     Path("rules.toml").write_text(text)
     assert "far longer than any list of rules" in refused("rules", "--rules", "rules.toml")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="these caps are Linux's")
+def test_the_longest_files_are_answered_under_a_cap_on_memory_and_time():
+    script = r"""if True:
+        import resource
+        from ludo_rules import FormatError
+        from ludo_rules.cli._rules_file import rules_in
+        resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28))
+        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+        for head, piece, tail in [
+            (b"", b"a.", b"a = 1"), (b"", b"\r", b"x"), (b"", b"\xff", b"x"), (b"", b"'", b""),
+            (b"", b"\n ", b"x"), (b'{"safe_squares": "', b"99 ", b'"}'),
+            (b'{"a": [', b"[],", b"1]}"),
+            (b'{"filters": "must', b" ", b',"}'), (b'{"', "\ufdfa".encode(), b'": 1}'),
+        ]:
+            try:
+                rules_in(head + piece * ((2**20 - 30) // len(piece)) + tail)
+            except FormatError as error:
+                print(len(str(error)) < 400)
+    """
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("True\n" * 9, "")

@@ -111,3 +111,14 @@ def test_bots_play_in_plain_text_without_rich(run, monkeypatch, line):
     for name in "rich", "rich.live", "rich.console":
         monkeypatch.setitem(sys.modules, name, None)
     assert run(*argv) == expected
+
+
+@pytest.mark.parametrize("name", ["banked", "two_colors", "points", "spanish"])
+def test_a_demo_of_a_game_with_long_plays_is_saved_shown_and_reviewed(run, name):
+    rules = f"preset = {name}\ntokens_per_player = 2\ntokens_out = 2"
+    out = run("demo", *PAIR, "--seed", 1, "--rules", "-", "--save", "g.json", stdin=rules).out
+    assert out.endswith(") won\n")
+    if name == "two_colors":
+        assert out.startswith("red: runner, green: random, yellow: runner, blue: random")
+    for command in ["show", "--svg"], ["moves", "--at", 1], ["review", "--worst", 1]:
+        assert run(*command, "g.json")[::2] == (0, "")

@@ -17,6 +17,7 @@ from ludo_rules.referee import DiceSecret, Match
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "server"
 SECRET = "01" * 32
+PARTNERS = {"yellow": "red", "blue": "green"}  # Where one person has two colours.
 
 
 def until(condition):
@@ -112,7 +113,8 @@ class Table:
         return self.server.http.get(self.path + path)
 
     def post(self, path, color, body=None):
-        headers = {"Authorization": f"Bearer {self.tokens.get(color, 'guess')}"}
+        token = self.tokens.get(color) or self.tokens.get(PARTNERS.get(color), "guess")
+        headers = {"Authorization": f"Bearer {token}"}
         return self.server.http.post(self.path + path, json=body, headers=headers)
 
     def snapshot(self):
@@ -121,18 +123,19 @@ class Table:
     def match(self):
         return Match.from_json(self.get("/record").content)
 
-    def ask(self, color, **request):
+    def ask(self, color, /, **request):
         return self.post("/requests", color, request)
 
     def step(self, snapshot):
         """Roll, or play the last of the moves."""
         wish = {"kind": "roll"}
         for move in snapshot["moves"][-1:]:
-            wish = {"kind": "move", "token": move["token"], "target": move["target"]}
-            if "dice" in move:
-                wish["die"] = move["roll"]
-            if then := move.get("then"):
-                wish |= {"then_token": then["token"], "then_target": then["target"]}
+            steps = []
+            while move:
+                step = {"token": move["token"], "target": move["target"], "die": move["roll"]}
+                steps.append(step | {"color": move.get("color", move["player"])})
+                move = move.get("then")
+            wish = {"kind": "move", **steps[0], "then": steps[1:]}
         return self.ask(snapshot["state"]["turn"], version=snapshot["version"], **wish)
 
     def play(self, steps):

@@ -191,6 +191,31 @@ def test_picks_are_made_into_a_request_only_for_the_player_and_version_that_they
     assert played.json()["state"]["tokens"]["red"] == [5, 25, -1, -1]
 
 
+def test_in_two_colors_a_person_has_both_partners_and_resigns_for_the_one_in_play(server):
+    line = "red:h,h,h,h green:y,y,y,y yellow:3,9,y,y blue:y,y,y,y finished:red turn:red"
+    table = Table(server, ["Ama"], rules="two_colors", at=line)
+    assert [seat["colors"] for seat in table.get().json()["seats"]] == [
+        ["red", "yellow"],
+        ["green", "blue"],
+    ]
+    assert table.post("/bots", "red").json()["seeds"] == {"red": "Ama"}
+    names = {"red": "Ama", "yellow": "Ama", "green": "Bot 1", "blue": "Bot 1"}
+    assert table.get().json()["names"] == names
+    assert table.ask("red", kind="resign").json()["state"]["resigned"] == ["yellow"]
+    assert table.get().json()["status"] == "Bot 1 won."
+    four = server.http.post("/games", json={"rules": "two_colors", "players": 4})
+    assert four.json()["message"] == "players: this game is for 2"
+
+
+def test_a_tie_is_told_as_a_tie_and_shares_the_first_place(server):
+    line = "red:10,0,0,0 yellow:0,0,0,7 turn:yellow turns:24,23"
+    table = Table(server, rules="points", at=line, secret=secret_that_rolls(3))
+    table.ask("yellow", kind="roll", version=0)
+    shown = table.play(1) and table.get().json()
+    assert shown["status"] == "Ama and Kofi tied for first place."
+    assert [(seat["place"], seat["score"]) for seat in shown["seats"]] == [(1, 10), (1, 10)]
+
+
 def test_bots_take_the_free_seats_and_play_them_but_add_nothing_to_the_dice(server):
     table = Table(server, ["bot 1"], players=3)
     first, again = (table.post("/bots", "red").json() for _ in range(2))

@@ -130,7 +130,7 @@ def test_a_blank_name_or_a_taken_one_is_refused_and_can_be_mended(server, visit)
     ],
     ids=["capture", "block", "third six", "pass", "automatic move"],
 )
-def test_what_happens_is_told_and_the_roll_stays_on_the_die(
+def test_what_happens_is_told_and_the_roll_stays_with_its_thrower(
     server, visit, rules, red, rolls, sentence
 ):
     table = rigged(server, f"red:{red},h,h,h yellow:5,18,18,y turn:red", *rolls, rules=rules)
@@ -138,7 +138,7 @@ def test_what_happens_is_told_and_the_roll_stays_on_the_die(
     for _ in rolls:
         tab.click(".die")
     assert sentence in tab.text("#log li:first-child")
-    assert len(tab.each(".die .pip")) == rolls[-1]
+    assert len(tab.each(".last-roll[data-color=red] .pip")) == rolls[-1]
 
 
 def test_a_newcomer_sees_the_game_its_rules_and_the_free_seats_but_nobody_to_roll(server, visit):
@@ -252,9 +252,10 @@ def test_closing_a_tab_and_opening_the_address_again_gives_the_seat_and_seed_bac
 
 def test_an_error_goes_when_the_turn_changes_and_an_outage_shows_while_it_lasts(server, visit):
     table = rigged(server, None, 2)
-    tab = visit(table, "yellow")
-    tab.click(".die")
-    assert tab.text("#error") == "it is red's turn, not yellow's"
+    assert not visit(table, "yellow").each(".die[data-action], .die[tabindex]")
+    tab = visit(table, "red")
+    tab.click(token("red", 0))
+    assert tab.text("#error") == "Roll first."
     table.play(1)
     tab.reach(2)
     assert not tab.shows("#error, #outage")
@@ -264,8 +265,7 @@ def test_an_error_goes_when_the_turn_changes_and_an_outage_shows_while_it_lasts(
     finally:
         server.start()
     until(lambda: not tab.shows("#outage"))
-    tab.click("#roll")
-    assert table.snapshot()["version"] > 2
+    tab.reach(table.play(1)["version"])
 
 
 def test_a_click_on_a_token_that_cannot_move_says_why(server, visit):
@@ -451,3 +451,30 @@ def test_a_token_that_begins_with_a_hyphen_holds_its_seat(server, visit):
     table.join("Ama", token="-" * 32)
     assert visit(table, "red").text("#you") == "You are Ama (red)"
     assert visit(table).text("#you") == "You are watching"
+
+
+def test_one_person_moves_a_token_of_each_colour_with_one_roll(server, visit):
+    line = "red:3,y,y,y green:y,y,y,y yellow:20,y,y,y blue:y,y,y,y turn:red"
+    secret = secret_that_rolls((5, 3), rules="nigerian", seeds={"red": "Ama", "green": "Kofi"})
+    table = Table(server, rules="two_colors", at=line, secret=secret)
+    tab = visit(table, "red")
+    assert tab.text("#you") == "You are Ama (red and yellow)"
+    tab.click("#roll")
+    tab.click(token("yellow", 1))
+    assert "in the yard" in tab.text("#error")
+    for choice in token("yellow", 0), '.target[data-target="25"]', token("red", 0):
+        tab.click(choice)
+    tokens = table.match().state.tokens
+    assert (tokens["red"][0], tokens["yellow"][0]) == (6, 25)
+
+
+def test_a_bonus_is_asked_for_and_a_token_that_cannot_play_it_is_told_why(server, visit):
+    table = rigged(server, "red:1,25,60,y yellow:37,y,y,y turn:red", 2, rules="spanish")
+    tab = visit(table, "red")
+    tab.click("#roll")
+    tab.click(token("red", 0))
+    assert tab.text("#status") == "Pick a token to move 20."
+    tab.click(token("red", 2))
+    assert "20" in tab.text("#error")
+    tab.click(token("red", 1))
+    assert table.match().state.tokens["red"] == (3, 45, 60, -1)

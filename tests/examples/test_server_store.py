@@ -89,7 +89,9 @@ def test_the_server_plays_every_game_for_its_bots_and_for_a_player_who_has_gone(
     assert clock.step_if_due(table) is table
     for _ in range(100):
         table = clock.step_if_due(evolve(table, due=0))
-    notes = {(e.action.player == "red", e.note) for e in table.match.since(0) if e.note}
+    notes = {
+        (table.names[e.action.player] == "Ama", e.note) for e in table.match.since(0) if e.note
+    }
     assert notes == {(True, "timeout"), (False, "bot")}
     assert any(entry.note and entry.events for entry in table.match.since(0))  # A real choice.
     assert verify_dice(table.match, SECRET) >= 50

@@ -28,8 +28,14 @@ async function openLobby() {
 
 function playerLine(color, text) {
   const line = element("li", text, { className: "player" });
-  line.style.setProperty("--hue", view.seats.find((seat) => seat.color === color)?.hue ?? "");
+  line.style.setProperty("--hue", view.hues[color] ?? "gray");
   return line;
+}
+
+function seatLine({ colors, name, place, score }) {
+  const who = name ?? `${colors.join(" and ")} ${colors[1] ? "are" : "is"} free`;
+  const line = playerLine(colors[0], view.snapshot && score !== null ? `${who}: ${score}` : who);
+  return Object.assign(line, { value: place });
 }
 
 function draw() {
@@ -43,8 +49,7 @@ function draw() {
   $("#timer").hidden = Boolean(!seconds || snapshot);
   $("#you").textContent = you ? `You are ${names[you]} (${yours.join(" and ")})` : "You are watching";
   $("#status").textContent = view.status;
-  const places = seats.map(({ color, name }) => playerLine(color, name ?? `${color} is free`));
-  $("#seats").replaceChildren(...places);
+  $("#seats").replaceChildren(...seats.map(seatLine));
   $("#commitment").textContent = view.commitment;
   $("#seed").textContent = (you && seat.seed) || "none";
   $("#private").href = privateLink(seat.text ?? "");
@@ -151,11 +156,13 @@ async function press(button) {
   if (!button || !view.may_resign) return;
   const { action, picks, color, token } = button.dataset, shown = version;
   if (action === "roll") return roll();
+  const query = (answers) => answers.map((answer) => `pick=${answer}`).join("&");
   if (picks) {
-    await refresh(() => (version === shown ? JSON.parse(picks).map((n) => `pick=${n}`).join("&") : ""));
+    await refresh(() => (version === shown ? query(JSON.parse(picks)) : ""));
     if (view.request) await send("requests", view.request);
-  } else if (view.snapshot.state.turn === color && !$("#board .back")) {
-    $("#error").textContent = (await ask(`${path}/tokens/${token}`)).why_not;
+  } else if (view.yours.includes(color) && view.yours.includes(view.snapshot.state.turn)) {
+    const { why_not } = await ask(`${path}/tokens/${token}?color=${color}&${query(view.picks)}`);
+    $("#error").textContent = view.may_roll ? "Roll first." : why_not;
   }
 }
 

@@ -14,7 +14,7 @@ from ludo_rules import (
     Color,
     LudoError,
     Roll,
-    Ruleset,
+    Skip,
     bots,
     legal_moves,
     new_game,
@@ -22,15 +22,15 @@ from ludo_rules import (
 from ludo_rules._internal import check_game_is_on, quote
 from ludo_rules._json.text import decode, parsed
 from ludo_rules.formats import format_position, to_dict, to_json
-from ludo_rules.referee import DiceSecret, Match, verify_dice
+from ludo_rules.referee import Amend, DiceSecret, DieRoll, End, Match, verify_dice
 from ludo_rules.view import Layout, to_svg
 from ludo_rules.words import tell
 
 from ._files import STDIN, exists, new_file, path_of, reading, write_whole
 from ._parser import GAME, AddCommand, Parser, UsageError, add_formats, choice, number
-from ._rules_file import chosen_rules
+from ._rules_file import as_toml, chosen_rules
 from ._screen import Screen, headline
-from ._table import load
+from ._table import load, position_of
 
 # In double quotes, which every shell understands.
 _POSITION: Final = '"red:3,20,yard,yard green:44,0,0,0 turn:red"'
@@ -42,7 +42,7 @@ def show(args: Namespace) -> None:
     """Draw a position or a saved game."""
     match, roll = _moment(args)
     if args.position:
-        print(format_position(match.state))
+        print(position_of(match.state))
     elif args.layout:
         print(json.dumps(Layout(match.state.rules.board, args.viewer).to_dict()))
     elif args.svg:
@@ -68,10 +68,8 @@ def moves(args: Namespace) -> None:
     if args.json:
         print(json.dumps(list(map(to_dict, legal)), indent=2))
     else:
-        Screen().say(
-            headline(state, roll),
-            *(f"  {tell(move, state=state, numbered=True)}" for move in legal),
-        )
+        lines = (f"  {tell(move, state=state, numbered=True)}" for move in legal)
+        Screen().say(headline(state, roll), *lines)
 
 
 def _moment(args: Namespace) -> tuple[Match, Roll | None]:
@@ -89,23 +87,47 @@ def _moment(args: Namespace) -> tuple[Match, Roll | None]:
 
 def verify(args: Namespace) -> None:
     """Check a record. Reading it checks every move."""
-    match = load(args.game, args, record=True).match
-    if args.secret is not None:
-        count = verify_dice(match, _secret(args.secret), allow_off_board=args.allow_off_board)
-        dice = f"all {count} rolls follow from the secret"
-    else:
-        dice = f"not checked: {'give --secret' if match.commitment else 'there is no commitment'}"
-    state, start = match.state, match.initial_state
-    Screen().say(
-        f"moves: all {match.version} entries follow the rules",
-        f"dice: {dice}",
+    match, screen = load(args.game, args, record=True).match, Screen()
+    screen.say(f"moves: all {match.version} entries follow the rules", *_acts_of_the_host(match))
+    screen.say(
+        f"dice: {_check_dice(match, args)}",
         # What a record says of itself, which only its players can confirm.
         *([f"commitment: {match.commitment}"] if match.commitment else []),
         *(f"{color}'s seed: {seed!r}" for color, seed in match.seeds.items()),
-        f"rules: {state.rules}",
-        f"start: {format_position(start)}",
-        f"end: {headline(state, match.pending_roll)}",
+        f"rules: {match.state.rules}",
+        f"start: {format_position(match.initial_state)}",
+        f"end: {headline(match.state, match.pending_roll)}",
     )
+
+
+def _acts_of_the_host(match: Match) -> Iterator[str]:
+    """Tell each entry that neither a player nor the dice decided."""
+    for entry in match.since(0):
+        action = entry.action
+        if isinstance(action, Amend | Skip | End) or (isinstance(action, DieRoll) and action.given):
+            before = match.at(entry.number - 1)
+            told = tell(entry, state=before.state, numbered=True)
+            yield f"host: entry {entry.number}: {told}" + f" ({entry.note!r})" * bool(entry.note)
+            if isinstance(action, Amend):  # Its sentence tells only what the board shows.
+                dropped = f", with {before.pending_roll} thrown" if before.pending_roll else ""
+                yield f"  from {format_position(before.state)}{dropped}"
+                yield f"  to   {format_position(action.state)}"
+
+
+def _check_dice(match: Match, args: Namespace) -> str:
+    if args.secret is None:
+        return f"not checked: {'give --secret' if match.commitment else 'there is no commitment'}"
+    try:
+        count = verify_dice(
+            match,
+            _secret(args.secret),
+            allow_off_board=args.allow_off_board,
+            allow_amendments=args.allow_amendments,
+        )
+    except LudoError as error:
+        raise LudoError(str(error).replace("allow_amendments=True", "--allow-amendments")) from None
+    but = ", apart from any that the host gave" if args.allow_amendments else ""
+    return f"all {count} rolls follow from the secret{but}"
 
 
 def _secret(given: str) -> DiceSecret:
@@ -177,28 +199,17 @@ def _counting() -> Iterator[Callable[[int, int], None] | None]:
 
 def rules(args: Namespace) -> None:
     """Print the rules in force."""
-    ruleset = chosen_rules(args) if args.game is None else _rules_of(args.game, args)
+    try:
+        table = None if args.game is None else load(args.game, args)
+    except LudoError as error:
+        raise LudoError(f"{error} (a preset or a rules file goes after --rules)") from None
+    ruleset = table.match.state.rules if table else chosen_rules(args)
     if args.json:
         print(to_json(ruleset, indent=2))
     elif args.toml:
-        for option, value in to_dict(ruleset).items():
-            if option not in ("format", "kind") and value is not None:  # TOML has no null.
-                print(f"{option} = {_as_toml(value)}")
+        print(*as_toml(ruleset), sep="\n")
     else:
         Screen().say(*ruleset.describe())
-
-
-def _as_toml(value: object) -> str:
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_as_toml(item)}' for key, item in value.items())} }}"
-    return json.dumps(value)
-
-
-def _rules_of(name: str, args: Namespace) -> Ruleset:
-    try:
-        return load(name, args).match.state.rules
-    except LudoError as error:
-        raise LudoError(f"{error} (a preset or a rules file goes after --rules)") from None
 
 
 def define(command: AddCommand) -> None:
@@ -256,6 +267,7 @@ def _define_verify(command: AddCommand) -> None:
     add("game", metavar="FILE", help=_RECORD)
     add("--secret", help="the revealed dice secret, or a file that holds it, bare or as JSON")
     add("--allow-off-board", action="store_true", help="accept throws off the board on purpose")
+    add("--allow-amendments", action="store_true", help="accept the host's changes and given rolls")
 
 
 def _define_rules(command: AddCommand) -> None:

@@ -7,15 +7,15 @@ from contextlib import contextmanager
 from typing import Any, Final
 
 from ludo_rules import Board, Color, LudoError, bots, new_game
-from ludo_rules._internal import did_you_mean, listed
+from ludo_rules._internal import did_you_mean, listed, partner
 from ludo_rules.referee import Match
 
 from ._files import STDIN, new_file, path_of
 from ._parser import GAME, AddCommand, UsageError, add_dice, add_pace
 from ._rules_file import chosen_rules
 from ._screen import Screen
-from ._session import Session
-from ._table import HUMAN, Keeper, Table, by_hand, load
+from ._session import Session, seats_to_name
+from ._table import HUMAN, Keeper, Table, by_hand, load, side_of
 
 _PLAYERS: Final = listed([HUMAN, *bots.BOTS, "file.py:function"], "or")
 _OPPONENT: Final = "heuristic"
@@ -29,7 +29,7 @@ def play(args: Namespace) -> None:
     in_place = table.seats and args.resume != STDIN and args.save in (None, args.resume)
     _seat(table, args.seats)
     players = {color: _bot(who) for color, who in table.seats.items() if who != HUMAN}
-    viewer = table.humans[0] if len(table.humans) == 1 else Color.BLUE
+    viewer = table.you[0] if table.you else Color.BLUE
     keeper = Keeper(table, path_of(args.resume), table.as_read) if in_place else Keeper(table)
     if args.save is not None and not in_place:
         keeper.save_as(new_file(args.save))  # Now, while a bad name costs nothing.
@@ -53,7 +53,8 @@ def _game(args: Namespace) -> Table:
     else:
         rules = chosen_rules(args)
         names, colors = _split(args.seats, rules.board)
-        table = Table(Match.start(new_game(colors or len(names) or rules.board.arms, rules)))
+        players = rules.board.arms if rules.teams else colors or len(names) or rules.board.arms
+        table = Table(Match.start(new_game(players, rules)))
     table.match = by_hand(table.match)
     if args.seed is not None:
         table.seed = args.seed
@@ -64,19 +65,22 @@ def _game(args: Namespace) -> Table:
 
 def _seat(table: Table, seats: Sequence[str]) -> None:
     """Put somebody in every seat: those named, or those saved, or a person against bots."""
-    names, colors = _split(seats, table.match.state.rules.board)
-    players = table.match.state.players
+    state = table.match.state
+    names, colors = _split(seats, state.rules.board)
+    players = state.players
     if names:
-        if len(names) != len(players) or not set(colors) <= set(players):
-            raise UsageError(f"give one seat for each of {listed(players)}")
-        table.seats = dict(zip(colors or players, names, strict=True))
+        given = dict(zip(colors or players, names, strict=False))
+        if state.rules.teams and len(names) == 2:  # Each takes both colours of a team.
+            given |= {partner(color): who for color, who in given.items()}
+        if given.keys() != set(players) or len(names) > len(players):
+            teams = ", or one for each team" if state.rules.teams else ""
+            raise UsageError(f"give one seat for each of {listed(players)}{teams}")
+        table.seats = {color: given[color] for color in players}
     elif table.seats.keys() != set(players):
-        turn = table.match.state.turn
-        table.seats = {color: HUMAN if color is turn else _OPPONENT for color in players}
-    elif not set(table.seats.values()) <= {HUMAN, *bots.BOTS}:
-        # Or opening a file that somebody sent could run a program.
-        seats = " ".join(f"{color}={who}" for color, who in table.seats.items())
-        raise LudoError(f"a saved game runs no bot from a file unless you name its seats: {seats}")
+        yours = side_of(state, state.turn)
+        table.seats = {color: HUMAN if color in yours else _OPPONENT for color in players}
+    elif words := seats_to_name(table):
+        raise LudoError(f"a saved game runs no bot from a file unless you name its seats: {words}")
 
 
 def _split(seats: Sequence[str], board: Board) -> tuple[list[str], list[Color]]:
@@ -91,7 +95,7 @@ def _split(seats: Sequence[str], board: Board) -> tuple[list[str], list[Color]]:
 
 
 def _bot(who: str) -> bots.Bot:
-    if who not in bots.BOTS and ":" not in who:
+    if who not in bots.BOTS and ":" not in who and not who.endswith(".json"):
         hint = did_you_mean(who, [HUMAN, *bots.BOTS])
         raise UsageError(f"{who!r} cannot take a seat{hint}: choose {_PLAYERS}")
     return bots.load(who)
@@ -117,6 +121,7 @@ def define(command: AddCommand) -> None:
         "",
         "human human --rules ludu",
         "green=human blue=search --save evening.json",
+        "human learned --rules two_colors",
         "--resume evening.json",
     )
     parser.add_argument(

@@ -1,6 +1,6 @@
 """The rules that a command line names: a game, or a file that a person has typed.
 
-Slips whose meaning is plain are mended here, and the strict readers do the rest.
+Slips whose meaning is plain are mended here. Tomllib and `Ruleset` check the rest.
 """
 
 import json
@@ -12,34 +12,39 @@ from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
-import attrs
+from attrs import evolve
 
 import ludo_rules as ludo
-from ludo_rules import FormatError, LudoError, Ruleset, variants
-from ludo_rules._internal import did_you_mean, listed, quote
+from ludo_rules import Board, FormatError, LudoError, Ruleset, variants
+from ludo_rules._internal import BOARD_OPTIONS, OPTIONS, changes, did_you_mean, listed, quote, whole
+from ludo_rules._json.fields import read_kind
 from ludo_rules._json.text import parsed
-from ludo_rules.formats import ruleset_from_json, to_dict
+from ludo_rules.formats import to_dict
 
 from ._files import STDIN, exists, reading
 from ._parser import HEADLINE_OPTIONS
 
 _FENCE: Final = re.compile(r"^```\w*$", re.MULTILINE)  # Copied with the rules from a chat.
-_HEADERS: Final = ("rules", "ruleset", "options")
-_FILTERS: Final = (ludo.MUST_CAPTURE.name, ludo.MUST_ENTER.name)
-_SWITCH_WORDS: Final = {
-    **dict.fromkeys(["true", "yes", "on", "1"], True),
-    **dict.fromkeys(["false", "no", "off", "0"], False),
-}
+_HEADERS: Final = ("rules", "ruleset", "options", "board")
+_EVERY_ARM: Final = "every_arm"
+_FILTERS: Final = {rule.name: rule for rule in (ludo.MUST_CAPTURE, ludo.MUST_ENTER)}
 _BOARDS: Final = {
     "standard": ludo.STANDARD_BOARD,
     "five": ludo.FIVE_ARMS,
     "six": ludo.SIX_ARMS,
     "german": ludo.GERMAN_BOARD,
+    "spanish": ludo.SPANISH_BOARD,
 }
-_DEFAULTS: Final = {
-    **attrs.asdict(ludo.ONLINE),
-    **attrs.asdict(ludo.STANDARD_BOARD),
-    **dict.fromkeys(_FILTERS, False),
+_KINDS: Final[Mapping[str, str]] = {
+    **{name: option.kind for name, option in {**OPTIONS, **BOARD_OPTIONS}.items()},
+    **dict.fromkeys([*_FILTERS, "exact_squares"], "switch"),
+    "preset": "preset",
+    "format": "number",
+    "kind": "choice",
+}
+_SWITCH_WORDS: Final = {
+    **dict.fromkeys(["true", "yes", "on", "1"], True),
+    **dict.fromkeys(["false", "no", "off", "0"], False),
 }
 
 # Tomllib's time and memory grow with the square of a key's length. Real rules need few of either.
@@ -67,7 +72,7 @@ def chosen_rules(args: Namespace, default: Ruleset = ludo.ONLINE) -> Ruleset:
     """Return the rules of ``--rules``, or else *default*, as the flags change them."""
     rules = rules_named(args.rules) if "rules" in args else default
     flags = {option: getattr(args, option) for option in HEADLINE_OPTIONS if option in args}
-    return attrs.evolve(rules, **flags)
+    return evolve(rules, **flags)
 
 
 def rules_named(name: str) -> Ruleset:
@@ -89,78 +94,120 @@ def rules_in(data: bytes, *, is_json: bool = False) -> Ruleset:
     text = data.decode(json.detect_encoding(data), "replace")
     text = _FENCE.sub("", re.sub(r"\r+\n?", "\n", re.sub("[\ufeff\ufffd]", " ", text)))
     is_json = is_json or text.lstrip().startswith("{")
-    return _ruleset(_options(parsed(text) if is_json else read_toml(text)))
+    try:
+        return _ruleset(_options(parsed(text) if is_json else read_toml(text)))
+    except ludo.InvalidRulesetError as error:
+        raise FormatError(str(error)) from None
+
+
+def as_toml(rules: Ruleset) -> Iterator[str]:
+    """Yield the lines of a rules file, whose squares stay fair if its board is edited."""
+    board, options = rules.board, to_dict(rules)
+    for name, value in options.items():
+        if _KINDS[name] == "squares" and value:
+            offsets = sorted({square % board.arm_length for square in value})
+            if name not in changes(rules):
+                yield f"# {name} = {value}  # Left out, they are the board's starts and stars."
+                continue
+            if len(value) == len(offsets) * board.arms:
+                value = {_EVERY_ARM: offsets}
+        if isinstance(value, dict):
+            pairs = (f"{key} = {json.dumps(item)}" for key, item in value.items())
+            yield f"{name} = {{ {', '.join(pairs)} }}"
+        elif name not in ("format", "kind", "extra_rules") and value is not None:
+            yield f"{name} = {json.dumps(value)}"
 
 
 def _ruleset(options: dict[str, Any]) -> Ruleset:
-    preset = _one_of("preset", variants.ALL, options.pop("preset", "online"))
-    base = to_dict(preset)
-    if preset.safe_squares == preset.board.start_squares | preset.board.star_squares:
-        del base["safe_squares"]  # So that they follow a change of board.
-    if isinstance(board := options.get("board"), str):
-        name = _name(board).removesuffix("_board").removesuffix("_arms")
-        options["board"] = _one_of("board", _BOARDS, name)
-    elif isinstance(board, dict):
-        options["board"] = attrs.asdict(preset.board) | _options(board)
-    for name in _FILTERS:
-        if name in options:
-            wanted, filters = options.pop(name), options.get("filters", base["filters"])
-            if not (isinstance(wanted, bool) and isinstance(filters, list)):
-                raise FormatError(f"{name} must be true or false, and filters a list")
-            others = [other for other in filters if other != name]
-            options["filters"] = (
-                others if not wanted else filters if name in filters else [*others, name]
-            )
-    return ruleset_from_json(base | options)
+    """Return the preset as *options* change it. Squares that they do not list follow the board."""
+    read_kind({key: options.pop(key) for key in ("format", "kind") if key in options}, ["ruleset"])
+    preset: Ruleset = options.pop("preset", ludo.ONLINE)
+    shape = {name: options.pop(name) for name in BOARD_OPTIONS if name in options}
+    board = options["board"] = evolve(options.get("board", preset.board), **shape)
+    filters = options.setdefault("filters", list(preset.filters))
+    for name, rule in _FILTERS.items():
+        if options.pop(name, rule in filters) != (rule in filters):
+            (filters.remove if rule in filters else filters.append)(rule)
+    # As in stored JSON, the standard eight stand for any board's own, unless they are exact.
+    is_standard = set(map(whole, options.get("safe_squares", ()))) == ludo.ONLINE.safe_squares
+    if not options.pop("exact_squares", False) and is_standard:
+        options["safe_squares"] = ludo.ONLINE.safe_squares
+    for name, value in options.items():
+        if isinstance(value, dict) and _KINDS[name] == "squares":
+            options[name] = _on_every_arm(board, value[_EVERY_ARM])
+    return evolve(preset, **options)
+
+
+def _on_every_arm(board: Board, offsets: list[Any]) -> set[int]:
+    last = board.arm_length - 1
+    if any(whole(offset, 0, last) is None for offset in offsets):
+        raise FormatError(f"{_EVERY_ARM} takes numbers from 0 to {last}, not {quote(offsets)}")
+    return {start + offset for start in board.start_squares for offset in set(offsets)}
 
 
 def _options(given: object) -> dict[str, Any]:
-    """Return options under their proper names, with values of their proper types."""
+    """Return options by their proper names. No two share a name, so headers do not matter."""
     if not isinstance(given, dict):
         raise FormatError(f"expected options by name, not {quote(given)}")
     options: dict[str, Any] = {}
     for key, value in given.items():
-        name = _name(key)
-        if name in _HEADERS and isinstance(value, dict):
+        if (name := _name(key)) in _HEADERS and isinstance(value, dict):
             found = _options(value)
-        elif name == "rules":
-            found = {"preset": value}
-        else:
+        elif (name := "preset" if name == "rules" else name) in _KINDS:
             found = {name: _value(name, value)}
+        else:
+            raise FormatError(f"unknown key {quote(name)}{did_you_mean(name, _KINDS)}")
         if twice := options.keys() & found.keys():
             raise FormatError(f"{listed(sorted(twice))} is given twice")
         options |= found
     return options
 
 
-def _value(name: str, value: object) -> object:
-    default, word = _DEFAULTS.get(name), _name(str(value))
-    if isinstance(default, bool):
-        if word not in _SWITCH_WORDS:
+def _value(name: str, value: Any) -> object:
+    word = _name(str(value))
+    match _KINDS[name]:
+        case "switch" if word in _SWITCH_WORDS:
+            return _SWITCH_WORDS[word]
+        case "switch":
             raise FormatError(f"{name} must be true or false, not {quote(value)}")
-        return _SWITCH_WORDS[word]
-    if name == "tokens_to_win" and word in ("all", "none"):
-        return None
-    if isinstance(default, list | tuple | frozenset):
-        if not isinstance(value, list):
-            value = [] if word in ("none", "") else str(value).replace(",", " ").split()
-        return [_item(name, item) for item in value]
-    return _item(name, value)
+        case "number":
+            is_optional = name in OPTIONS and OPTIONS[name].default is None
+            return None if is_optional and word in ("all", "none") else _number(value)
+        case "choice":
+            return word if isinstance(value, str) else value
+        case "preset":
+            return _one_of(name, variants.ALL, word)
+        case "board":
+            return _one_of(name, _BOARDS, word.removesuffix("_board").removesuffix("_arms"))
+        case "squares" if isinstance(value, dict) and [*map(_name, value)] == [_EVERY_ARM]:
+            return {_EVERY_ARM: list(map(_number, _items(*value.values())))}
+        case "squares":
+            return list(map(_number, _items(value)))
+        case "filters":
+            return [_one_of("filter", _FILTERS, _name(str(item))) for item in _items(value)]
+    if _items(value):
+        raise FormatError(f"{name} names rules of your own, which only a program can hand in")
+    return ()
 
 
-def _item(name: str, value: object) -> object:
+def _items(value: object) -> list[Any]:
+    """Read a list, or words parted by commas or spaces. "must" belongs to the word after it."""
+    if isinstance(value, list):
+        return value
+    words = re.findall(r"(?i)(?:must\s++)?[^\s,]+", str(value))
+    return [] if _name(str(value)) == "none" else words
+
+
+def _number(value: object) -> object:
     if isinstance(value, str) and value.strip().isdecimal() and len(value) < 10:
         return int(value)
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    return _name(value) if name == "filters" and isinstance(value, str) else value
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _one_of(option: str, choices: Mapping[str, Any], value: object) -> Any:
-    name = _name(str(value))
+def _one_of(option: str, choices: Mapping[str, Any], name: str) -> Any:
     if name not in choices:
         raise FormatError(
-            f"there is no {option} called {quote(value)}{did_you_mean(name, choices)}: "
+            f"there is no {option} called {quote(name)}{did_you_mean(name, choices)}: "
             f"choose {listed(choices, 'or')}"
         )
     return choices[name]

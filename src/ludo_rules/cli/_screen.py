@@ -130,4 +130,4 @@ def result(state: State, seats: Mapping[Color, str]) -> Iterator[str]:
     names = {color: f"{color} ({seats[color]})" if seats else color for color in state.players}
     if state.rules.play_for_places:
         yield ", ".join(f"{n}. {names[color]}" for n, color in enumerate(state.ranking, 1))
-    yield tell(GameOver(state.winners, state.ranking), names=names).removesuffix(".")
+    yield tell(GameOver(state.winners, state.ranking), state=state, names=names).removesuffix(".")

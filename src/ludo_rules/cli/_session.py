@@ -5,22 +5,23 @@ import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import reduce
-from typing import Final
+from typing import Any, Final
 
 from attrs import define
 
-from ludo_rules import OFF_BOARD, Color, LudoError, Move, Roll, TokenMove, bots, find_move
-from ludo_rules._internal import did_you_mean, distinct, quote
+import ludo_rules as ludo
+from ludo_rules import Color, LudoError, Move, Roll, TokenMove, bots
+from ludo_rules._internal import did_you_mean, distinct, movable_colors, quote
+from ludo_rules.referee import Match
 from ludo_rules.view import Choice
 from ludo_rules.words import tell
 
 from ._files import exists, path_of
 from ._screen import Screen, cause, complain, printable, result
-from ._table import Keeper, Table, may_throw_away
+from ._table import HUMAN, Keeper, Table, may_throw_away
 
 _COMMANDS: Final = {
-    "hint": "rank the moves, with your chance of winning if that is known",
+    "hint": "rank the moves, with your chance of winning",
     "undo": "take back the last choice that a person made, or part of one",
     "save": "save the game; 'save FILE' names the file",
     "board": "draw the board again",
@@ -30,6 +31,7 @@ _COMMANDS: Final = {
     "help": "list these",
 }
 _HINTS: Final = 6
+_COLORS: Final = {color[0]: color for color in Color}
 _SHORT: Final = {"h": "hint", "u": "undo", "s": "save", "b": "board", "q": "quit", "?": "help"}
 
 
@@ -65,14 +67,18 @@ class Session:
             path = keeper.save()
         except LudoError as error:
             raise keeper.rescue(error) from None
-        resume = f"To go on: ludo-rules play --resume {shlex.quote(str(path))}"
-        self.screen.say(f"Saved to {path}" if is_over else f"Saved. {resume}")
+        name = f"./{path}" if str(path).startswith(("-", "~")) else str(path)
+        resume = f"ludo-rules play --resume {_quoted(name)} {seats_to_name(self.table)}".strip()
+        self.screen.say(f"Saved to {path}" if is_over else f"Saved. To go on: {resume}")
 
     def _step(self) -> None:
         match = self.table.match
         state, roll = match.state, match.pending_roll
         bot = self.players.get(state.turn)
-        if roll is None:
+        if self.table.humans and set(self.table.humans) <= set(state.resigned):
+            self.screen.say("Only bots are left, so the game ends here.")
+            self.table.match = match.end(version=None)
+        elif roll is None:
             if bot is None and may_throw_away(state):
                 self._consult()
             else:
@@ -94,10 +100,17 @@ class Session:
         self.table.match = match.roll(match.state.turn, roll, version=None)
 
     def _move(self, move: Move) -> None:
-        before = self.table.match
-        self.table.match = before.play(move, version=None)
-        self.screen.say(tell(move, state=before.state, with_roll=True, numbered=True))
+        self._take(self.table.match.play(move, version=None))
         self.screen.pause()
+
+    def _take(self, match: Match) -> None:
+        """Put a move or a resignation in force, and tell it."""
+        before, self.table.match = self.table.match, match
+        (entry,) = match.since(before.version)
+        self.screen.say(self._told(entry, state=before.state, with_roll=True))
+
+    def _told(self, what: object, **how: Any) -> str:
+        return tell(what, you=self.table.you, **how)
 
     def _consult(self) -> None:
         """Take commands from the person to move, until one of them changes the game."""
@@ -109,9 +122,13 @@ class Session:
         self._offer(Choice(match.state, match.moves) if match.moves else None)
         while self.table.match is match:
             wanted = self._choice.question if self._choice else "Enter to roll, off"
+            if self._choice and self._choice.bonus:
+                wanted = f"{wanted} to move {self._choice.bonus}"
             answer = _ask(f"{match.state.turn}: {wanted}, hint, undo, quit or help> ")
             try:
                 self._obey(answer)
+            except ludo.IllegalMoveError as refusal:
+                self.screen.say(self._told(refusal, numbered=True))
             except LudoError as refusal:
                 self.screen.say(str(refusal))
 
@@ -120,9 +137,28 @@ class Session:
         self.screen.say("")
         self.screen.draw(match.state, match.pending_roll, choice)
         if choice:
-            self.screen.say(*_offers(choice))
+            self.screen.say(*self._menu(choice))
         else:
             self.screen.say("  'off' throws the die off the board, which keeps your block whole")
+
+    def _menu(self, choice: Choice) -> Iterator[str]:
+        """Yield a line for each step on offer: what to type, and what it does."""
+        state, done = choice.state, choice.events
+        if done:
+            yield f"So far: {self._told(done, state=state, numbered=True)}"
+        lines: dict[str, str] = {}
+        for step in sorted(choice.steps, key=lambda step: (step.color != step.player, step.token)):
+            then = choice.pick(step)
+            first, *more = then.picks[len(choice.picks) :]
+            if first in choice.options:
+                is_partners = choice.question == "token" and step.color != step.player
+                typed = [f"{step.color[0].upper()}{step.token}" if is_partners else first, *more]
+                events = ludo.events_for(state, then.move) if then.move else then.events
+                # A move is told better than its events, which do not say that it is a kick.
+                news = events[len(done) :] if done else then.move or events
+                deed = self._told(news, state=state, numbered=True)
+                lines.setdefault(" ".join(map(str, typed)), deed)
+        yield from (f"  {typed}: {deed}" for typed, deed in lines.items())
 
     def _obey(self, answer: str) -> None:
         state, roll = self.table.match.state, self.table.match.pending_roll
@@ -131,7 +167,7 @@ class Session:
             case "" | "roll" if roll is None:
                 self._roll(self.table.throw())
             case "off" if roll is None:
-                self._roll(OFF_BOARD)
+                self._roll(ludo.OFF_BOARD)
             case "":
                 pass
             case "hint":
@@ -147,16 +183,16 @@ class Session:
             case "rules":
                 self.screen.say(*state.rules.describe())
             case "resign":
-                if _agrees(f"Resign as {state.turn}?"):
-                    self.table.match = self.table.match.resign(state.turn, version=None)
-                    self.screen.say(tell(self.table.match.since(self.table.match.version - 1)[0]))
+                player = movable_colors(state)[0]  # A colour that has finished cannot resign.
+                if _agrees(f"Resign as {player}?"):
+                    self._take(self.table.match.resign(player, version=None))
             case "quit" | "exit":
                 raise EOFError
             case "help":
-                self.screen.say("Type one of the numbers on offer, several in a row, or:")
+                self.screen.say("Type what stands before a colon, several of those in a row, or:")
                 self.screen.say(*(f"  {name:8}{does}" for name, does in _COMMANDS.items()))
             case "pass":
-                self._move(find_move(state, self._choosing().moves[0].throw, None))
+                self._move(ludo.find_move(state, self._choosing().moves[0].throw, None))
             case _:
                 self._pick(answer)
 
@@ -166,11 +202,13 @@ class Session:
         return self._choice
 
     def _pick(self, answer: str) -> None:
-        numbers = _numbers_in(answer, self.table.match.state.turn)
-        if numbers is None:
+        typed = answer.lower().removeprefix("token")
+        if not re.fullmatch(rf"[ ,]*+(?:[{''.join(_COLORS)}]? *+-?\d{{1,9}}+[ ,]*+)+", typed):
             hint = did_you_mean(answer.partition(" ")[0], _COMMANDS)
             raise LudoError(f"{quote(answer)} is not a token or a command{hint}. Try 'help'.")
-        choice = reduce(_picked, numbers, self._choosing())
+        choice = self._choosing()
+        for letter, number in re.findall(r"([a-z]?) *(-?\d{1,9})", typed):
+            choice = _picked(choice, _COLORS.get(letter), int(number))
         if choice.move:
             self._move(choice.move)
         else:
@@ -179,22 +217,13 @@ class Session:
     def _hint(self) -> None:
         choice = self._choosing()
         state, values = choice.state, dict(bots.rank_moves(choice.state, choice.moves[0].throw))
-        best = distinct(state, values)[:_HINTS]
-        try:
-            bots.win_chances(state)
-        except LudoError:  # The values are no chances under these rules.
-            self.screen.say("The best moves, as the heuristic bot sees them:")
-            self.screen.say(*(f"  {tell(move, state=state, numbered=True)}" for move in best))
-        else:
-            is_later = state.finished and state.rules.play_for_places
-            prize = "taking the next place" if is_later else "winning"
-            self.screen.say(f"{state.turn}'s estimated chance of {prize}:")
-            self.screen.say(
-                *(
-                    f"  {values[move]:6.1%}  {tell(move, state=state, numbered=True)}"
-                    for move in best
-                )
-            )
+        is_later = state.finished and state.rules.play_for_places
+        prize = "taking the next place" if is_later else "winning"
+        is_known = None not in values.values()
+        self.screen.say(f"The best moves{f', with the chance of {prize}' * is_known}:")
+        for move in distinct(state, values)[:_HINTS]:
+            chance = f"{values[move]:6.1%}  " if is_known else ""
+            self.screen.say(f"  {chance}{self._told(move, state=state, numbered=True)}")
 
     def _save_as(self, name: str) -> None:
         keeper, path = self.keeper, path_of(name)
@@ -231,39 +260,32 @@ def _agrees(question: str) -> bool:
     return _ask(f"{question} [y/N] ").lower() in ("y", "yes")
 
 
-def _offers(choice: Choice) -> Iterator[str]:
-    """Yield a line for each step on offer: what to type, and what it does."""
-    if choice.events:
-        yield f"So far: {tell(choice.events, state=choice.state, numbered=True)}"
-    for step in choice.steps:
-        if (answer := _answer(choice, step)) in choice.options:
-            then = _after(choice, step)
-            yield f"  {answer}: {tell(then.move or then.events, state=choice.state, numbered=True)}"
-
-
-def _numbers_in(answer: str, player: str) -> list[int] | None:
-    """Read "2", "token 2", "R2" as the board shows it, or several numbers to pick in a row."""
-    found = re.fullmatch(rf"(?:token|{player[0]})? *((?:-?\d{{1,9}}[ ,]*){{1,6}})", answer.lower())
-    return [int(number) for number in re.findall(r"-?\d+", found[1])] if found else None
-
-
-def _picked(choice: Choice, answer: int) -> Choice:
-    """Return the choice after an answer. The rules say why a token cannot move."""
+def _picked(choice: Choice, color: Color | None, number: int) -> Choice:
+    """Return the choice after an answer, such as 2 or Y2. The rules say why a token cannot move."""
+    if choice.question != "token":
+        return choice.pick(number)
+    color = color or movable_colors(choice.state)[0]
     try:
-        return choice.pick(answer)
+        return choice.pick((color, number))
     except LudoError:
-        if choice.question == "token" and not choice.events:
-            find_move(choice.state, choice.moves[0].throw, answer)
+        first, *then = *map(_wish, choice.taken), {"token": number, "color": color}
+        ludo.find_move(choice.state, choice.moves[0].throw, **first, then=then)
         raise
 
 
-def _answer(choice: Choice, step: TokenMove) -> int:
-    return {"token": step.token, "target": step.target}.get(choice.question or "", step.roll)
+def _wish(step: TokenMove) -> dict[str, Any]:
+    return {"token": step.token, "color": step.color, "target": step.target, "die": step.roll}
 
 
-def _after(choice: Choice, step: TokenMove) -> Choice:
-    """Answer every question about one step."""
-    before = choice.events
-    while choice.question and choice.events == before:
-        choice = choice.pick(_answer(choice, step))
-    return choice
+def seats_to_name(table: Table) -> str:
+    """Return the seats as arguments if a bot is from a file, which no saved game may run."""
+    if set(table.seats.values()) <= {HUMAN, *bots.BOTS}:
+        return ""
+    return " ".join(_quoted(f"{color}={who}") for color, who in table.seats.items())
+
+
+def _quoted(word: str) -> str:
+    """Return a word as this system's shell needs it. Cmd.exe knows only double quotes."""
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    return word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"'

@@ -6,6 +6,7 @@ import tempfile
 from argparse import Namespace
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any, Final, Self
@@ -14,10 +15,10 @@ from attrs import Factory, asdict, define
 
 import ludo_rules as ludo
 from ludo_rules import Color, FormatError, LudoError, Roll, Ruleset, State
-from ludo_rules._internal import checked_chance, listed, quote
+from ludo_rules._internal import checked_chance, listed, partner, quote
 from ludo_rules._json import fields
 from ludo_rules._json.text import LARGEST_RECORD, decode, parsed
-from ludo_rules.formats import parse_position, state_from_json, to_dict
+from ludo_rules.formats import format_position, parse_position, state_from_json, to_dict
 from ludo_rules.referee import DieRoll, Match
 from ludo_rules.view import Choice
 
@@ -26,7 +27,7 @@ from ._rules_file import chosen_rules
 from ._screen import complain
 
 _DEFAULT_FILE: Final = Path("ludo-game.json")
-_POSITION: Final = re.compile(rf"\b({'|'.join(ludo.SIX_ARMS.colors)}|turn)\s*[:=]", re.IGNORECASE)
+_POSITION: Final = re.compile(rf"\b({'|'.join(Color)}|turn)\s*[:=]", re.IGNORECASE)
 HUMAN: Final = "human"
 
 
@@ -66,6 +67,12 @@ class Table:
         """The colours that people play."""
         return [color for color, who in self.seats.items() if who == HUMAN]
 
+    @property
+    def you(self) -> list[Color]:
+        """The colours of the person at the table, if there is only one."""
+        humans = self.humans
+        return humans if humans and {*humans} <= {*side_of(self.match.state, humans[0])} else []
+
     def throw(self) -> Roll:
         """Throw the dice."""
         dice = ludo.Dice(self._stream("dice"), off_board_chance=self.off_board_chance)
@@ -95,6 +102,11 @@ def by_hand(match: Match) -> Match:
     return Match.resume(match.header() | {"auto_play": False}, match.since(0))
 
 
+def side_of(state: State, color: Color) -> list[Color]:
+    """Return the colours that one person plays, if they play *color*."""
+    return [color, partner(color)] if state.rules.partner_tokens == "always" else [color]
+
+
 def may_throw_away(state: State) -> bool:
     """Tell whether to offer a throw off the board, with which Ludu players keep a block whole."""
     owners = (color for color, _ in ludo.block_positions(state))
@@ -118,20 +130,28 @@ def _name(value: object) -> str:
 def load(name: str, args: Namespace, *, record: bool = False) -> Table:
     """Return the game in a file, or a position as a game yet to begin, unless a *record* is due."""
     if not record and _POSITION.search(name) and not exists(name):
-        return Table(Match.start(parse_position(name, chosen_rules(args))))
+        return _at_position(name, args)
     with reading(name, LARGEST_RECORD) as data:
         text = decode(data, LARGEST_RECORD)
-        # A position may hold JSON too, but only as its notes.
-        is_json = record or ("{" in text and not re.match(r"[^{]*\bnotes\s*[:=]\s*\{", text))
-        table = _document(text, record) if is_json else None
+        table = _document(text, record) if record or text.lstrip().startswith("{") else None
     if table is None:
-        rules = chosen_rules(args)  # Out here, so that a fault in them is not put down to the game.
-        return Table(
-            Match.start(fields.within(name, lambda line: parse_position(line, rules), text))
-        )
+        return _at_position(text, args, name)
     _check_rules(table.match.state.rules, args)
     table.as_read = data
     return table
+
+
+def position_of(state: State) -> str:
+    """Return a position that keeps its game. One that names none is read as ``online``."""
+    return format_position(state, with_rules=state.rules != ludo.ONLINE)
+
+
+def _at_position(line: str, args: Namespace, place: str = "the position") -> Table:
+    rules = None if re.search(r"(?i)\brules\s*[:=]", line) else chosen_rules(args)
+    state = fields.within(place, partial(parse_position, rules=rules), line)
+    if rules is None:
+        _check_rules(state.rules, args)
+    return Table(Match.start(state))
 
 
 def _document(text: str, record: bool) -> Table:

@@ -10,6 +10,7 @@ from typing import Any, Final
 
 import ludo_rules as ludo
 from ludo_rules import Roll, State
+from ludo_rules._internal import dice_of, partner
 from ludo_rules._json.fields import document
 from ludo_rules._json.records import plain
 from ludo_rules.formats import format_position, to_dict
@@ -99,8 +100,14 @@ def _refusals(state: State, roll: Roll) -> Iterator[dict[str, Any]]:
     tokens = range(state.rules.tokens_per_player)
     wishes: list[dict[str, Any]] = [{"token": token} for token in (None, *tokens, len(tokens))]
     wishes.append({"token": 0, "target": ludo.YARD})
-    if isinstance(roll, tuple):
-        wishes += [{"token": token, "die": die} for token in tokens for die in sorted(set(roll))]
+    if len(dice := dice_of(state, roll)) > 1:
+        wishes += [{"token": token, "die": die} for token in tokens for die in sorted(set(dice))]
+    if state.rules.partner_tokens != "never":
+        wishes += [{"token": token, "color": partner(state.turn).value} for token in tokens]
+    for move in ludo.legal_moves(state, roll)[:1]:
+        if len(move.steps) > 1:
+            first = {"token": move.token, "color": move.steps[0].color.value}
+            wishes += [first | {"then": [{"token": token}]} for token in tokens]
     for wish in wishes:
         try:
             ludo.find_move(state, roll, **wish)

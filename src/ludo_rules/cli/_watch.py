@@ -1,5 +1,6 @@
 """Watching bots play a game."""
 
+import secrets
 from argparse import Namespace
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -8,7 +9,6 @@ from typing import Final
 
 from ludo_rules import Resign, Ruleset, State, apply, bots, resign
 from ludo_rules._internal import listed
-from ludo_rules.bots._contests.games import drawn
 from ludo_rules.words import tell
 
 from ._entrants import ENTRANT, Named, entrants, running_bots
@@ -24,8 +24,10 @@ _RECENT_LINES: Final = 5
 def demo(args: Namespace) -> None:
     """Watch bots play one game."""
     path = None if args.save is None else new_file(args.save)
-    seed, rules, chance = drawn(args.seed), chosen_rules(args), args.off_board_chance or 0.0
-    seated = seat_bots(args.bots or list(islice(cycle(_DEMO_BOTS), rules.board.arms)), rules)
+    seed = secrets.randbits(32) if args.seed is None else args.seed
+    rules, chance = chosen_rules(args), args.off_board_chance or 0.0
+    seats = 2 if rules.partner_tokens == "always" else rules.board.arms
+    seated = seat_bots(args.bots or list(islice(cycle(_DEMO_BOTS), seats)), rules)
     with running_bots():
         game = bots.replay(seated, 1, seed=seed, rules=rules, off_board_chance=chance)
     if path:
