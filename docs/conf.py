@@ -36,6 +36,8 @@ _FOREIGN = (
 nitpick_ignore_regex = [("py:.*", rf"'?({_FOREIGN})\..*")]
 _EXPLAINED_BY = {
     "ByColor": "ludo_rules.Color",
+    "HasDice": "ludo_rules.Ruleset",
+    "Interruption": "ludo_rules.Action",
     "Notes": "ludo_rules.State.notes",
     "OffBoard": "ludo_rules.OFF_BOARD",
     "Pair": "ludo_rules.Roll",

@@ -67,13 +67,12 @@ class Trials:
         return True
 
     def _take_stock(self):
-        table = importlib.import_module("ludo_rules._core.speed.tables").Table
-        self.functions, self.clearers = defaultdict(list), []
+        latest = importlib.import_module("ludo_rules._core.engine.tables").latest
+        self.functions = defaultdict(list)
+        self.clearers = [lambda: latest.__setitem__(0, (None, None))]
         for thing in gc.get_objects():
             if type(thing) is FunctionType:
                 self.functions[thing.__code__.co_filename].append(thing)
-            elif type(thing) is table:
-                self.clearers.append(thing.clear)
         for name, module in list(sys.modules.items()):
             if name.startswith("ludo_rules"):
                 cached = [f for f in vars(module).values() if hasattr(f, "cache_clear")]
