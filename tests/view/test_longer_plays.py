@@ -8,7 +8,7 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import HOME, YARD, variants
-from ludo_rules.view import Choice, Layout, to_text
+from ludo_rules.view import HUES, Choice, Layout, to_text
 
 from .helpers import drawn, marked, position, texts
 
@@ -88,6 +88,12 @@ def test_a_tie_is_shown_as_a_tie():
     said = texts(drawn(tie))
     assert (said.count("tie"), said.count("winner")) == (2, 0)
     assert said[-1:] == last_lines(1, tie) == ["red and yellow tied for first place"]
+
+
+def test_the_crown_on_the_hub_of_a_tie_has_no_players_hue():
+    rules = attrs.evolve(variants.POINTS, board=ludo.SIX_ARMS)
+    (crown,) = marked(drawn(ludo.end_game(ludo.new_game(3, rules))), "crown")
+    assert crown[0].get("fill") not in HUES.values()
 
 
 def test_the_bonus_is_chosen_after_the_capture_and_shown_in_place_of_the_die():

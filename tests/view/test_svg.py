@@ -54,7 +54,9 @@ def test_the_picture_agrees_with_the_state(state, data):
     assert len(safe) == len(rules.safe_squares)
     turn = [die.get("data-turn") for die in marked(picture, "die")]
     assert turn == ([] if state.is_over else [state.turn])
-    assert len(marked(picture, "crown")) == len(state.winners)
+    assert bool(marked(picture, "crown")) is state.is_over
+    badges = [text for text in texts(picture) if text in ("winner", "tie")]
+    assert len(badges) == len(state.winners)
 
 
 @pytest.mark.parametrize("roll", range(1, 7))

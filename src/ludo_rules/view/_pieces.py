@@ -81,8 +81,11 @@ def tokens(scene: Scene, offer: Offer, drawn: Sequence[Figure]) -> Iterator[Elem
         parts = [
             tag("title", text=scene.words("picture.token", **said)),
             at(0, *_body(paint, scale, is_movable=is_movable, is_picked=is_picked), scale=scale),
-            *([label(0.5j, face, _FACE, fill=paint.ink)] if face else ()),
         ]
+        if len(face) > 1:  # A count is wider than the token.
+            parts.append(tag("rect", x=-16, y=-9, width=32, height=19, rx=7, fill=paint.hue))
+        if face:
+            parts.append(label(0.5j, face, _FACE, fill=paint.ink))
         attributes: dict[str, Any] = {}
         if is_movable:
             attributes = clickable(picks := offer.tokens[figure.piece])

@@ -9,7 +9,7 @@ from ludo_rules._internal import partner
 
 from ._markup import UNIT, UNSEEN, at, box, button, die, disc, fitted, label, rounded, tag
 from ._moves import Offer
-from ._paint import HIGHLIGHT, INK, PAPER
+from ._paint import GOLD, HIGHLIGHT, INK, PAPER, Paint
 from ._scene import Scene
 
 _SQUARE_YARD: Final = 3 * UNIT  # The radius for which a square yard is drawn. It is then scaled.
@@ -48,9 +48,10 @@ def yards(
     if not plan.is_cross:
         middle, color = plan.edge.middle, state.winner or state.turn
         radius = min(abs(plan.point(color, plan.board.home) - middle) - 21, 60)
-        hub = disc(0, radius, fill=PAPER, stroke=scene.paints[color].shade(0.3), stroke_width=3)
+        paint = Paint(GOLD, "") if scene.is_tie else scene.paints[color]  # A tie is nobody's.
+        hub = disc(0, radius, fill=PAPER, stroke=paint.shade(0.3), stroke_width=3)
         if state.is_over:
-            yield at(middle, hub, _crown(scene, color))
+            yield at(middle, hub, _crown(paint.hue))
         else:
             yield at(middle, hub, _dice(scene, offer, 1.7 * radius, may_roll=may_roll))
 
@@ -87,7 +88,7 @@ def _square_yard(
         yield at(58j, _last_roll(scene, color, last_roll, 0.58 * room))
     ink, has_dice = paint.shade(0.35), color is state.turn and not state.is_over
     if has_dice or color in state.winners:
-        yield _dice(scene, offer, room, may_roll=may_roll) if has_dice else _crown(scene, color)
+        yield _dice(scene, offer, room, may_roll=may_roll) if has_dice else _crown(paint.hue)
         if state.rules.points:
             yield label(-56j, _tally(scene, color), 30, fill=ink, class_="tally")
     else:
@@ -141,8 +142,7 @@ def _tally(scene: Scene, color: Color) -> str:
     return f"{home}/{rules.tokens_to_win or rules.tokens_per_player}"
 
 
-def _crown(scene: Scene, color: Color) -> Element:
-    hue = scene.paints[color].hue
+def _crown(hue: str) -> Element:
     crown = tag("path", d=_CROWN, fill=hue, stroke=hue, stroke_width=4)
     return at(3j, crown, scale=1.25, class_="crown")
 
