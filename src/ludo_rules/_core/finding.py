@@ -90,6 +90,10 @@ def find_move(
     check_state(state)
     roll = checked_roll(roll, state.rules.dice)
     check_game_is_on(state)
+    if type(token) is int and target is die is color is then_token is then_target is None:
+        for move in legal_moves(state, roll) if then == () else ():  # Most callers say no more.
+            if not move.is_pass and move.token == token and move.color is state.turn:
+                return move
     first = _claims({"token": token, "target": target, "die": die, "color": color})
     later = _later_steps(then, _claims({"token": then_token, "target": then_target}))
     if token is None:

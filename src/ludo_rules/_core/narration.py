@@ -58,7 +58,8 @@ def _moved(step: TokenMove) -> Moved:
 def perform(state: State, action: Action) -> tuple[State, Events]:
     """Check *action* once, and return both the next state and the events."""
     events: list[Event] = []
-    told, reasons = state.tokens, tuple[ExtraRollReason, ...]()
+    reasons: tuple[ExtraRollReason, ...] = ()
+    told = state.tokens
     if isinstance(action, Resign):
         events.append(Resigned(checked_leaver(state, action.player)))
         then = interrupted(state, action)
@@ -70,15 +71,12 @@ def perform(state: State, action: Action) -> tuple[State, Events]:
         events.append(Passed(state.turn, turns.why_pass(state, action.roll)))
         if back := turns.sent_back(state, action.roll):
             events.append(back)
-        then, reason = (
-            turns.after_pass(state, action.roll),
-            turns.why_throw_again(state, action.roll),
-        )
+        then = turns.after_pass(state, action.roll)
+        reason = turns.why_throw_again(state, action.roll)
         told, reasons = then.tokens, (reason,) if reason else ()
     elif action.then is None and only_walks(state, action):
-        events.append(_moved(action))
-        then = apply(state, action)
-        told, reasons = then.tokens, turns.why_roll_again(state.rules, action.throw, ())
+        then = apply(state, action)  # After a mere walk, only a 6 can keep the turn.
+        return then, (_moved(action), *_outcome(state, then, ("six",)))
     else:
         for step, board, more in plays.walk(state, action):  # noqa: B007 - The last board counts.
             events += _moved(step), *more

@@ -11,7 +11,7 @@ from .errors import LudoError
 from .finding import check_game_is_on, checked_leaver, checked_move, not_a_move
 from .inputs import items_of, quote
 from .rules import turns
-from .rules.landing import Events
+from .rules.landing import do
 from .rules.plays import has_long_plays, walk
 from .values.events import Captured
 from .values.mappings import put
@@ -61,8 +61,11 @@ def after(state: State, move: Move) -> State:
     """Return the state after one of the moves that `legal_moves` gave for it."""
     if move.is_pass:
         then = turns.after_pass(state, move.roll)
+    elif move.then is None:
+        board, events = do(state, move)
+        then = turns.after_play(board, move, events)
     else:
-        events: Events = ()
+        events = ()
         for _, board, more in walk(state, move):  # noqa: B007 - The last board counts.
             events += more
         then = turns.after_play(board, move, events)

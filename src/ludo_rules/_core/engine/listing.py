@@ -71,7 +71,7 @@ def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
         for rule in rules.filters:
             moves = kept_by(rule, state, moves)
 
-    legal = moves or mover.passes[roll]
+    legal = moves or mover.passes(roll)
     last[0] = state, legal
     return legal
 
@@ -147,9 +147,8 @@ def ways_to_spend(tables: Tables, board: State, left: Left) -> list[tuple[int, M
     ways = []
     for n, die in enumerate(dice):
         if not n or die != dice[n - 1]:
-            ways.append(
-                (die, steps_of_die(tables, board, die), (dice[:n] + dice[n + 1 :], 0, played))
-            )
+            others = dice[:n] + dice[n + 1 :]
+            ways.append((die, steps_of_die(tables, board, die), (others, 0, played)))
     return ways
 
 
@@ -174,7 +173,7 @@ def _steps_of_die(tables: Tables, state: State, mover: Mover, die: int) -> Moves
     row = state.tokens._rows[color.seat]
     laps = rules.capture_first and must_lap(state, color)
     pips = pips_of(state, color, die) if rules.six_counts_seven else die
-    steps = (mover.lapping if laps else mover.forward)[pips](row)
+    steps = (mover.lapping(pips) if laps else mover.forward[pips])(row)
     added = tables.adds_steps and _added_steps(state, mover, row, die, laps)
     if added:
         steps += added
@@ -199,19 +198,19 @@ def _steps_of_die(tables: Tables, state: State, mover: Mover, die: int) -> Moves
 def _steps_of_bonus(tables: Tables, state: State, bonus: int) -> Moves:
     steps: Moves = ()
     for mover in _movers(tables.seats[state.turn.seat], state):
-        steps += mover.bonus[bonus](state.tokens[mover.color])
+        steps += mover.bonus(bonus)(state.tokens[mover.color])
     return _unbarred(state, steps) if state.rules.blocks or state.rules.barriers else steps
 
 
 def _added_steps(state: State, mover: Mover, row: Row, die: int, laps: bool) -> Moves:
     """Return the kicks, then the steps that extra rules add."""
-    rows, kicks_from = state.tokens._rows, mover.kicks[laps, die]
+    rows = state.tokens._rows
     steps: Moves = ()
     for token, source in enumerate(row):
-        for name, path, victims in kicks_from[source]:
+        for name, path, victims in mover.kicks(laps, die, source):
             for seat, theirs in victims:
                 if theirs in rows[seat] and is_kick(state, mover.color, token, name, path):
-                    steps += (mover.step(die, token, source, path, name),)
+                    steps += (mover.kick(die, token, source, path, name),)
                     break
     for name, token, path in offers(state, mover.color, die) if state.rules.extra_rules else ():
         steps += (mover.step(die, token, row[token], path, name),)

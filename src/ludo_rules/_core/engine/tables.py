@@ -4,13 +4,13 @@ An entry is worked out when it is first needed, and only the latest rulesets kee
 """
 
 from collections.abc import Callable
-from functools import lru_cache, partial
-from typing import Final, TypeAlias, TypeVar
+from functools import cache, lru_cache, partial
+from typing import Final, TypeAlias
 
 import attrs
 
 from ..colors import COLORS, Color, partner
-from ..dice import FACES, Pair, Roll
+from ..dice import FACES, Pair
 from ..rules.paths import bonus_path, forward_path, kick_paths
 from ..rules.plays import has_long_plays
 from ..values.board import YARD, Path, Place, cell_of, homes, meetings
@@ -20,39 +20,14 @@ from ..values.moves import Moves, Pass, TokenMove
 from ..values.options import MAX_TOKENS
 from ..values.ruleset import ONLINE, Ruleset
 
-K = TypeVar("K")
-V = TypeVar("V")
-
 Steps: TypeAlias = Callable[[Row], Moves]  # Gives the forward steps of a row of tokens.
 Kick: TypeAlias = tuple[str, Path, tuple[Place, ...]]  # A name, a path and its possible victims.
 
 _WALKING: Final = partial(forward_path, laps=False)
 
 
-class Table(dict[K, V]):
-    """The answers of a function, each worked out when it is first asked for."""
-
-    __slots__ = ("_function",)
-
-    def __init__(self, function: Callable[[K], V]) -> None:
-        self._function = function
-
-    def __missing__(self, key: K) -> V:
-        return self.setdefault(key, self._function(key))
-
-
 class Tables:
     """The tables of one ruleset."""
-
-    __slots__ = (
-        "adds_steps",
-        "faces",
-        "has_bonuses",
-        "is_one_step",
-        "is_plain_race",
-        "plain",
-        "seats",
-    )
 
     def __init__(self, rules: Ruleset) -> None:
         has_plugins = rules.filters or rules.extra_rules
@@ -83,24 +58,18 @@ class Tables:
 class Mover:
     """One colour's tokens, as one player moves them."""
 
-    __slots__ = (
-        *("_rules", "bonus", "color", "forward", "kicks", "lapping", "partner", "passes", "player"),
-    )
-
     def __init__(self, rules: Ruleset, player: Color, color: Color) -> None:
         self._rules, self.player, self.color = rules, player, color
         moves_partner = color is player and rules.partner_tokens != "never"
         self.partner: Mover = Mover(rules, player, partner(color)) if moves_partner else self
         #: By pips, by pips for as long as the colour must lap, and by bonus.
         self.forward = [self._steps(pips, _WALKING) for pips in range(8)]
-        self.lapping = Table(partial(self._steps, path_of=partial(forward_path, laps=True)))
-        self.bonus = Table(partial(self._steps, path_of=bonus_path))
-        #: By whether it must lap and die, and then by source.
-        self.kicks = Table[tuple[bool, int], Table[int, list[Kick]]](
-            lambda key: Table(partial(self._kicks, *key))
-        )
+        self.lapping = cache(partial(self._steps, path_of=partial(forward_path, laps=True)))
+        self.bonus = cache(partial(self._steps, path_of=bonus_path))
+        #: The kicks that might be made from a source, and the step of one that is.
+        self.kicks, self.kick = cache(self._kicks), cache(self.step)
         #: By roll: the moves of a player who can only pass.
-        self.passes = Table[Roll, tuple[Pass]](lambda roll: (Pass(player=player, roll=roll),))
+        self.passes = cache(lambda roll: (Pass(player=player, roll=roll),))
 
     def _steps(self, pips: int, path_of: Callable[[Ruleset, int, int], Path]) -> Steps:
         # Plain dicts by token and source, and no loop: anything else takes twice as long.
@@ -120,9 +89,8 @@ class Mover:
                 if source not in by_token[token]:
                     roll = pips if path_of is bonus_path else min(pips, 6)  # A 7 is thrown as 6.
                     path = path_of(self._rules, source, pips)
-                    by_token[token][source] = (
-                        (self.step(roll, token, source, path),) if path else ()
-                    )
+                    found = (self.step(roll, token, source, path),) if path else ()
+                    by_token[token][source] = found
                 steps += by_token[token][source]
             return steps
 
