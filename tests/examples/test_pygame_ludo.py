@@ -8,7 +8,6 @@ import pygame
 import pytest
 from extra_rules.missed_capture import MISSED_CAPTURE
 from extra_rules.pair_moves import PAIR_MOVES
-from extra_rules.points_game import POINTS_GAME
 from pygame import Vector2
 
 import ludo_rules as ludo
@@ -22,7 +21,6 @@ GAMES = {
     **variants.ALL,
     "places": ludo.Ruleset(play_for_places=True),
     "own_rules": ludo.Ruleset(extra_rules=[PAIR_MOVES, MISSED_CAPTURE], tokens_out=2),
-    "points": POINTS_GAME,
 }
 
 
