@@ -209,13 +209,13 @@ def _why_no_play(state: State, roll: Roll, plays: Moves, wish: Wish) -> IllegalM
     tables, because = tables_of(state.rules), partial(refusal, player=state.turn)
     board, left, token = state, (dice_of(state, roll), 0, 0), 0
     for made, claims in enumerate(wish.steps):
+        if error := _no_such_token(board, claims):
+            return error
         ways = ways_to_spend(tables, board, left) if movable_colors(board) else []
         if not ways and made == 1:
             return because(Reason.MISMATCH, "no_second_step", roll=roll)
         if not ways:
             return because(Reason.MISMATCH, "no_further_step", steps=made)
-        if error := _no_such_token(board, claims):
-            return error
         meant = [way for way in ways if whole(claims.get("roll", way[0])) == way[0]]
         if not meant:
             counts = Either(count for count, _, _ in ways)
@@ -253,6 +253,8 @@ def _mover(claims: Claims) -> Claims:
 
 def _no_such_token(state: State, claims: Claims) -> IllegalMoveError | None:
     own, colors = range(state.rules.tokens_per_player), movable_colors(state)
+    if not colors:  # The player has finished, so what is wrong is that there is a step at all.
+        return None
     color = color_named(named := claims.get("color", colors[0]))
     because = partial(refusal, Reason.NO_SUCH_TOKEN)
     if color not in colors:
