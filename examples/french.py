@@ -352,7 +352,6 @@ FRENCH = {
         "le coup de {player} finit dès le premier pas et n'en a pas de second"
     ),
     "refusal.pass_with_target": "passer ne déplace aucun pion et n'a donc pas de destination",
-    "refusal.not_listed": "le pion {token} de {player} ne peut pas avancer de {roll}",
     "refusal.not_a_move": "{value} n'est pas un coup",
     "refusal.no_such_color": "{player} joue les pions de {colors}, et non ceux de {color}",
     "refusal.banked": "le 6 de {player} est gardé, et se joue avec le prochain lancer",

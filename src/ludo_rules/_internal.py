@@ -2,6 +2,7 @@
 
 from ._core.colors import ByColor, as_player, checked_color, partner, typed_by_color
 from ._core.dice import FACES, as_roll, checked_chance, checked_roll
+from ._core.english import ENGLISH as TEMPLATES
 from ._core.finding import check_game_is_on, check_turn, checked_move
 from ._core.inputs import (
     LARGEST_NUMBER,
@@ -21,23 +22,34 @@ from ._core.values.board import BOARD_OPTIONS
 from ._core.values.declaring import Option, changes
 from ._core.values.mappings import Frozen
 from ._core.values.options import MAX_TOKENS, OPTIONS, entry_rolls
-from ._core.values.ruleset import MAX_PLUGINS, check_ruleset, own_rules
+from ._core.values.ruleset import check_ruleset, own_rules
 from ._core.values.standings import movable_colors, score, steps_to_finish
 from ._core.values.state import check_state, checked_player, checked_token
 from ._core.values.state_faults import position_fault
-from ._core.words.wording import Wording, refusal, shown
+from ._core.wording import (
+    Either,
+    Phrase,
+    Wording,
+    checked_catalogue,
+    fields_of,
+    phrase,
+    refusal,
+    shown,
+)
 
 __all__ = [
     "BOARD_OPTIONS",
     "FACES",
     "LARGEST_NUMBER",
-    "MAX_PLUGINS",
     "MAX_TOKENS",
     "MOST_BONUSES",
     "OPTIONS",
+    "TEMPLATES",
     "ByColor",
+    "Either",
     "Frozen",
     "Option",
+    "Phrase",
     "Wording",
     "as_player",
     "as_roll",
@@ -46,6 +58,7 @@ __all__ = [
     "check_ruleset",
     "check_state",
     "check_turn",
+    "checked_catalogue",
     "checked_chance",
     "checked_color",
     "checked_count",
@@ -58,6 +71,7 @@ __all__ = [
     "distinct",
     "entry_rolls",
     "events_between",
+    "fields_of",
     "has_long_plays",
     "is_lucky",
     "items_of",
@@ -67,6 +81,7 @@ __all__ = [
     "partner",
     "paths",
     "perform",
+    "phrase",
     "position_fault",
     "quote",
     "refusal",

@@ -14,32 +14,30 @@ from typing import Any, Final, NamedTuple
 
 import ludo_rules as ludo
 from ludo_rules import OFF_BOARD, YARD, Color, Event, IllegalMoveError, LudoError, Reason, State
-from ludo_rules._core.words import english
-from ludo_rules._core.words.wording import (
+from ludo_rules._internal import (
+    TEMPLATES,
     Either,
+    Frozen,
     Phrase,
     Wording,
-    checked_catalogue,
-    fields_of,
-    phrase,
-)
-from ludo_rules._internal import (
-    Frozen,
     check_state,
+    checked_catalogue,
     checked_color,
     dice_of,
     did_you_mean,
     entry_rolls,
+    fields_of,
     items_of,
     listed,
     movable_colors,
     partner,
+    phrase,
     quote,
 )
 
 __all__ = ["ENGLISH", "catalogue_faults", "tell"]
 
-ENGLISH: Final[Mapping[str, str]] = Frozen(dict(english.ENGLISH))
+ENGLISH: Final[Mapping[str, str]] = Frozen(TEMPLATES)
 
 _PLAIN_KEYS: Final = [key for key in ENGLISH if key.endswith(".plain")]
 _KICKS: Final = ("back_kick", "side_kick", "home_kick")

@@ -25,7 +25,7 @@ from .values.moves import Move, Moves, Pass, TokenMove
 from .values.options import entry_rolls
 from .values.standings import movable_colors
 from .values.state import State, check_state
-from .words.wording import Either, HouseRule, refusal, shown
+from .wording import Either, HouseRule, refusal, shown
 
 Claims: TypeAlias = Mapping[str, Any]  # What some of a step's fields are said to be.
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from ..dice import OFF_BOARD, Roll
+from ..english import ENGLISH
 from ..values.board import YARD
 from ..values.events import BonusEarned, Placed
 from ..values.mappings import put
@@ -12,7 +13,6 @@ from ..values.plugins import MoveFilter
 from ..values.ruleset import Ruleset
 from ..values.standings import movable_colors
 from ..values.state import State, derive
-from ..words.english import ENGLISH
 from .landing import Events, do, has_capture
 from .turns import goes_to_the_bank, is_third_six
 

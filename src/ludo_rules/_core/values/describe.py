@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..words.wording import Either, HouseRule, Phrase, phrase
+from ..wording import Either, HouseRule, Phrase, phrase
 from .board import SPANISH_BOARD, STANDARD_BOARD
 from .options import Options, entry_rolls
 

@@ -9,7 +9,7 @@ from attrs import frozen
 from ..dice import FACES
 from ..errors import InvalidRulesetError, refuse
 from ..inputs import listed, quote, whole
-from ..words.wording import Wording
+from ..wording import Wording
 from .board import allows_kicks_across
 from .declaring import as_call, changes, checking_options, rebuilding, settle
 from .describe import describe

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from string import Formatter
 from typing import Any, NamedTuple, TypeAlias
 
-from ..colors import Color, checked_color
-from ..dice import OFF_BOARD
-from ..errors import IllegalMoveError, LudoError, Reason
-from ..inputs import LARGEST_NUMBER, quote, whole
+from .colors import Color, checked_color
+from .dice import OFF_BOARD
 from .english import ENGLISH
+from .errors import IllegalMoveError, LudoError, Reason
+from .inputs import LARGEST_NUMBER, quote, whole
 
 Catalogue: TypeAlias = Mapping[str, str | Callable[..., str]]
 

@@ -1,1 +1,0 @@
-"""All text for players."""
