@@ -43,6 +43,7 @@ def truth():
 
 
 @pytest.mark.parametrize("options", [{"luck": False, "games": 3000}, {"games": 200}])
+@pytest.mark.slow
 def test_the_difference_is_that_of_a_game_that_has_been_solved(truth, options):
     found = bots.compare("runner", laggard, start=RACE, seed=1, **options)
     # Two margins, so that no training of the network fails this by chance.
@@ -50,6 +51,7 @@ def test_the_difference_is_that_of_a_game_that_has_been_solved(truth, options):
     assert found.luck_removed == options.get("luck", True)
 
 
+@pytest.mark.slow
 def test_taking_luck_off_narrows_the_interval_and_leaves_the_games_as_they_were():
     raw, calm = (quick("learned", "heuristic", games=30, luck=luck) for luck in (False, True))
     assert [score.wins for score in raw.scores] == [score.wins for score in calm.scores]
@@ -70,6 +72,7 @@ def test_a_bot_differs_from_itself_by_nothing_since_the_dice_are_the_same(option
     "options",
     [{}, {"players": 3}, {"rules": attrs.evolve(QUICK, teams=True)}, {"off_board_chance": 0.2}],
 )
+@pytest.mark.slow
 def test_head_to_head_the_rates_add_up_to_one_and_the_order_changes_the_sign(options):
     options = options | {"games": 6, "luck": True, "seed": 2}
     found = quick("runner", laggard, **options)

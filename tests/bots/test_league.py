@@ -65,6 +65,7 @@ def marked(tmp_path_factory):
     return quick(entrants, 1, players=6, rules=rules, time_limit=0.3)
 
 
+@pytest.mark.slow
 def test_a_class_with_one_of_each_bad_kind_is_played_out_and_each_is_named(marked):
     found = {name: (list(s.faults), s.first_fault) for name, s in by_name(marked).items()}
     assert found.pop("good") == found.pop("chatty") == ([], None)
@@ -80,6 +81,7 @@ def test_a_class_with_one_of_each_bad_kind_is_played_out_and_each_is_named(marke
         assert f"\n{name} ({by_name(marked)[name].faults[kind]} {kind}): " in str(marked)
 
 
+@pytest.mark.slow
 def test_a_fault_loses_the_game_and_its_time_is_counted(marked):
     standings = by_name(marked)
     assert {standing.name for standing in marked.standings[:2]} == {"good", "chatty"}
@@ -90,6 +92,7 @@ def test_a_fault_loses_the_game_and_its_time_is_counted(marked):
     assert sum(standing.wins for standing in marked.standings) == marked.games
 
 
+@pytest.mark.slow
 def test_the_text_json_and_csv_agree_and_an_entrant_s_words_stay_text(marked):
     best = marked.standings[0]
     assert str(marked).splitlines()[1].split()[:2] == [best.name, f"{best.rating:+.0f}"]
@@ -107,6 +110,7 @@ def test_the_text_json_and_csv_agree_and_an_entrant_s_words_stay_text(marked):
     assert int(rows["exits"]["exit_faults"]) == by_name(marked)["exits"].faults["exit"]
 
 
+@pytest.mark.slow
 def test_a_random_move_may_be_played_in_place_of_a_forfeit(written):
     entrants = {"quits": written(f"{ASK}raise SystemExit"), "random": "random"}
     quits = by_name(quick(entrants, 20, on_fault="random"))["quits"]
@@ -114,11 +118,13 @@ def test_a_random_move_may_be_played_in_place_of_a_forfeit(written):
     assert 3 < quits.wins < 17
 
 
+@pytest.mark.slow
 def test_an_entrant_is_started_again_three_times_in_a_game_at_most(written):
     league = quick({"exits": written(CLASS["exits"]), "random": "random"}, on_fault="random")
     assert by_name(league)["exits"].faults == {"exit": 6}
 
 
+@pytest.mark.slow
 def test_the_outcome_is_the_same_on_any_workers_even_for_a_bot_that_remembers(written, monkeypatch):
     monkeypatch.setattr("ludo_rules.bots._contests.league._GAMES_AT_A_SITTING", 3)
     source = (
@@ -132,6 +138,7 @@ def test_the_outcome_is_the_same_on_any_workers_even_for_a_bot_that_remembers(wr
         assert alone == quick(entrants, 6, jobs=2) == quick(entrants, 6, executor=threads)
 
 
+@pytest.mark.slow
 def test_an_entrant_that_spoils_the_library_or_reads_its_input_harms_no_other(written):
     source = (
         f"from ludo_rules import bots\nbots.runner.__code__ = (lambda: 0).__code__\n{ASK}input()"
@@ -195,17 +202,19 @@ def test_an_entrant_that_finishes_no_game_has_no_rating():
 
 @pytest.mark.parametrize(
     ("games", "options"),
-    [(8, {}), (4, {}), pytest.param(4, {"jobs": 2}, marks=pytest.mark.slow)],
+    [(8, {}), (4, {}), (4, {"jobs": 2})],
 )
+@pytest.mark.slow
 def test_after_five_slow_games_in_a_row_an_entrant_forfeits_the_rest_at_once(
     written, capfd, games, options
 ):
     loops = written(f"import time\n{ASK}print('asked'); time.sleep(60)")
-    entrants = {"loops": loops, "a": "runner", "b": "runner", "c": "runner"}
+    tables = 1 if games > 5 else 3
+    entrants = [("loops", loops), *["runner"] * tables]
     start = ludo.State(tokens={"red": [1, 9], "yellow": [1, 9]}, turn="red", rules=QUICK)
     league = quick(entrants, games, start=start, time_limit=0.2, **options)
     last = league.standings[-1]
-    assert (last.name, last.wins, last.faults) == ("loops", 0, {"slow": 3 * games})
+    assert (last.name, last.wins, last.faults) == ("loops", 0, {"slow": tables * games})
     assert "after 5 slow games in a row" in last.first_fault
     if not options:  # The games at one table are counted together when they are over.
         assert capfd.readouterr().err.count("loops: asked\n") == (5 if games > 5 else 8)
@@ -237,7 +246,7 @@ def test_what_an_entrant_prints_is_labelled_with_its_name_and_stays_text(written
     assert (out, set(err.splitlines())) == ("", {f"ada: {line}" for line in lines})
 
 
-@pytest.mark.parametrize("options", [{}, {"jobs": 2}])
+@pytest.mark.parametrize("options", [{}, pytest.param({"jobs": 2}, marks=pytest.mark.slow)])
 def test_each_game_is_handed_over_and_the_one_that_a_fault_cites_shows_it(written, options):
     played = []
     entrants = {"flaky": written(FLAKY.format(0.1)), "a": "runner", "b": "random"}
@@ -273,6 +282,7 @@ class Elsewhere(ThreadPoolExecutor):
 
 
 @pytest.mark.parametrize("source", [f"import helper\n{ASK}", f"{ASK}import helper; "])
+@pytest.mark.slow
 def test_a_file_that_a_worker_lacks_stops_the_league(written, tmp_path, source):
     written("", "helper")
     entrants = [written(f"{source}return moves[0]"), "random"]
@@ -299,6 +309,7 @@ def test_a_bot_that_its_process_cannot_import_stops_the_league(monkeypatch):
         quick([module.bot, "random"])
 
 
+@pytest.mark.slow
 def test_a_program_s_faults_are_named_as_any_other_s():
     source = "print('{\"protocol\": 1}'); input(); print('pass')"
     entrants = [bots.Program([sys.executable, "-uSc", source], name="x"), "random"]
@@ -307,6 +318,7 @@ def test_a_program_s_faults_are_named_as_any_other_s():
     assert "it answered 'pass'" in standing.first_fault
 
 
+@pytest.mark.slow
 def test_a_bot_and_a_rule_that_have_no_name_are_sent_by_value():
     rule = ludo.Rule("one move", after=lambda before, move, after: ludo.end_game(after))
     rules = attrs.evolve(QUICK, extra_rules=[rule])
@@ -393,6 +405,7 @@ def test_a_script_without_a_guard_is_stopped_and_its_bot_is_not_blamed(tmp_path)
         ("tournament([program, mine], 1, jobs=2)", "SIGINT"),
     ],
 )
+@pytest.mark.slow
 def test_no_stuck_process_outlives_a_contest(tmp_path, call, how):
     os.mkfifo(tmp_path / "pipe")
     process = run_script(tmp_path, call)

@@ -132,7 +132,10 @@ if __name__ == "__main__":
     sys.exit(main(sys.argv[2:]))
 """
 
-each_method = pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+USUAL, *OTHERS = multiprocessing.get_all_start_methods()
+each_method = pytest.mark.parametrize(
+    "method", [USUAL, *(pytest.param(method, marks=pytest.mark.slow) for method in OTHERS)]
+)
 
 
 @pytest.fixture

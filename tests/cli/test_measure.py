@@ -78,6 +78,7 @@ def test_csv_in_a_file_is_utf_8_with_the_mark_that_spreadsheets_need(encoding, n
     assert row.decode().startswith(f"{name},")
 
 
+@pytest.mark.slow
 def test_the_game_that_a_league_s_fault_cites_is_saved_and_replayed(run, refused):
     Path("ada.py").write_text(FIRST.replace("0", "2"))
     argv = ["league", "ada.py", "runner", "--games", 2, "--seed", 1, "--time-limit", 0]
@@ -113,6 +114,7 @@ def test_a_tournament_may_start_from_a_position(run):
 
 
 @pytest.mark.parametrize("name", variants.ALL)
+@pytest.mark.slow
 def test_a_demo_fills_every_seat_of_every_game(run, name):
     status, out, _ = run("demo", "--rules", "-", "--seed", 1, stdin=to_json(variants.ALL[name]))
     assert (status, out.splitlines()[0].count(":")) == (0, variants.ALL[name].board.arms)

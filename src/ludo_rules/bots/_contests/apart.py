@@ -26,19 +26,9 @@ from ludo_rules._internal import whole
 from ludo_rules._json.text import parsed
 
 from .._players import Bot, ask
+from . import processes
 from .loading import prepare, summary, where
-from .processes import (
-    LONGEST_LINE,
-    SECONDS_TO_END,
-    START_LIMIT,
-    Child,
-    FaultError,
-    Kind,
-    divert_output,
-    draw_seed,
-    end_tree,
-    in_background,
-)
+from .processes import SECONDS_TO_END, START_LIMIT, Child, FaultError, Kind, in_background
 from .reports import printable
 
 T = TypeVar("T")
@@ -179,11 +169,9 @@ class Entrant:
                 return child
         raise FaultError("load", self._load_failure)
 
-    def ask(
-        self, state: State, moves: Sequence[Move], rng: random.Random, seconds: float | None
-    ) -> Move:
+    def ask(self, state: State, moves: Sequence[Move], seed: int, seconds: float | None) -> Move:
         """Return the bot's move."""
-        child = self.started(seed := draw_seed(rng))
+        child = self.started(seed)
         _Writer(question := io.BytesIO()).dump((state, moves[0].throw, seed))
         # Listing the moves there is our work, so the bot's time begins when that is done.
         _answer(child, pickle.dumps(question.getvalue()), seconds and seconds + START_LIMIT)
@@ -232,7 +220,7 @@ class Entrant:
 def _echo(name: str, output: Any) -> None:
     """Pass on what an entrant prints, with its name before each line."""
     with output:
-        while line := output.readline(LONGEST_LINE):
+        while line := output.readline(processes.LONGEST_LINE):
             text = line.decode(errors="replace").rstrip("\r\n").expandtabs()
             with suppress(AttributeError, OSError, ValueError):  # Nobody is listening.
                 sys.stderr.write(f"{printable(name)}: {printable(text)}\n")
@@ -264,7 +252,7 @@ def serve() -> None:
     # The bot may read and print, so the standard streams are taken away from it.
     source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    divert_output()
+    processes.divert_output()
     for answer in _answers(_messages(source)):
         sink.write(json.dumps(answer).encode() + b"\n")
 
@@ -323,7 +311,7 @@ def _messages(source: IO[bytes]) -> Iterator[Any]:
                 queue.put(pickle.load(source))
         queue.put(None)
         time.sleep(2 * SECONDS_TO_END)
-        end_tree(os.getpid())
+        processes.end_tree(os.getpid())
 
     in_background(listen)
     return iter(queue.get, None)

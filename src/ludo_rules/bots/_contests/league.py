@@ -32,7 +32,7 @@ from .games import (
     seated,
 )
 from .loading import Entrants, find, named
-from .processes import START_LIMIT, Child, FaultError, Kind, checked_seconds
+from .processes import START_LIMIT, Child, FaultError, Kind, checked_seconds, draw_seed
 from .reports import Report, Tally, Z, as_table, printable, tidy
 from .stream import Stream
 
@@ -210,7 +210,7 @@ class _Fault:
 
     kind: Kind
     message: str
-    question: tuple[State, tuple[Move, ...]] | None = None
+    question: tuple[State, tuple[Move, ...], int] | None = None  # With its seed.
 
 
 @frozen(kw_only=True)
@@ -247,7 +247,7 @@ class _Terms:
             try:
                 entrant.started(self.conditions.seed)
                 if again and again.question:
-                    entrant.ask(*again.question, Random(0), self.time_limit)
+                    entrant.ask(*again.question, self.time_limit)
             except FaultError as fault:
                 return _Fault(fault.kind, fault.message)
         return None
@@ -283,12 +283,12 @@ class _Terms:
             if name in stuck:
                 faults[name] = [_Fault("slow", "it was not asked")]
             elif restarts[name] < _MOST_RESTARTS:
+                question = state, moves, draw_seed(rng)
                 try:
-                    return entrants[name].ask(state, moves, rng, self.time_limit)
+                    return entrants[name].ask(*question, self.time_limit)
                 except FaultError as fault:
                     check_rules_hold(state, moves)
                     restarts[name] += not entrants[name].is_running
-                    question = None if faults[name] else (state, moves)  # The first is enough.
                     faults[name].append(_Fault(fault.kind, fault.message, question))
             if not self.forfeit:
                 return random(state, moves, rng)
@@ -319,6 +319,7 @@ class _Season:
     ahead: Counter[tuple[str, str]] = Factory(Counter)  # The first was placed above the second.
     faults: Counter[tuple[str, Kind]] = Factory(Counter)
     first_faults: dict[str, str] = Factory(dict)
+    lacking: set[str] = Factory(set)  # Those that lack something on this machine too.
     forfeits: Counter[str] = Factory(Counter)
     slow_games: Counter[str] = Factory(Counter)
     asked: Counter[str] = Factory(Counter)
@@ -377,11 +378,11 @@ class _Season:
                 self._add_fault(name, fault, outcome.number)
 
     def _add_fault(self, name: str, fault: _Fault, game: int | None = None) -> None:
+        self._check_it_is_no_fault_of_a_worker(name, fault)
         if name not in self.first_faults:
-            self._check_it_is_no_fault_of_a_worker(name, fault)
             self.first_faults[name] = fault.message
             if fault.question and fault.kind != "load":
-                state, (move, *_) = fault.question
+                state, (move, *_), _ = fault.question
                 position = formats.format_position(state)
                 self.first_faults[name] += f" (game {game}, with a {move.throw} in '{position}')"
         self.faults[name, fault.kind] += 1
@@ -389,12 +390,13 @@ class _Season:
     def _check_it_is_no_fault_of_a_worker(self, name: str, fault: _Fault) -> None:
         """Stop the league if a bot lacks a file or a package on a cluster that it has here."""
         is_lacking = fault.kind == "load" or fault.message.startswith(_MISSING)
-        is_far = self.stream.executor is not None and name in self.bots
-        if is_lacking and is_far and not self.terms.trial(self.bots[name], fault):
-            raise LudoError(
-                f"{name!r} works here, but not on a worker ({fault.message}). Each worker needs "
-                "all the files and packages that the bots use"
-            )
+        if is_lacking and self.stream.executor is not None and name not in self.lacking:
+            if name in self.bots and not self.terms.trial(self.bots[name], fault):
+                raise LudoError(
+                    f"{name!r} works here, but not on a worker ({fault.message}). Each worker "
+                    "needs all the files and packages that the bots use"
+                )
+            self.lacking.add(name)
 
     def league(self) -> League:
         """Return what the games so far come to."""

@@ -10,6 +10,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import chain, count, islice
+from time import monotonic
 from typing import Any, Final, NoReturn, TypeVar
 
 from attrs import frozen
@@ -181,8 +182,9 @@ def _processes(jobs: int) -> Iterator[Executor]:
                 if sys.platform == "win32":  # It gets no chance to end its own children there.
                     end_tree(worker.pid)
                 worker.terminate()
+            deadline = monotonic() + SECONDS_TO_END
             for worker in workers:
-                wait([worker.sentinel], SECONDS_TO_END)
+                wait([worker.sentinel], max(deadline - monotonic(), 0))
                 worker.kill()
             raise
 
