@@ -7,6 +7,7 @@ It needs matplotlib and the ``batch`` extra. Every move is drawn at random from 
 
 import argparse
 import math
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,9 +18,17 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 import ludo_rules as ludo
 from ludo_rules.batch import playouts
-from ludo_rules.formats import to_dict
 
 BASELINE = "ONLINE"
+OTHER_CHANGES = {
+    "safe_squares": (),
+    "tokens_per_player": 2,
+    "tokens_out": 1,
+    "tokens_to_win": 2,
+    "dice": 2,
+    "capture_steps": 20,
+    "home_steps": 10,
+}
 OFF_BOARD_CHANCE = 0.05
 INK, ACCENT, GREY = "#1f2933", "#1d6fb8", "#8a949e"
 
@@ -32,17 +41,16 @@ class Finding(NamedTuple):
 
 
 def variants(players: int) -> dict[str, ludo.Ruleset]:
-    """Return the presets, and ONLINE with one option changed at a time."""
-    changes: dict[str, object] = {
-        name: not value
-        for name, value in to_dict(ludo.ONLINE).items()  # Those of format 1, which `batch` knows.
-        if isinstance(value, bool) and (name != "teams" or players == 4)
-    }
-    changes |= {"safe_squares": (), "tokens_per_player": 2, "tokens_out": 1, "tokens_to_win": 2}
-    return {BASELINE: ludo.ONLINE, "LUDU": ludo.LUDU} | {
-        f"{name}={value}": attrs.evolve(ludo.ONLINE, **{name: value})  # type: ignore[arg-type]
-        for name, value in changes.items()
-    }
+    """Return ONLINE, LUDU, and ONLINE with one option changed at a time."""
+    options = attrs.asdict(ludo.ONLINE, recurse=False)
+    switched = {name: not value for name, value in options.items() if isinstance(value, bool)}
+    found = {BASELINE: ludo.ONLINE, "LUDU": ludo.LUDU}
+    for name, value in (switched | OTHER_CHANGES).items():
+        # Some options work only together with another, and teams need four players.
+        with suppress(ludo.LudoError):
+            opening = ludo.new_game(players, ludo.Ruleset(**{name: value}))
+            found[f"{name}={value}"] = opening.rules
+    return found
 
 
 def measure(name: str, opening: ludo.State, games: int, seed: int) -> Finding:
@@ -62,7 +70,9 @@ def plot(findings: list[Finding], title: str) -> Figure:
     colors = [INK if name.isupper() else ACCENT for name in names]
 
     figure = Figure(
-        figsize=(9.5, 6), dpi=150, layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.1)
+        figsize=(9.5, 1.5 + len(names) / 4),
+        dpi=150,
+        layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.1),
     )
     figure.suptitle(title, fontweight="bold")
     length, edge = figure.subplots(1, 2, sharey=True)

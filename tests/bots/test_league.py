@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 import os
@@ -10,6 +11,7 @@ import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
+from pathlib import Path
 from types import ModuleType
 
 import attrs
@@ -21,6 +23,7 @@ from ludo_rules.referee import Match
 
 from .known_truths import laggard
 
+DATA = Path(__file__).parents[1] / "data"
 QUICK = Ruleset(tokens_per_player=2, tokens_out=2, tokens_to_win=1)
 ASK = "def bot(state, moves, rng):\n    "
 FLAKY = (
@@ -195,6 +198,14 @@ def test_an_entrant_that_forfeits_every_game_hardly_moves_the_others(written):
     assert abs(league["runner"].rating + league["random"].rating) < 20
 
 
+def test_weights_that_cannot_play_the_rules_play_no_game(tmp_path):
+    weights = gzip.decompress((DATA / "bots-0.2/weights.json.gz").read_bytes())
+    (tmp_path / "old.json").write_bytes(weights)
+    league = quick({"old": str(tmp_path / "old.json"), "b": "random"}, rules=variants.BANKED)
+    assert (league.games, by_name(league)["old"].rating) == (0, None)
+    assert by_name(league)["old"].first_fault.endswith("not trained with bank_sixes")
+
+
 def test_an_entrant_that_finishes_no_game_has_no_rating():
     league = quick(["runner", "random"], roll_limit=1)
     assert [(s.games, s.rating) for s in league.standings] == [(2, None), (2, None)]
@@ -262,7 +273,7 @@ def test_each_game_is_handed_over_and_the_one_that_a_fault_cites_shows_it(writte
     match = Match.from_json(game.to_match().to_json())
     (forfeit,) = (entry for entry in match.since(0) if isinstance(entry.action, ludo.Resign))
     assert game.seats[forfeit.action.player] == "flaky"
-    assert formats.format_position(match.at(forfeit.number - 1).state) == position
+    assert formats.parse_position(position, None) == match.at(forfeit.number - 1).state
     assert match.state == game.final_state
     assert len(bots.review(game).rolls) == len(game.moves) - 1
 

@@ -10,7 +10,7 @@ import pytest
 
 from ludo_rules import bots, variants
 from ludo_rules.cli import main
-from ludo_rules.formats import to_json
+from ludo_rules.formats import parse_position, to_json
 
 FIRST = "def bot(state, moves, rng):\n print('hm')\n return moves[0]"
 
@@ -103,6 +103,13 @@ def test_an_entrant_may_be_named_or_be_a_program_and_a_path_may_hold_an_equals_s
     argv = ["rate=0.1.py:bot", "Ada L=rate=0.1.py:bot", program, f"bot={program}"]
     scores = json.loads(run("tournament", *argv, "--games", 1, "--json").out)["scores"]
     assert [score["name"] for score in scores] == ["bot", "Ada L", "first", "bot #2"]
+
+
+def test_the_position_of_a_failure_keeps_its_game_and_its_line_comes_back_from_a_worker(refused):
+    Path("ada.py").write_text(FIRST.replace("print('hm')", "1 / 0"))
+    complaint = refused("tournament", "ada.py", "random", "--rules", "german", "--jobs", 2)
+    assert parse_position(re.search(r" in '(.*?)'", complaint)[1], None).rules == variants.GERMAN
+    assert "at line 2 of ada.py" in complaint
 
 
 def test_a_tournament_may_start_from_a_position(run):

@@ -4,8 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from ludo_rules._internal import FIRST_OPTIONS
-
 EXAMPLE = Path(__file__).parents[2] / "examples" / "compare_rules.py"
 
 
@@ -18,12 +16,12 @@ def run(monkeypatch):
     return run
 
 
-def test_every_option_is_measured_and_plotted(run, tmp_path, capsys):
+def test_each_option_that_works_alone_is_measured_and_plotted(run, tmp_path, capsys):
     run(tmp_path / "plot.svg", "--games", 1000)
     lines = re.findall(r"^(\w+).* (\S+) rolls, edge (\S+) ± (\S+)$", capsys.readouterr().out, re.M)
     rolls = {name: float(mean) for name, mean, _, _ in lines}
-    options = set(FIRST_OPTIONS) - {"filters"}
-    assert rolls.keys() == options | {"ONLINE", "LUDU"}
+    assert rolls.keys() >= {"ONLINE", "LUDU", "blocks", "teams", "bank_sixes", "barriers", "dice"}
+    assert "either_six" not in rolls  # It needs two dice.
     assert rolls["ONLINE"] == pytest.approx(394.7, abs=10)
     assert rolls["tokens_per_player"] < rolls["ONLINE"] < rolls["play_for_places"]
     assert all(abs(float(edge)) < 3 * float(margin) for _, _, edge, margin in lines)

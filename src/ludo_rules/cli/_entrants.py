@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from pathlib import PureWindowsPath
 from typing import Final, TypeAlias
 
-from ludo_rules import LudoError, bots
+from ludo_rules import ONLINE, LudoError, bots
 from ludo_rules._internal import listed
 from ludo_rules.formats import format_position
 
@@ -82,10 +82,10 @@ def running_bots(advice: str = "") -> Iterator[None]:
         with _output_diverted():
             yield
     except bots.BotError as error:
+        position = format_position(error.state, with_rules=error.state.rules != ONLINE)
         raise LudoError(
-            f"bot {error.bot!r} failed in game {error.game}, with a {error.roll} in "
-            f"'{format_position(error.state)}': {', '.join([error.fault, *error.__notes__])}"
-            f"{advice.format(error)}"
+            f"bot {error.bot!r} failed in game {error.game}, with a {error.roll} in '{position}': "
+            f"{', '.join([error.fault, *error.__notes__])}{advice.format(error)}"
         ) from error
 
 

@@ -16,7 +16,7 @@ from typing import Final, Literal, TypeAlias, get_args
 import attrs
 from attrs import Factory, define, field, frozen
 
-from ludo_rules import LudoError, Move, Resign, Ruleset, State, formats
+from ludo_rules import ONLINE, LudoError, Move, Resign, Ruleset, State, formats
 from ludo_rules._internal import checked_count, partner, quote
 
 from .._players import Bot, random
@@ -383,7 +383,7 @@ class _Season:
             self.first_faults[name] = fault.message
             if fault.question and fault.kind != "load":
                 state, (move, *_), _ = fault.question
-                position = formats.format_position(state)
+                position = formats.format_position(state, with_rules=state.rules != ONLINE)
                 self.first_faults[name] += f" (game {game}, with a {move.throw} in '{position}')"
         self.faults[name, fault.kind] += 1
 
