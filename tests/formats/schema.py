@@ -9,7 +9,7 @@ from pathlib import Path
 import attrs
 
 import ludo_rules as ludo
-from ludo_rules._internal import BOARD_OPTIONS, MAX_PLUGINS, MAX_TOKENS, OPTIONS
+from ludo_rules._internal import BOARD_OPTIONS, MAX_TOKENS, OPTIONS
 from ludo_rules._json import records
 from ludo_rules._json.fields import MAX_ITEMS
 from ludo_rules._json.records import EVENTS
@@ -123,7 +123,7 @@ def option(declared, defaults):
         values = number(choices[0], choices[-1])
         values = or_null(values) if default is None else values
     else:
-        names = list_of(ref("name"), MAX_PLUGINS) | {"uniqueItems": True}
+        names = list_of(ref("name")) | {"uniqueItems": True}
         values = {
             "switch": SWITCH,
             "choice": {"enum": list(choices)},

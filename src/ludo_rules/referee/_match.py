@@ -404,13 +404,16 @@ class Match:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Match):
             return NotImplemented
-        return self._summary() == other._summary() and self._bare_log() == other._bare_log()
+        return self._summary() == other._summary() and self._deeds() == other._deeds()
 
     def __hash__(self) -> int:
         return hash(self._summary())
 
     def _summary(self) -> tuple[object, ...]:
         return self._terms, self.version, self.state, self.pending_roll
+
+    def _deeds(self) -> list[object]:
+        return [(moment.action, moment.note) for moment in self._moment.since(0)]
 
     def __repr__(self) -> str:
         pending = "" if self.pending_roll is None else f", pending roll {self.pending_roll!r}"
