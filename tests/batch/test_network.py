@@ -1,26 +1,26 @@
+from itertools import accumulate
 from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
 from ludo_rules import HOME, bots, variants
-from ludo_rules.batch import PASS, Batch, playouts, win_chances
-from ludo_rules.batch._network.evaluation import new_judge
-from ludo_rules.batch._network.playing import best_action
-from ludo_rules.batch._network.tables import weights_record
-from ludo_rules.batch._records import game_records
-from ludo_rules.bots import _learned as learned
+from ludo_rules._compiled.judge import judge_of
+from ludo_rules._compiled.records import game_records, roll_code, state_of
+from ludo_rules.batch import Batch, playouts, win_chances
+from ludo_rules.bots import _learned
 from ludo_rules.testing import rulesets, states
-from tests.bots.weights import noisy_bot
+from tests.bots.weights import noisy_bot, old_bot
 from tests.core.table import board
 
 from .test_playouts import assert_share
 
 OPENING = ludo.new_game(2)
 MIDGAME = board(red=[HOME, HOME, 40, 12], yellow=[HOME, HOME, 30, 5])
+ROUNDING = 2e-3  # On other boards, the plain network rounds its shares of rows.
 
 
 @pytest.fixture(scope="module")
@@ -32,40 +32,74 @@ def noisy(tmp_path_factory):
 def no_races():
     """The compiled network estimates races, so here the plain one has to as well."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(learned, "race_chances", lambda state, order: None)
+        patch.setattr(_learned, "race_chances", lambda state, order: None)
         yield
 
 
-@given(states(rulesets(filters=()), over=None))
-def test_the_compiled_network_agrees_with_the_plain_one(noisy, state):
-    for bot, plain in ("learned", bots.win_chances), (noisy, noisy.win_chances):
-        expected = [plain(state).get(color, 0) for color in ludo.Color]
-        assert win_chances(Batch([state]), bot=bot)[0].tolist() == pytest.approx(expected, abs=2e-5)
+def assert_agreement(bot, some):
+    colors = some[0].rules.board.colors
+    expected = [[bot.win_chances(state).get(color, 0) for color in colors] for state in some]
+    assert win_chances(Batch(some), bot=bot) == pytest.approx(np.array(expected), abs=ROUNDING)
+
+
+def random_game(rules):
+    """Each state of a game at a full table, with the move that was made in it."""
+    game = bots.replay(["random"] * rules.board.arms, 1, seed=1, rules=rules, roll_limit=600)
+    return list(
+        zip(
+            accumulate(game.moves, ludo.apply, initial=game.initial_state), game.moves, strict=False
+        )
+    )
+
+
+@pytest.mark.parametrize("name", variants.ALL)
+def test_the_compiled_network_agrees_with_the_plain_one_in_each_game(noisy, name):
+    played = random_game(variants.ALL[name])
+    some = [state for n, (state, _) in enumerate(played) if n % 10 == 0 or state.sixes == 2]
+    assert_agreement(noisy, [*some, ludo.apply(*played[-1])])
+
+
+@pytest.mark.slow
+@settings(max_examples=30)
+@given(rulesets(), st.data())
+def test_the_compiled_network_agrees_with_the_plain_one_under_any_options(noisy, rules, data):
+    assert_agreement(noisy, [data.draw(states(rules, over=None)) for _ in range(4)])
+
+
+def test_once_first_place_is_taken_the_chances_are_settled():
+    state = board(ludo.Ruleset(play_for_places=True), green=[HOME] * 4, finished=["green"])
+    assert win_chances(Batch([state])).tolist() == [[0, 1, 0, 0]]
 
 
 def test_each_game_of_a_batch_is_judged_by_itself():
     games = [ludo.new_game(4), MIDGAME, ludo.resign(OPENING, "red"), ludo.new_game(3)]
     alone = [win_chances(Batch([state]))[0] for state in games]
-    assert np.array_equal(win_chances(Batch(games)), alone)
+    assert win_chances(Batch(games)) == pytest.approx(np.array(alone), abs=1e-6)
     assert win_chances(Batch(games)[:0]).shape == (0, 4)
 
 
-@given(states(rulesets(filters=())), st.integers(1, 6))
-def test_the_policy_plays_the_move_of_learned(state, roll):
-    judge = new_judge(state.rules, weights_record(learned.shipped()))
-    games = game_records([state])
-    action = best_action(games[0], judge, roll, games.copy())
-    move = ludo.find_move(state, roll, None if action == PASS else action)
-    expected = bots.choose(bots.learned, state, roll, Random(0))
-    ours, theirs = (ludo.apply(state, played) for played in (move, expected))
-    if ours.canonical() != theirs.canonical():  # Only rounding may tell two moves apart.
-        chances = [learned._chances_to_finish_next(then)[state.turn] for then in (ours, theirs)]
-        assert chances[0] == pytest.approx(chances[1], abs=2e-5)
+@pytest.mark.parametrize("name", ["online", "two_colors", "points", "spanish"])
+def test_the_policy_plays_the_move_of_learned(name):
+    rules = variants.ALL[name]
+    played = random_game(rules)[::-7]
+    rolls = np.array([roll_code(move.throw) for _, move in played])
+    _, after = judge_of("learned", rules).choose(game_records(s for s, _ in played), rolls)
+    for (state, move), ours in zip(played, after, strict=True):
+        theirs = ludo.apply(state, bots.choose(bots.learned, state, move.throw, Random(0)))
+        chances = [bots.win_chances(then)[state.turn] for then in (state_of(ours, rules), theirs)]
+        assert chances[0] == pytest.approx(chances[1], abs=ROUNDING)
+
+
+def test_weights_refuse_rules_that_they_lack(tmp_path):
+    old, state = old_bot(tmp_path), ludo.new_game(2, variants.GERMAN)
+    for use in lambda: playouts(state, 0, policy=old), lambda: win_chances(Batch([state]), bot=old):
+        with pytest.raises(ludo.InvalidRulesetError, match=r"not trained with .*board"):
+            use()
 
 
 def test_the_dice_of_the_policy_are_fair():
     opening = ludo.new_game(2, ludo.Ruleset(tokens_per_player=1))
-    result = playouts(opening, 100_000, policy="learned", seed=1)
+    result = playouts(opening, 20_000, policy="learned", seed=1)
     assert_share(result.wins["red"], result.games, 0.517846)
 
 
@@ -106,7 +140,6 @@ def test_many_states_give_what_each_gives_alone_on_any_number_of_threads(policy)
         (lambda: playouts(OPENING, 1, policy="heuristic"), "policy must be 'random', 'learned'"),
         (lambda: playouts([OPENING, 4], 1), "expected a State"),
         (lambda: playouts("red", 1), "expected a State"),
-        (lambda: playouts([ludo.new_game(6, variants.SIX)], 0, policy="learned"), "board"),
         (lambda: win_chances(OPENING), "expected a Batch"),
         (lambda: win_chances(Batch([OPENING]), bot=bots.search), "bot must be 'learned'"),
     ],

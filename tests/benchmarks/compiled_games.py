@@ -109,7 +109,7 @@ def token_value(before, after, seat, place, known):
 
 @compiled
 def score(before, after, known):
-    me = before.turn
+    me = np.int64(before.turn)
     other = (me + 2) % 4 if known.moves_partner else me
     if after.winners >> me & 1 or (after.finished[me] and after.finished[other]):
         sharers = 0

@@ -1,19 +1,18 @@
 """The benchmarks that judge the bots restate some rules, so they are held to the package."""
 
-from random import Random
+from itertools import accumulate
 
+import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import ludo_rules as ludo
-from ludo_rules import Color, bots
-from ludo_rules.batch import PASS
-from ludo_rules.batch._records import game_records, rules_record
+from ludo_rules import Color, Ruleset, bots, variants
+from ludo_rules._compiled.records import game_records, roll_code, state_of
 from ludo_rules.bots._heuristic import scores
-from ludo_rules.testing import rulesets, states
 from tests.benchmarks import compiled_games
 from tests.benchmarks.perfect_play import Solution
+
+pytestmark = pytest.mark.slow  # Each has kernels of its own to compile.
 
 
 def test_the_solver_finds_the_known_chance_with_one_token_each():
@@ -22,10 +21,13 @@ def test_the_solver_finds_the_known_chance_with_one_token_each():
     assert solution.loss(bots.random, 1) == 0  # Nobody has a choice.
 
 
-@given(states(rulesets(filters=())), st.integers(1, 6))
-def test_the_compiled_heuristic_plays_as_the_real_one(state, roll):
-    rules, known = rules_record(state.rules), compiled_games.habits(state.rules)
-    action = compiled_games.heuristic(game_records([state])[0], rules, known, roll)
-    move = ludo.find_move(state, roll, None if action == PASS else action)
-    ours, theirs = scores(state, [move, bots.choose(bots.heuristic, state, roll, Random(0))])
-    assert ours == pytest.approx(theirs)
+@pytest.mark.parametrize("rules", [*variants.ALL.values(), Ruleset(teams=True, tokens_to_win=2)])
+def test_the_compiled_heuristic_plays_as_the_real_one(rules):
+    game = bots.replay(["heuristic"] * 4, 1, seed=1, rules=rules)
+    states = list(accumulate(game.moves[:-1], ludo.apply, initial=game.initial_state))
+    rolls, rng = np.array([roll_code(move.throw) for move in game.moves]), np.random.default_rng(0)
+    after = compiled_games.play_as("heuristic", rules, game_records(states), rolls, rng)
+    for state, move, then in zip(states, game.moves, after, strict=True):
+        ours = {s.canonical(): m for m, s in ludo.successors(state, move.throw)}
+        points = scores(state, [ours[state_of(then, rules).canonical()], move])
+        assert points[0] == pytest.approx(points[1])
