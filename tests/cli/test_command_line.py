@@ -152,6 +152,7 @@ def test_a_bad_rules_file_is_named_with_its_fault(refused, name, text, cause):
         "verify m.json",
     ],
 )
+@pytest.mark.slow
 def test_the_commands_for_clients_work_without_rich(run, line):
     Path("m.json").write_text(Match.start(ludo.new_game()).to_json())
     script = "import sys, runpy; sys.modules['rich'] = None; "

@@ -15,6 +15,7 @@ from ..formats.helpers import validator
 
 POSITION = "red:3,20,yard,yard green:44,0,0,0 turn:red"
 STATE = parse_position(POSITION, ludo.ONLINE)
+LONG_PLAYS = "nigerian", "two_colors", "banked"
 SECRET = DiceSecret("ab" * 32)
 
 
@@ -34,6 +35,10 @@ def test_show_reads_a_position_wherever_it_is(run):
     Path("state.json").write_text(to_json(STATE))
     for source in POSITION, "line.txt", "state.json", "-":
         assert run("show", source, stdin=POSITION) == (0, to_text(STATE) + "\n", "")
+
+
+def test_damaged_json_is_not_taken_for_a_position(refused):
+    assert "not valid JSON" in refused("show", "-", stdin=f"// Mine\n{to_json(STATE)}")
 
 
 def test_show_draws_the_opening_under_the_rules_given(run):
@@ -176,8 +181,8 @@ def test_show_writes_a_layout(run):
 @pytest.mark.parametrize(
     "name",
     [
-        *("online", "ghanaian", "danish", "banked", "points", "spanish"),
-        *(pytest.param(name, marks=pytest.mark.slow) for name in ("nigerian", "two_colors")),
+        *("online", "ghanaian", "danish", "points", "spanish"),
+        *(pytest.param(name, marks=pytest.mark.slow) for name in LONG_PLAYS),
     ],
 )
 def test_vectors_are_seeded_fit_the_schema_and_agree_with_the_model(run, name):

@@ -73,6 +73,7 @@ class Writer:
         return self.line_end() + self.line_end().join(lines) + self.pick(["", self.line_end()])
 
 
+@pytest.mark.slow
 def test_every_file_that_the_first_release_read_means_the_same():
     for seed in range(500):
         text = Writer(seed).file()

@@ -15,6 +15,7 @@ import pytest
 from ludo_rules.referee import Match
 
 pty = pytest.importorskip("pty")
+pytestmark = pytest.mark.slow
 
 COLOUR = re.compile(r"\x1b\[[\d;]*[34]8;[25];")
 

@@ -114,6 +114,7 @@ def test_bots_play_in_plain_text_without_rich(run, monkeypatch, line):
 
 
 @pytest.mark.parametrize("name", ["banked", "two_colors", "points", "spanish"])
+@pytest.mark.slow
 def test_a_demo_of_a_game_with_long_plays_is_saved_shown_and_reviewed(run, name):
     rules = f"preset = {name}\ntokens_per_player = 2\ntokens_out = 2"
     out = run("demo", *PAIR, "--seed", 1, "--rules", "-", "--save", "g.json", stdin=rules).out

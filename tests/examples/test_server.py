@@ -25,6 +25,7 @@ def server(tmp_path_factory):
         yield server
 
 
+@pytest.mark.slow
 def test_a_whole_game_verifies_against_the_commitment_given_before_it(server):
     table = Table(server, secret=None)
     snapshot = table.snapshot()
@@ -60,6 +61,7 @@ def test_of_racing_requests_with_one_version_exactly_one_is_accepted(server):
             assert table.snapshot() == won.json()
 
 
+@pytest.mark.slow
 def test_a_kill_in_mid_game_loses_no_acknowledged_step(server):
     table = Table(server)
     acknowledged, under_way = [table.snapshot()], threading.Event()
@@ -88,6 +90,7 @@ def test_a_kill_in_mid_game_loses_no_acknowledged_step(server):
     assert verify_dice(Match.from_json(table.get("/record").content), DiceSecret(SECRET)) > 15
 
 
+@pytest.mark.slow
 def test_a_pending_roll_outlasts_a_restart(server):
     table = Table(server)
     snapshot = table.snapshot()
@@ -271,6 +274,7 @@ def test_a_wrong_method_is_told_the_right_one(server):
     assert server.http.get("/games").headers["Allow"] == "POST"
 
 
+@pytest.mark.slow
 def test_the_timer_runs_by_itself_but_only_at_a_table_that_asked_for_it(server):
     untimed, waiting = Table(server), Table(server, ["Ama"], seconds=1)
     timed = Table(server, seconds=1)
@@ -280,6 +284,7 @@ def test_the_timer_runs_by_itself_but_only_at_a_table_that_asked_for_it(server):
     assert timed.get().json()["seconds_left"] is None
 
 
+@pytest.mark.slow
 def test_time_that_the_server_was_down_is_not_held_against_a_player(server):
     table = Table(server, seconds=3600)
     server.kill()

@@ -162,7 +162,7 @@ def test_a_newcomer_sees_the_game_its_rules_and_the_free_seats_but_nobody_to_rol
 
     table.join("Esi")
     until(lambda: tab.text("#status") == "It is Ama's turn.")
-    assert "TO ROLL" in tab.text("#board")
+    assert "to roll" in tab.text("#board")
 
 
 @pytest.mark.parametrize(("rules", "players"), [("online", 2), ("jamaican", 2), ("six", 6)])

@@ -61,6 +61,7 @@ def test_a_locked_database_is_a_503_that_loses_nothing(server):
     until(lambda: timed.snapshot()["version"])
 
 
+@pytest.mark.slow
 def test_a_fault_that_nobody_foresaw_is_json_too_and_is_logged(tmp_path):
     server = Server(tmp_path / "ludo.sqlite3")
     try:
@@ -82,6 +83,7 @@ def test_commits_go_to_a_journal_and_are_synced_in_full(store):
 
 
 @pytest.mark.parametrize("rules", variants.ALL.values(), ids=variants.ALL)
+@pytest.mark.slow
 def test_the_server_plays_every_game_for_its_bots_and_for_a_player_who_has_gone(store, rules):
     game, clock = map(importlib.import_module, ["game", "clock"])
     store.add(game.Game("id", new_game(rules.board.arms, rules), DiceSecret(SECRET), seconds=60))

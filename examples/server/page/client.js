@@ -115,6 +115,7 @@ const acting = (handler) => async (event) => {
   if (isBusy) return;
   document.body.ariaBusy = isBusy = true;
   $("#error").textContent = "";
+  $("#damaged").hidden = true;
   try {
     await handler(event);
   } catch (error) {

@@ -29,6 +29,13 @@ def exists(name: str | Path) -> bool:
     return os.path.lexists(path_of(str(name)))
 
 
+def contents(path: Path) -> bytes | None:
+    """Return what an ordinary file holds, or None if there is none that can be read."""
+    with suppress(OSError, ValueError):
+        return path.read_bytes() if path.is_file() else None
+    return None
+
+
 class NotOursError(LudoError):
     """A file must be left as it is. The arguments are its path and the reason."""
 

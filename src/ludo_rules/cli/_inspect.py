@@ -5,20 +5,11 @@ import re
 import sys
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, Final
 
-from ludo_rules import (
-    OFF_BOARD,
-    SIX_ARMS,
-    Color,
-    LudoError,
-    Roll,
-    Skip,
-    bots,
-    legal_moves,
-    new_game,
-)
+import ludo_rules as ludo
+from ludo_rules import OFF_BOARD, Color, LudoError, Roll, Skip, bots, legal_moves
 from ludo_rules._internal import check_game_is_on, quote
 from ludo_rules._json.text import decode, parsed
 from ludo_rules.formats import format_position, to_dict, to_json
@@ -26,7 +17,7 @@ from ludo_rules.referee import Amend, DiceSecret, DieRoll, End, Match, verify_di
 from ludo_rules.view import Layout, to_svg
 from ludo_rules.words import tell
 
-from ._files import STDIN, exists, new_file, path_of, reading, write_whole
+from ._files import STDIN, contents, exists, new_file, path_of, reading, write_whole
 from ._parser import GAME, AddCommand, Parser, UsageError, add_formats, choice, number
 from ._rules_file import as_toml, chosen_rules
 from ._screen import Screen, headline
@@ -75,7 +66,7 @@ def moves(args: Namespace) -> None:
 def _moment(args: Namespace) -> tuple[Match, Roll | None]:
     if args.game is None:
         rules = chosen_rules(args)
-        match = Match.start(new_game(rules.board.arms, rules))
+        match = Match.start(ludo.new_game(rules.board.arms, rules))
     else:
         match = load(args.game, args).match
     if args.at is not None:
@@ -169,13 +160,9 @@ def review(args: Namespace) -> None:
 
 def _save(page: str, name: str) -> None:
     """Write the page to a new file, or over an earlier review. Any other file is left alone."""
-    path, earlier = path_of(name), None
-    with suppress(OSError, ValueError):
-        if path.is_file():
-            with path.open("rb") as file:
-                head = file.read(_HEAD_LENGTH)
-                earlier = head + file.read() if head == page.encode()[:_HEAD_LENGTH] else None
-    write_whole(path if earlier else new_file(name), page, replacing=earlier)
+    earlier = contents(path_of(name)) or b""
+    is_review = earlier[:_HEAD_LENGTH] == page.encode()[:_HEAD_LENGTH]
+    write_whole(path_of(name) if is_review else new_file(name), page, replacing=earlier)
 
 
 @contextmanager
@@ -214,14 +201,6 @@ def rules(args: Namespace) -> None:
 
 def define(command: AddCommand) -> None:
     """Add these commands with their arguments."""
-    _define_show(command)
-    _define_moves(command)
-    _define_verify(command)
-    _define_review(command)
-    _define_rules(command)
-
-
-def _define_show(command: AddCommand) -> None:
     parser = command(
         show,
         "draw a position or a saved game",
@@ -234,7 +213,7 @@ def _define_show(command: AddCommand) -> None:
     _add_moment(parser)
     add(
         "--viewer",
-        type=choice(SIX_ARMS.colors),
+        type=choice(tuple(Color)),
         metavar="COLOUR",
         default=Color.BLUE.value,
         help="the colour at the bottom left",
@@ -247,8 +226,6 @@ def _define_show(command: AddCommand) -> None:
         layout="write where each cell of the board lies, as JSON",
     )
 
-
-def _define_moves(command: AddCommand) -> None:
     parser = command(
         moves, "list the legal moves for a roll", f"{_POSITION} --roll 2", "evening.json --json"
     )
@@ -256,8 +233,6 @@ def _define_moves(command: AddCommand) -> None:
     _add_moment(parser)
     add_formats(parser, json="write a JSON list")
 
-
-def _define_verify(command: AddCommand) -> None:
     add = command(
         verify,
         "check a record's moves, and its dice",
@@ -269,8 +244,6 @@ def _define_verify(command: AddCommand) -> None:
     add("--allow-off-board", action="store_true", help="accept throws off the board on purpose")
     add("--allow-amendments", action="store_true", help="accept the host's changes and given rolls")
 
-
-def _define_rules(command: AddCommand) -> None:
     parser = command(
         rules,
         "print the rules in force",
@@ -281,8 +254,6 @@ def _define_rules(command: AddCommand) -> None:
     parser.add_argument("game", nargs="?", metavar="FILE", help="a saved game, for its rules")
     add_formats(parser, toml="write a rules file in TOML", json="write a rules file in JSON")
 
-
-def _define_review(command: AddCommand) -> None:
     parser = command(
         review,
         "find the luck and the blunders in a saved game",

@@ -16,8 +16,8 @@ from ludo_rules.referee import Match
 from ludo_rules.view import Choice
 from ludo_rules.words import tell
 
-from ._files import exists, path_of
-from ._screen import Screen, cause, complain, printable, result
+from ._files import contents, exists, path_of
+from ._screen import Screen, complain, printable, result
 from ._table import HUMAN, Keeper, Table, may_throw_away
 
 _COMMANDS: Final = {
@@ -121,7 +121,7 @@ class Session:
         match = self.table.match
         self._offer(Choice(match.state, match.moves) if match.moves else None)
         while self.table.match is match:
-            wanted = self._choice.question if self._choice else "Enter to roll, off"
+            wanted: str | None = self._choice.question if self._choice else "Enter to roll, off"
             if self._choice and self._choice.bonus:
                 wanted = f"{wanted} to move {self._choice.bonus}"
             answer = _ask(f"{match.state.turn}: {wanted}, hint, undo, quit or help> ")
@@ -230,14 +230,9 @@ class Session:
         if not name or path == keeper.path:
             keeper.save()
             keeper.is_named = True
-        elif not exists(path):
-            keeper.save_as(path)
         else:
-            try:
-                theirs = path.read_bytes() if path.is_file() else None
-            except OSError as error:
-                raise LudoError(f"cannot save to {path}: {cause(error)}") from None
-            if not _agrees("That file exists. Replace it?"):
+            theirs = contents(path)  # Before the question, which is about what it holds now.
+            if exists(path) and not _agrees("That file exists. Replace it?"):
                 return
             keeper.save_as(path, replacing=theirs)
         self.screen.say(f"Saved to {keeper.path}")

@@ -133,7 +133,9 @@ def load(name: str, args: Namespace, *, record: bool = False) -> Table:
         return _at_position(name, args)
     with reading(name, LARGEST_RECORD) as data:
         text = decode(data, LARGEST_RECORD)
-        table = _document(text, record) if record or text.lstrip().startswith("{") else None
+        # A position may hold JSON too, but only as its notes or its rules.
+        is_position = not record and re.match(r"(?i)[^{]*(\Z|\b(notes|rules)\s*[:=]\s*\{)", text)
+        table = None if is_position else _document(text, record)
     if table is None:
         return _at_position(text, args, name)
     _check_rules(table.match.state.rules, args)
