@@ -258,6 +258,36 @@ def test_no_more_workers_start_than_games_or_than_windows_allows(
     assert sizes == [started]
 
 
+@pytest.mark.slow
+def test_a_pool_that_is_abandoned_in_the_middle_of_a_result_ends(start):
+    script = (
+        "from ludo_rules.bots._contests.stream import Stream\n"
+        "if __name__ == '__main__':\n"
+        "    for _ in range(10):\n"
+        "        results = Stream(2, None, False).map(bytes, [5_000_000] * 200)\n"
+        "        next(results), results.close()\n"
+    )
+    process = start(script)
+    assert (process.communicate(timeout=120)[1], process.returncode) == ("", 0)
+
+
+def test_a_contest_waits_for_what_its_executor_has_begun():
+    class Lagging(futures.Executor):
+        def submit(self, work, numbers):
+            begun.append(future := futures.Future())
+            if len(begun) == 1:
+                future.set_result(work(numbers))
+            elif len(begun) == 2:
+                future.set_running_or_notify_cancel()
+                threading.Timer(0.5, future.set_result, [None]).start()
+            return future
+
+    begun = []
+    options = {"precision": 0.5, "luck": False, "roll_limit": 1}
+    assert bots.compare("runner", "runner", executor=Lagging(), **options).games == 12
+    assert all(future.done() for future in begun)
+
+
 def test_a_stuck_worker_is_awaited_in_short_spells_since_windows_interrupts_no_wait(monkeypatch):
     class Stuck(futures.Executor):
         def submit(self, work, task):

@@ -13,7 +13,7 @@ from itertools import chain, count, islice
 from time import monotonic
 from typing import Any, Final, NoReturn, TypeVar
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from ludo_rules import LudoError
 from ludo_rules._internal import checked_count, quote
@@ -59,6 +59,7 @@ class Stream:
     executor: Executor | None
     progress: Callable[[Any], object] | bool
     on_game: Callable[[Game], object] | None = None
+    _abandoned: list[Future[Any]] = Factory(list)  # What the executor had begun, and goes on with.
 
     def __attrs_post_init__(self) -> None:
         checked_count("jobs", self.jobs, 1)
@@ -89,8 +90,7 @@ class Stream:
             futures = (executor.submit(partial(_worked, parcel), task) for task in tasks)
             pending.extend(islice(futures, max(_AHEAD, 2 * self.jobs)))
             while pending:
-                while not pending[0].done():
-                    wait([pending[0]], GLANCE)
+                _await([pending[0]])
                 yield pending.popleft().result().value
                 pending.extend(islice(futures, 1))
 
@@ -98,8 +98,7 @@ class Stream:
             try:
                 yield from results(self.executor, tasks)
             finally:
-                for future in pending:
-                    future.cancel()
+                self._abandoned.extend(f for f in pending if not (f.cancel() or f.done()))
         elif self.jobs == 1:
             yield from map(work, tasks)
         elif first := list(islice(tasks, min(self.jobs, _MOST_JOBS + 1))):  # One for each worker.
@@ -145,11 +144,17 @@ class Stream:
             with closing(batches):
                 yield outcomes()
             report()  # The summary may have had enough in the middle of a batch.
+            _await(self._abandoned)  # Or their processes would outlive the contest.
         except KeyboardInterrupt:
             raise Interrupted(results()) from None
         finally:
             if show_bar:
                 _draw(" " * (width + len("^C")) + "\r")
+
+
+def _await(futures: Sequence[Future[Any]]) -> None:
+    while not all(future.done() for future in futures):
+        wait(futures, GLANCE)
 
 
 def _draw(line: str) -> None:
@@ -186,6 +191,8 @@ def _processes(jobs: int) -> Iterator[Executor]:
             for worker in workers:
                 wait([worker.sentinel], max(deadline - monotonic(), 0))
                 worker.kill()
+            # Or the pool would wait for ever for the rest of a result that was cut off.
+            pool._result_queue._writer.close()  # type: ignore[attr-defined]
             raise
 
 
