@@ -1,4 +1,4 @@
-"""A pair may move together, by half of an even roll. It suits games whose plays have one step."""
+"""A pair may move together by half an even roll. It suits plays of one step, without barriers."""
 
 from collections.abc import Iterator
 
@@ -15,12 +15,12 @@ def half_moves(state: ludo.State, die: int) -> Iterator[tuple[int, tuple[int, ..
 
 
 def bring_the_other(before: ludo.State, move: ludo.Move, after: ludo.State) -> ludo.State:
-    if move.is_pass or move.rule != "pair" or after.is_over or move.player not in after.active:
+    if move.is_pass or move.rule != "pair" or after.is_over or move.color not in after.active:
         return after
-    row = after.tokens[move.player]
+    row = after.tokens[move.color]
     if move.source not in row:  # Another rule has taken the other token away.
         return after
-    return ludo.place(after, move.player, row.index(move.source), row[move.token])
+    return ludo.place(after, move.color, row.index(move.source), row[move.token])
 
 
 PAIR_MOVES = ludo.Rule(

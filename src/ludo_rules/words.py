@@ -30,6 +30,7 @@ from ludo_rules._internal import (
     items_of,
     listed,
     movable_colors,
+    own_rules,
     partner,
     phrase,
     quote,
@@ -292,9 +293,10 @@ class _Story:
         """Tell where a rule, or the host, puts a token."""
         color, token, reason = event.player, event.token, event.reason
         target = self.position(color, event.target)
-        if reason == "capture_to_start":
+        is_ours = not (self.state and reason in own_rules(self.state.rules))
+        if is_ours and reason == "capture_to_start":
             self.say("to_start", tokens=self.tokens(color, 1))
-        elif reason == "third_six_returns":
+        elif is_ours and reason == "third_six_returns":
             self.deed(self.actor(color), reason)
         elif reason == "jump" and self.is_plain and target.key == "position.home":
             self.deed_with(color, token, "jump_home")
@@ -302,7 +304,7 @@ class _Story:
             self.deed_with(color, token, reason, target=target)
         else:
             fields = {"player": color, "token": token, "tokens": self.tokens(color, 1)}
-            key = "host_placed" if reason == "amendment" else "placed"
+            key = "host_placed" if is_ours and reason == "amendment" else "placed"
             self.say(key, rule=reason, place=self.place(event, target), **fields)
 
     def add_pass(self, event: ludo.Passed) -> None:

@@ -107,3 +107,18 @@ def test_plays_with_one_result_are_one_choice():
 def test_later_steps_that_are_badly_named_are_refused(named, message):
     with pytest.raises(ludo.LudoError, match=message):
         ludo.find_move(board(BANKED, red=[1], sixes=1), 2, 0, **named)
+
+
+def test_a_play_that_is_partly_named_is_refused_for_the_reading_that_gets_furthest():
+    state = board(BANKED, red=[10], sixes=1)
+    assert ludo.find_move(state, 3, 0, then=[{"token": 1}]).roll == 3
+    assert refusal(ludo.find_move, state, 3, 0, then=[{"token": 1}, {"token": 0}]) == (
+        "mismatch",
+        "red's move ends after 2 steps, so it has no more",
+    )
+
+
+def test_a_move_of_two_dice_has_no_bank():
+    state = board(ludo.Ruleset(dice=2), red=[10])
+    forged = attrs.evolve(ludo.find_move(state, (3, 2), 0), thrown=1)
+    assert refusal(ludo.apply, state, forged)[0] == "mismatch"

@@ -9,6 +9,7 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import HOME, YARD, Color, Placed, Rule, Ruleset, TurnChanged
+from ludo_rules.words import tell
 
 from .table import board, complaint, events, follow, on, play, refusal, targets
 
@@ -500,4 +501,49 @@ def test_a_token_cannot_be_placed_to_capture_where_no_move_could_end():
     )
     assert complaint(ludo.InvalidStateError, ludo.place, state, "red", 0, 4, capture="no") == (
         "capture must be True or False, not 'no'"
+    )
+
+
+def test_rules_have_their_say_before_the_last_turn_ends_the_game():
+    def push(before, action, after):
+        return ludo.place(after, "yellow", 0, 9)
+
+    rules = Ruleset(turn_limit=1, extra_rules=[Rule("push", after=push, after_interruption=push)])
+    last = board(rules, red=[5], yellow=[0], turn="yellow", turns={"red": 1})
+    for ended in play(last, 3, 0), ludo.skip_turn(last):
+        assert (ended.winners, ended.turn) == (("yellow",), "yellow")
+    assert events(last, 3, 0)[-1] == ludo.GameOver(["yellow"], ["yellow", "red"])
+
+
+@pytest.mark.parametrize(("roll", "token", "yellow"), [(3, None, 1), (6, 0, 0)])
+def test_a_rule_that_skips_a_turn_counts_each_turn_once(roll, token, yellow):
+    rules = with_rule(after=lambda before, move, after: ludo.skip_turn(after), turn_limit=5)
+    assert play(board(rules), roll, token).turns == {"red": 1, "yellow": yellow}
+
+
+@pytest.mark.parametrize(
+    ("change", "last_moved"),
+    [
+        ({"notes": {"seen": True}}, ("red", 0)),
+        ({"turn": "yellow"}, None),
+        ({"sixes": 0}, None),
+        ({"tokens": board().tokens}, None),
+    ],
+)
+def test_a_rule_need_not_know_of_the_token_that_a_third_six_would_send_back(change, last_moved):
+    rules = with_rule(
+        after=lambda *states: attrs.evolve(states[2], **change), third_six_returns=True
+    )
+    assert play(board(rules, red=[3]), 6, 0).last_moved == last_moved
+
+
+def test_a_rule_may_have_the_name_of_an_option_that_is_off():
+    def push(before, move, after):
+        return ludo.place(after, "red", 0, 20)
+
+    rules = Ruleset(extra_rules=[Rule("third_six_returns", after=push)])
+    state = board(rules, red=[1])
+    assert "A house rule puts" in tell(ludo.find_move(state, 1, 0), state=state)
+    assert complaint(ludo.InvalidRulesetError, attrs.evolve, rules, third_six_returns=True) == (
+        "a rule named 'third_six_returns' cannot go with that option"
     )

@@ -51,6 +51,13 @@ def test_a_pair_moves_together_by_half_an_even_roll():
     assert play(board(state.rules, red=[55, 55, HOME, HOME]), 2, 0).winner == "red"
 
 
+def test_a_partners_pair_moves_together_too():
+    rules = Ruleset(teams=True, partner_tokens="always", extra_rules=[PAIR_MOVES])
+    state = board(rules, red=[10, 30], green=[], yellow=[10, 10], blue=[])
+    after = play(state, 4, 1, color="yellow", target=12)
+    assert (after.tokens["red"][:2], after.tokens["yellow"][:2]) == ((10, 30), (12, 12))
+
+
 def test_a_turn_that_is_skipped_is_not_undone_later():
     state = play(board(Ruleset(extra_rules=[THIRD_SIX_UNDOES]), red=[1]), 6, 0)
     state = ludo.skip_turn(ludo.skip_turn(state))

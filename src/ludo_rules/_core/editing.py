@@ -13,7 +13,6 @@ from .rules.landing import landing, put_down
 from .rules.obstacles import why_barred
 from .rules.turns import after_leaving
 from .values import standings
-from .values.board import YARD
 from .values.state import State, amend, checked_player, checked_token
 from .values.state_faults import play_faults, position_fault
 
@@ -49,8 +48,8 @@ def place(
     then, _ = put_down(state, color, token, position, events)
     tries = state.tries if standings.is_waiting_to_enter(then) else 0
     moved = state.last_moved
-    is_out = moved and then.tokens[moved[0]][moved[1]] != YARD
-    then = amend(then, tries=tries, last_moved=moved if is_out else None)
+    is_kept = moved and standings.could_have_moved(then, *moved)
+    then = amend(then, tries=tries, last_moved=moved if is_kept else None)
     if color in then.finished:
         then = after_leaving(then, color)
     refuse(InvalidStateError, play_faults(then))

@@ -4,13 +4,13 @@
 the order of its checks is the documented order of the reasons.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from .colors import Color, color_named
 from .dice import Roll, checked_roll
-from .engine.listing import Left, last, legal_moves, plays_of_roll, ways_to_spend
+from .engine.listing import Left, Way, last, legal_moves, plays_of_roll, ways_to_spend
 from .engine.plugins import handed_over, kept_by
 from .engine.tables import tables_of
 from .errors import IllegalMoveError, InvalidRulesetError, LudoError, Reason
@@ -90,10 +90,9 @@ def find_move(
     check_state(state)
     roll = checked_roll(roll, state.rules.dice)
     check_game_is_on(state)
-    if type(token) is int and target is die is color is then_token is then_target is None:
-        for move in legal_moves(state, roll) if then == () else ():  # Most callers say no more.
-            if not move.is_pass and move.token == token and move.color is state.turn:
-                return move
+    names_no_more = target is die is color is then_token is then_target is None and then == ()
+    if names_no_more and token is not None and state.rules.partner_tokens != "always":
+        return _find(state, roll, Wish([{"token": token}]))  # The short way, for most callers.
     first = _claims({"token": token, "target": target, "die": die, "color": color})
     later = _later_steps(then, _claims({"token": then_token, "target": then_target}))
     if token is None:
@@ -137,6 +136,8 @@ def checked_move(state: State, move: Move) -> Move:
     if move.is_pass:
         return _find_pass(state, roll)
     steps = move.steps
+    if move.dice is not None and move.thrown is not None:
+        raise not_a_move(move)
     if steps[-1].then is not None:
         raise not_a_move(steps[-1].then)
     for step in steps[1:]:
@@ -199,41 +200,56 @@ def _why_not(state: State, roll: Roll, wish: Wish) -> LudoError:
         return refusal(Reason(why), key, player=state.turn, roll=roll)
     plays = plays_of_roll(tables_of(state.rules), state, roll)
     if not any(map(wish.is_met_by, plays)):
-        return _why_no_play(state, roll, plays, wish)
+        faults = _faults(state, roll, (dice_of(state, roll), 0, 0), wish.steps, ())
+        made, error = max(faults, key=lambda fault: fault[0])
+        # If a filter holds the token still, that says more than a wrong target does.
+        mover = Wish([_mover(wish.steps[0])])
+        return (not made and "die" not in error.details and _filtered(state, plays, mover)) or error
     impure = InvalidRulesetError("a filter gave two answers for one position: filters must be pure")
     return _filtered(state, plays, wish) or impure
 
 
-def _why_no_play(state: State, roll: Roll, plays: Moves, wish: Wish) -> IllegalMoveError:
-    """Check the steps of a wish in order, each on the board that the last one left."""
-    tables, because = tables_of(state.rules), partial(refusal, player=state.turn)
-    board, left, token = state, (dice_of(state, roll), 0, 0), 0
-    for made, claims in enumerate(wish.steps):
-        if error := _no_such_token(board, claims):
-            return error
-        ways = ways_to_spend(tables, board, left) if movable_colors(board) else []
-        if not ways and made == 1:
-            return because(Reason.MISMATCH, "no_second_step", roll=roll)
-        if not ways:
-            return because(Reason.MISMATCH, "no_further_step", steps=made)
+def _faults(
+    board: State, roll: Roll, left: Left, wanted: Sequence[Claims], made: Moves
+) -> Iterator[tuple[int, IllegalMoveError]]:
+    """Yield how many steps each reading of a wish gets through, and what stops it there."""
+    ways = ways_to_spend(tables_of(board.rules), board, left) if movable_colors(board) else []
+    fitting = [
+        (s, rest) for _, steps, rest in ways for s in steps if wanted and _fits(s, wanted[0])
+    ]
+    for step, rest in fitting:
+        then, rest = _after_step(board, step, rest, wanted[1:])
+        yield from _faults(then, roll, rest, wanted[1:], (*made, step))
+    if fitting:
+        return
+    because = partial(refusal, player=board.turn, roll=roll)
+    if wanted:
+        claims = {"token": made[-1].token, **wanted[0]} if made else wanted[0]
+        error = _no_such_token(board, claims) or _nothing_to_spend(board, roll, ways, claims, made)
         meant = [way for way in ways if whole(claims.get("roll", way[0])) == way[0]]
-        if not meant:
-            counts = Either(count for count, _, _ in ways)
-            has = roll if not (made or board.sixes) else counts if counts[1:] else counts[0]
-            return because(Reason.MISMATCH, "no_such_die", roll=has, die=shown(claims["roll"]))
-        fitting = [(s, rest) for _, steps, rest in meant for s in steps if _fits(s, claims)]
-        if not fitting:
-            # If a filter holds the token still, that says more than a wrong target does.
-            error = None if made else _filtered(state, plays, Wish([_mover(claims)]))
-            return error or _why_no_step(board, meant, {"token": token, **claims}, bool(left[1]))
-        step, left = fitting[0]
-        token = step.token
-        board, left = _after_step(board, step, left, wish.steps[made + 1 :])
+        yield len(made), error or _why_no_step(board, meant, claims, bool(left[1]))
+    elif board.rules.dice == 2:
+        yield len(made), because(Reason.MUST_USE_BOTH, "must_use_both", token=made[-1].token)
+    else:
+        playable = Either(count for count, steps, _ in ways if steps)
+        facts = {"token": made[-1].token, "left": playable}
+        yield len(made), because(Reason.PLAY_UNFINISHED, "play_unfinished", **facts)
 
-    if state.rules.dice == 2:
-        return because(Reason.MUST_USE_BOTH, "must_use_both", token=token, roll=roll)
-    playable = Either(count for count, steps, _ in ways_to_spend(tables, board, left) if steps)
-    return because(Reason.PLAY_UNFINISHED, "play_unfinished", token=token, roll=roll, left=playable)
+
+def _nothing_to_spend(
+    board: State, roll: Roll, ways: Sequence[Way], claims: Claims, made: Moves
+) -> IllegalMoveError | None:
+    """Refuse a step for which no such die or bonus is left."""
+    because = partial(refusal, Reason.MISMATCH, player=board.turn)
+    counts = Either(count for count, _, _ in ways)
+    if not counts and len(made) == 1:
+        return because("no_second_step", roll=roll)
+    if not counts:
+        return because("no_further_step", steps=len(made))
+    if whole(claims.get("roll", counts[0])) not in counts:
+        has = roll if not (made or board.sixes) else counts if counts[1:] else counts[0]
+        return because("no_such_die", roll=has, die=shown(claims["roll"]))
+    return None
 
 
 def _after_step(
@@ -268,7 +284,7 @@ def _no_such_token(state: State, claims: Claims) -> IllegalMoveError | None:
 
 
 def _why_no_step(
-    state: State, ways: Sequence[tuple[int, Moves, Left]], claims: Claims, is_bonus: bool
+    state: State, ways: Sequence[Way], claims: Claims, is_bonus: bool
 ) -> IllegalMoveError:
     """Refuse a step that is none of those that the dice or the bonus of *ways* give."""
     color = color_named(claims.get("color")) or movable_colors(state)[0]

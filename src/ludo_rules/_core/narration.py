@@ -86,6 +86,7 @@ def perform(state: State, action: Action) -> tuple[State, Events]:
     for edit in edits(state, action, then) if state.rules.extra_rules else ():
         told = _tell_edit(events, told, then.tokens, edit)
         then = edit.state
+    then = turns.counting_the_turn(state, then)
     is_resignation = isinstance(action, Resign)
     events += _departures(state, told, then, resignations_told=is_resignation)
     return then, (*events, *_outcome(state, then, () if is_resignation else reasons or ("rule",)))

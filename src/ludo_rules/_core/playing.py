@@ -52,7 +52,8 @@ def apply(state: State, move: Move) -> State:
             roll = move.dice or move.thrown or move.roll
             if roll == 6 or (move.dice and turns.is_lucky(state.rules, roll)):
                 return turns.same_turn(state, tokens, roll, move)
-            return turns.next_turn(state, tokens)
+            then = turns.next_turn(state, tokens)
+            return turns.counting_the_turn(state, then) if state.rules.turn_limit else then
         step = step.then
     return after(state, move)
 
@@ -69,12 +70,14 @@ def after(state: State, move: Move) -> State:
         for _, board, more in walk(state, move):  # noqa: B007 - The last board counts.
             events += more
         then = turns.after_play(board, move, events)
-    return _edited(state, move, then) if state.rules.extra_rules else then
+    return _settled(state, move, then)
 
 
-def _edited(state: State, action: Action, then: State) -> State:
-    changed = edits(state, action, then)
-    return changed[-1].state if changed else then
+def _settled(state: State, action: Action, then: State) -> State:
+    """Let the extra rules change the next state, and then count the turn."""
+    if state.rules.extra_rules and (changed := edits(state, action, then)):
+        then = changed[-1].state
+    return turns.counting_the_turn(state, then) if state.rules.turn_limit else then
 
 
 def captures(state: State, move: Move) -> tuple[tuple[Color, int], ...]:
@@ -98,7 +101,7 @@ def resign(state: State, player: Color | str) -> State:
     'yellow'
     """
     action = Resign(player=checked_leaver(state, player))
-    return _edited(state, action, interrupted(state, action))
+    return _settled(state, action, interrupted(state, action))
 
 
 def skip_turn(state: State) -> State:
@@ -109,11 +112,11 @@ def skip_turn(state: State) -> State:
     """
     check_game_is_on(state)
     action = Skip(player=state.turn)
-    return _edited(state, action, interrupted(state, action))
+    return _settled(state, action, interrupted(state, action))
 
 
 def interrupted(state: State, action: Resign | Skip) -> State:
-    """Return the state after a legal skip or resignation, before any extra rule has had its say."""
+    """Return the state after a legal skip or resignation, before it is settled."""
     if isinstance(action, Skip):
         return turns.next_turn(state, state.tokens)
     leaver = action.player
@@ -132,12 +135,7 @@ def successors(state: State, roll: Roll) -> tuple[tuple[Move, State], ...]:
     moves = _unlike(legal_moves(state, roll))
     play = after if state.rules.extra_rules or len(moves) > _MANY else apply
     choices = [(move, play(state, move)) for move in moves]
-    if len(choices) < 2 or not has_long_plays(state.rules):
-        return tuple(choices)
-    firsts: dict[State, tuple[Move, State]] = {}
-    for choice in choices:
-        firsts.setdefault(choice[1].canonical(), choice)
-    return tuple(firsts.values())
+    return tuple(_merged(choices) if has_long_plays(state.rules) else choices)
 
 
 def distinct(state: State, moves: Iterable[SomeMove]) -> list[SomeMove]:
@@ -145,10 +143,14 @@ def distinct(state: State, moves: Iterable[SomeMove]) -> list[SomeMove]:
     choices = _unlike(moves)
     if len(choices) < 2 or not has_long_plays(state.rules):
         return choices
-    firsts: dict[State, SomeMove] = {}
-    for move in choices:
-        firsts.setdefault(apply(state, move).canonical(), move)
-    return list(firsts.values())
+    return [move for move, _ in _merged((move, apply(state, move)) for move in choices)]
+
+
+def _merged(choices: Iterable[tuple[SomeMove, State]]) -> Iterable[tuple[SomeMove, State]]:
+    firsts: dict[State, tuple[SomeMove, State]] = {}
+    for choice in choices:
+        firsts.setdefault(choice[1].canonical(), choice)
+    return firsts.values()
 
 
 def forced_move(moves: Iterable[SomeMove], state: State | None = None) -> SomeMove | None:
@@ -172,11 +174,12 @@ def forced_move(moves: Iterable[SomeMove], state: State | None = None) -> SomeMo
         check_state(state)
     if len(given) < 2:
         return given[0] if given else None
-    first, *others = _unlike(given)
-    if others and state is not None and has_long_plays(state.rules):
+    first, shape = given[0], _shape(given[0])
+    others = (move for move in given if _shape(move) != shape)
+    if state is not None and has_long_plays(state.rules):
         result = apply(state, first).canonical()
-        return first if all(apply(state, move).canonical() == result for move in others) else None
-    return None if others else first
+        others = (move for move in others if apply(state, move).canonical() != result)
+    return None if any(others) else first
 
 
 def _unlike(moves: Iterable[SomeMove]) -> list[SomeMove]:

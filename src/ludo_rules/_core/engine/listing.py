@@ -32,6 +32,7 @@ from .tables import Mover, Tables, joined, latest, stacks_of, tables_of
 
 # What a play has still to spend: dice, the highest first, and a bonus; and the bonuses so far.
 Left: TypeAlias = tuple[tuple[int, ...], int, int]
+Way: TypeAlias = tuple[int, Moves, Left]  # A die or bonus, its steps, and what is then left.
 
 # The latest answer of `legal_moves`, so that `apply` need not ask again. It is replaced whole,
 # so another thread can only make it miss.
@@ -136,8 +137,8 @@ def _plays_after(tables: Tables, board: State, step: TokenMove, left: Left) -> M
     return rests
 
 
-def ways_to_spend(tables: Tables, board: State, left: Left) -> list[tuple[int, Moves, Left]]:
-    """Return the bonus or each die that the next step may spend, its steps, and what it leaves.
+def ways_to_spend(tables: Tables, board: State, left: Left) -> list[Way]:
+    """Return the bonus or each die that the next step may spend.
 
     A bonus comes first, and is lost if no token can play it. Equal dice are tried once.
     """

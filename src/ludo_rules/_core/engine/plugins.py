@@ -12,11 +12,11 @@ from ..inputs import LONGEST_LIST, items_of, quote, whole
 from ..rules.landing import Events
 from ..rules.paths import must_lap
 from ..rules.plays import must_capture, must_enter
-from ..rules.turns import counting_turn
 from ..values.board import YARD, Path
 from ..values.mappings import Tokens
 from ..values.moves import Action, Move, Moves, Resign, Skip
 from ..values.plugins import MoveFilter, Rule
+from ..values.standings import could_have_moved
 from ..values.state import State, amend
 from ..values.state_faults import position_fault
 from .tables import tables_of
@@ -114,24 +114,23 @@ def edits(before: State, action: Action, after: State) -> list[Edit]:
         hook: Any = rule.after if moves else rule.after_interruption
         if hook is not None:
             with _calling(rule, before, *moves) as call:
-                answer = hook(call.state, action, given := amend(after, rules=call.state.rules))
+                # With a token remembered, a rule could not simply change the turn or the tokens.
+                given = amend(after, rules=call.state.rules, last_moved=None)
+                answer = hook(call.state, action, given)
                 if answer is not given:
                     _check_state(before if moves else after, answer)
-                    after = _with_turn_settled(before, after, amend(answer, rules=before.rules))
+                    after = _in_step_with_turn(before, after, amend(answer, rules=before.rules))
                     changed.append(Edit(rule.name, after, _leading_to(answer, call.placements)))
     return changed
 
 
-def _with_turn_settled(before: State, after: State, answer: State) -> State:
-    """Return a rule's *answer* with all that belongs to a turn in step with whose turn it is."""
-    has_passed = answer.turn is not before.turn
-    if has_passed:
-        answer = amend(answer, sixes=0, tries=0, last_moved=None)
-    is_uncounted = answer.turn is not after.turn and answer.turns == after.turns
-    if before.rules.turn_limit and is_uncounted and not answer.is_over:
-        answer = amend(answer, turns=before.turns)
-        return counting_turn(answer, before.turn) if has_passed else answer
-    return answer
+def _in_step_with_turn(before: State, after: State, answer: State) -> State:
+    """Return a rule's *answer* with all that belongs to a turn, unless that turn has passed."""
+    if answer.turn is not before.turn:
+        return amend(answer, sixes=0, tries=0, last_moved=None)
+    moved = answer.last_moved or after.last_moved
+    is_kept = moved and answer.sixes and could_have_moved(answer, *moved)
+    return amend(answer, last_moved=moved if is_kept else None)
 
 
 def _leading_to(answer: State, placements: list[Placement]) -> list[Placement]:

@@ -108,29 +108,38 @@ def same_turn(
 
 
 def next_turn(state: State, tokens: Tokens) -> State:
-    """Return the state in which the next player is to roll. A partner's helper keeps a turn."""
+    """Return the state in which the next player is to roll. One who helps a partner still does."""
     turn = seated_after(tokens, state.turn)
     while turn in state.resigned or (
         turn in state.finished and state.rules.partner_tokens == "never"
     ):
         turn = seated_after(tokens, turn)
-    then = derive(state, tokens, turn)
-    return counting_turn(then, state.turn) if state.rules.turn_limit else then
+    return derive(state, tokens, turn)
 
 
-def counting_turn(state: State, player: Color) -> State:
-    """Return *state* once *player* has had a turn. After the last of all, the turn stays."""
-    had = state.turns[player]
-    if had != state.rules.turn_limit:  # A rule of one's own can give a player further turns.
-        state = amend(state, turns=by_color({**state.turns, player: had + 1}))
-    is_last = state.turns[player] == state.rules.turn_limit and standings.is_out_of_turns(state)
-    return amend(state, turn=player, is_over=True) if is_last else state
+def counting_the_turn(before: State, then: State) -> State:
+    """Return *then* with the turn counted if it has passed. After the last of all, it stays.
+
+    This comes last, because an extra rule may pass the turn or keep it. It may also skip others.
+    """
+    player, limit = before.turn, before.rules.turn_limit
+    if not limit or then.is_over or (then.turn is player and then.turns == before.turns):
+        return then
+    had = max(then.turns[player], min(before.turns[player] + 1, limit))
+    then = amend(then, turns=by_color({**then.turns, player: had}))
+    if had == limit and standings.is_out_of_turns(then):
+        return _ended(amend(then, turn=player))
+    return then
+
+
+def _ended(state: State) -> State:
+    return amend(state, sixes=0, tries=0, last_moved=None, is_over=True)
 
 
 def after_leaving(state: State, leaver: Color) -> State:
     """Return what follows from a state that has just listed *leaver* as finished or resigned."""
     if standings.has_ended(state):
-        return amend(state, sixes=0, tries=0, last_moved=None, is_over=True)
+        return _ended(state)
     for token, position in enumerate(state.tokens[leaver]):
         if standings.is_in_play(position, state.rules):
             state = _to_the_yard(state, leaver, token)

@@ -46,8 +46,10 @@ _CLASHES: Final = [
     (["points", "turn_limit"], ["teams", "play_for_places"]),
     (["capture_to_start"], ["blocks", "repel", "stacking=False"]),
     (_SPANISH, _NOT_SPANISH),
-    (["barriers"], ["blocks", "safe_pairs", "own_start_safe", "capture_to_start"]),
-    (["barriers"], ["tokens_out above 2"]),
+    (
+        ["barriers"],
+        ["blocks", "safe_pairs", "own_start_safe", "capture_to_start", "tokens_out above 2"],
+    ),
     (["stacking=False"], ["tokens_out above 1"]),
     (["early_turn"], ["capture_first"]),
 ]
@@ -144,11 +146,14 @@ def _clashes(rules: Options) -> Iterator[str]:
 
 
 def _misfits(rules: Options) -> Iterator[str]:
-    """Yield each number or square for which the other options leave no room."""
+    """Yield each number, square or name for which the other options leave no room."""
     board, each = rules.board, rules.tokens_per_player
     for option in "tokens_out", "tokens_to_win":
         if (count := getattr(rules, option) or 0) > each:
             yield f"{option} must be at most tokens_per_player ({each}), not {count}"
+    for rule in rules.extra_rules:  # Events would not tell it from the option.
+        if rule.name in ("capture_to_start", "third_six_returns") and getattr(rules, rule.name):
+            yield f"a rule named {rule.name!r} cannot go with that option"
     if rules.bounce_back and board.column_length < _LONGEST_BOUNCE:
         yield f"bounce_back needs a column of {_LONGEST_BOUNCE} cells or more to bounce into"
     if starts := sorted(rules.jump_squares & board.start_squares):

@@ -61,6 +61,12 @@ def movable_colors(state: Setup) -> tuple[Color, ...]:
     return side if when == "always" else side[:1]
 
 
+def could_have_moved(state: Setup, color: Color, token: int) -> bool:
+    """Tell whether the player to move could have just made a step with a token."""
+    is_movable = color is state.turn or color in movable_colors(state)
+    return is_movable and state.tokens[color][token] != YARD
+
+
 def is_waiting_to_enter(state: Setup) -> bool:
     """Tell whether each token of the player to move is in the yard, or as far home as it can go."""
     board = state.rules.board

@@ -10,7 +10,7 @@ from typing import Any
 from ..colors import COLORS, Color, color_named, not_a_color, partner
 from ..inputs import listed, quote, whole
 from . import standings
-from .board import START, YARD, behind_start, cell_of, not_a_position
+from .board import START, behind_start, cell_of, not_a_position
 from .options import MAX_TOKENS
 from .ruleset import ONLINE, Ruleset, not_a_ruleset
 from .setup import Setup, contested_starts, is_position, opponents_on, others_on
@@ -168,12 +168,11 @@ def _last_moved_faults(state: Setup) -> Iterator[str]:
     if state.last_moved is None:
         return
     color, token = state.last_moved
-    is_movable = color is state.turn or color in standings.movable_colors(state)
     if not state.rules.third_six_returns:
         yield "last_moved must be None without third_six_returns"
     elif not state.sixes:
         yield "last_moved must be None while sixes is 0"
-    elif not is_movable or state.tokens[color][token] == YARD:
+    elif not standings.could_have_moved(state, color, token):
         yield f"last_moved: {state.turn} cannot have just moved {color}'s token {token}"
 
 
