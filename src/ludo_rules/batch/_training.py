@@ -27,7 +27,7 @@ _ROLLS: Final = 24
 _MEMORY: Final = 32  # Rounds. Older ones would hold the network back.
 _STEPS: Final = 3  # Of learning, in a round. Each takes so many lessons from so many rounds:
 _LESSONS, _SOURCES = 128, 4
-_LAMBDA: Final = 0.9, 0.7  # At first, when the rules may be new to the network, and at the end.
+_LAMBDA: Final = 0.95  # For each die. With less, the chances in a long game are slow to come true.
 _EXPLORATION: Final = 0.05  # The share of choices at which a move that seems worse is played.
 _CONTRAST: Final = 2  # See `Student.fit`.
 _PACE: Final = 0.4  # Of the optimizers' rates. It falls to nothing at the end.
@@ -74,12 +74,12 @@ def train(
 
     student = Student(first, [openings[0].rules for openings in tables])
     course = _Course(student, tables, rng)
-    course.play_round(0)  # It compiles, which is not to count as training.
+    course.play_round()  # It compiles, which is not to count as training.
     done, began = 0.0, time.monotonic()
     saved = began
     try:
         while done < 1:
-            course.play_round(done)
+            course.play_round()
             course.learn(done)
             done = min(1, max(course.rolls / most_rolls, (time.monotonic() - began) / seconds))
             if time.monotonic() > saved + _SAVING:
@@ -106,7 +106,7 @@ def _tables(rules: object) -> list[list[State]]:
         elif isinstance(game, Ruleset):
             # The race for each later place is a game of fewer players.
             game, full = attrs.evolve(game, play_for_places=False), game.board.arms
-            counts = [full] if game.teams else [2, 2, *range(2, full + 1), full]
+            counts = [full] if game.teams else [2, *range(2, full + 1), full]
             tables.append([new_game(count, game) for count in counts])
         rules_record(tables[-1][0].rules)  # It refuses the user's own rules.
     return tables
@@ -241,13 +241,12 @@ class _Course:
         self._memory: deque[Lessons] = deque(maxlen=_MEMORY)
         self.rolls = 0
 
-    def play_round(self, done: float) -> None:
+    def play_round(self) -> None:
         openings = self._openings[self._rng.integers(len(self._openings))]
         opening = openings[self._rng.integers(len(openings))]
         if opening not in self._tables:
             self._tables[opening] = Table(self._student.judges[opening.rules], opening, self._rng)
-        decay = _LAMBDA[1] + (_LAMBDA[0] - _LAMBDA[1]) * (1 - done) ** 4
-        self._memory.append(self._tables[opening].play(decay))
+        self._memory.append(self._tables[opening].play(_LAMBDA**opening.rules.dice))
         self.rolls += _GAMES * _ROLLS
 
     def learn(self, done: float) -> None:
