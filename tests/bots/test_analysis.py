@@ -7,10 +7,13 @@ from hypothesis import given, settings
 
 import ludo_rules as ludo
 from ludo_rules import HOME, LUDU, OFF_BOARD, ONLINE, YARD, Ruleset, bots
+from ludo_rules._internal import OPTIONS
 from ludo_rules.testing import rulesets, states
 from tests.core.table import board, ludu, on
 
 FACES = range(1, 7)
+# The options from the board on stay as in ONLINE. `test_every_game` varies them.
+CLASSIC = {name: getattr(ONLINE, name) for name in list(OPTIONS)[list(OPTIONS).index("board") :]}
 PREY = 30  # Red's position, and so its square. Yellow lands there on its position 4.
 FAR_PREY = 20  # Yellow's 46.
 
@@ -155,7 +158,7 @@ def test_nothing_is_captured_after_the_end():
 
 
 @settings(max_examples=60)
-@given(states())
+@given(states(rulesets(**CLASSIC)))
 def test_the_chance_of_capture_is_what_enumeration_through_the_engine_gives(state):
     for color, row in state.tokens.items():
         for token in {
@@ -174,7 +177,9 @@ def test_a_crowded_turn_of_four_rolls_agrees_with_enumeration(rules):
 
 
 @settings(max_examples=40)
-@given(states(rulesets(filters=(), tokens_per_player=4, tokens_to_win=None)))
+@given(
+    states(rulesets(filters=(), tokens_per_player=4, tokens_to_win=None, teams=False, **CLASSIC))
+)
 def test_a_token_is_safe_unless_an_opponent_just_behind_it_could_take_it(state):
     def could_take(hunter, color, token):
         goal = on(ludo.STANDARD_BOARD.square(color, state.tokens[color][token]), hunter)

@@ -119,6 +119,7 @@ def test_the_heuristic_neither_fears_nor_hunts_its_partner():
     assert token(bots.heuristic, near_yellow(ONLINE, 5), 3) == 0
 
 
+@pytest.mark.slow
 def test_the_heuristic_wins_82_percent_against_three_random_players():
     results = bots.tournament(["heuristic", "random", "random", "random"], 600, seed=1)
     assert results.scores[0].win_rate >= 0.82

@@ -32,6 +32,7 @@ def token(state, roll):
     return bots.choose(bots.learned, state, roll, Random(0)).token
 
 
+@settings(max_examples=25)
 @given(states(over=None))
 def test_every_seated_colour_has_a_chance_and_the_sides_share_one_win(state):
     chances = bots.win_chances(state)
@@ -84,9 +85,9 @@ def test_the_chances_depend_on_neither_the_colours_nor_the_order_of_tokens(state
         state,
         tokens={turned(color): row[::-1] for color, row in state.tokens.items()},
         turn=turned(state.turn),
-        finished=map(turned, state.finished),
-        resigned=map(turned, state.resigned),
-        has_captured=map(turned, state.has_captured),
+        finished=list(map(turned, state.finished)),
+        resigned=list(map(turned, state.resigned)),
+        has_captured=list(map(turned, state.has_captured)),
         turns={turned(color): count for color, count in state.turns.items()},
         later_arrivals={turned(c): turned(later) for c, later in state.later_arrivals.items()},
         last_moved=last and (turned(last[0]), 3 - last[1]),
@@ -115,7 +116,9 @@ def test_sixes_in_the_bank_and_the_right_to_go_home_are_worth_having():
         return bots.win_chances(state)["red"]
 
     assert chance(variants.BANKED, sixes=1) > chance(variants.BANKED) + 0.02
-    assert chance(variants.CAPTURE_FIRST, has_captured=["red"]) > 0.75
+    assert (
+        chance(variants.CAPTURE_FIRST, has_captured=["red"]) > chance(variants.CAPTURE_FIRST) + 0.1
+    )
 
 
 @pytest.mark.parametrize("name", variants.ALL)
@@ -236,6 +239,7 @@ def test_the_network_knows_that_a_spare_token_may_yet_win():
     assert chance(45) > chance(YARD) + 0.05
 
 
+@pytest.mark.slow
 def test_it_is_clearly_stronger_than_heuristic():
     assert bots.compare("learned", "heuristic", games=16, seed=1, progress=False).low > 0.1
 

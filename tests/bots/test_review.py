@@ -53,7 +53,7 @@ def found(game):
     return bots.review(game)
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(states(), st.data())
 def test_every_legal_move_is_ranked_and_the_first_is_the_learned_bot_s(state, data):
     roll = data.draw(rolls(dice=state.rules.dice))

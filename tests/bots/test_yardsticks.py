@@ -31,3 +31,11 @@ def test_the_compiled_heuristic_plays_as_the_real_one(rules):
         ours = {s.canonical(): m for m, s in ludo.successors(state, move.throw)}
         points = scores(state, [ours[state_of(then, rules).canonical()], move])
         assert points[0] == pytest.approx(points[1])
+
+
+@pytest.mark.parametrize("name", variants.ALL)
+def test_the_network_is_clearly_stronger_than_heuristic_in_each_game(name):
+    rules, games = variants.ALL[name], 2000 if name == "german" else 500
+    opening = ludo.new_game(4 if rules.teams else 2, rules)
+    rate = compiled_games.win_rate("learned", "heuristic", opening, games, seed=1)
+    assert rate > 0.5 + 1.3 / games**0.5  # Equal bots would get there once in 200 tries.

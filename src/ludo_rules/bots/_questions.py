@@ -144,10 +144,7 @@ def _chance_in_turn(
     goals = {color: rules.board.position(color, cell) for color in movers}
     within = reach_under(rules).within
     # Short cuts, where the way to a capture can be foreseen. An extra rule may do anything.
-    goes_further = rules.capture_steps or rules.home_steps or rules.six_counts_seven
-    must_be_near = not (
-        rules.extra_rules or goes_further or rules.partner_tokens == "once_finished"
-    )
+    must_be_near = not (rules.extra_rules or rules.partner_tokens == "once_finished")
     must_walk_there = must_be_near and not rules.jump_squares
     goes_to_yard = not (rules.extra_rules or rules.capture_to_start)
 
