@@ -106,6 +106,12 @@ def test_undo_takes_back_a_choice_with_the_replies_to_it_even_after_a_resume(pla
     assert saved().since(0) == WAITING.since(0)
 
 
+def test_a_match_that_its_host_amended_is_resumed_with_its_whole_log(play):
+    match = WAITING.amend(STATE, version=1).roll("red", 3, given=True, version=2)
+    assert "Taken back." in play("1\nundo", match=match).out
+    assert saved().since(0) == match.since(0)
+
+
 def test_resigning_ends_a_game_of_two(play):
     assert play("resign\ny", "human", "runner").out.endswith("green (runner) won\n")
 
