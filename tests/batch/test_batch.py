@@ -1,17 +1,24 @@
+import gc
 import pickle
 import re
+import weakref
 
 import attrs
 import numpy as np
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules import OFF_BOARD, Reason
+from ludo_rules import OFF_BOARD, Reason, variants
 from ludo_rules.batch import PASS, Batch
+from tests.core.table import board
 
 OPENING = ludo.new_game(2)
 ENDED = ludo.resign(OPENING, "red")
 ENTERED = ludo.apply(OPENING, ludo.find_move(OPENING, 6, 0))
+OWN_RULES = ludo.Ruleset(
+    filters=[ludo.MUST_ENTER, ludo.MoveFilter("picky", lambda state, moves: moves)],
+    extra_rules=[ludo.Rule("idle", after=lambda before, move, after: after)],
+)
 ARRAYS = ["positions", "turn", "sixes", "tries", "active", "is_over", "winners"]
 
 
@@ -169,13 +176,13 @@ def test_actions_of_the_wrong_shape_are_refused():
         ([OPENING, OPENING, 4], ludo.InvalidStateError, "game 2: expected a State"),
         ([OPENING, ludo.new_game(2, ludo.LUDU)], ludo.InvalidRulesetError, "game 1: .*one ruleset"),
         (
-            [ludo.new_game(2, ludo.Ruleset(filters=[ludo.MUST_CAPTURE, ludo.MUST_ENTER]))],
+            [ludo.new_game(2, OWN_RULES)],
             ludo.InvalidRulesetError,
-            "cannot run filters.*'must_capture' and 'must_enter'",
+            "your own filters or rules: 'picky' and 'idle'",
         ),
     ],
 )
-def test_a_batch_is_made_of_states_under_one_ruleset_without_filters(states, error, message):
+def test_a_batch_is_made_of_states_under_one_ruleset_of_built_in_options(states, error, message):
     with pytest.raises(error, match=message):
         Batch(states)
 
@@ -187,3 +194,47 @@ def test_a_refusal_has_the_cores_details_and_the_number_of_the_game(action, deta
     with pytest.raises(ludo.IllegalMoveError) as caught:
         Batch([ludo.new_game()] * 2).step([6, 6], [0, action])
     assert caught.value.details == {"game": 1, **details}
+
+
+def test_two_dice_come_in_either_order_as_an_array_or_a_list():
+    state = board(variants.JAMAICAN, red=[10])
+    batch = Batch([state] * 3)
+    lost = np.array([(2, 5), (5, 2), (4, OFF_BOARD)], object)
+    for rolls in [(2, 5), [5, 2], OFF_BOARD], lost:
+        assert list(batch.step(rolls, [0, 1, 0])) == [
+            *[board(variants.JAMAICAN, red=[17], turn="yellow")] * 2,
+            ludo.skip_turn(state),
+        ]
+    mask = batch.legal_mask(np.array([[2, 5], [3, 3], [6, 1]]))
+    assert mask.sum(axis=1).tolist() == [2, 1, 11]
+    assert batch[:0].legal_mask([]).shape == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("rolls", "message"),
+    [
+        ([6, 6], "shape (2, 2), not (2,)"),
+        ([(6, 6)], "game 1 has none"),
+        (np.array([[1, 2], [7, 1]]), "game 1: (7, 1) is not a roll: two dice show a pair"),
+        ([(1, 2), (3,)], "shape (2, 2)"),
+    ],
+)
+def test_a_bad_roll_of_two_dice_is_refused(rolls, message):
+    with pytest.raises(ludo.InvalidRollError, match=re.escape(message)):
+        Batch([ludo.new_game(2, variants.NIGERIAN)] * 2).successors(rolls)
+
+
+@pytest.mark.parametrize("action", [2, PASS, -1, 1.0, 2**40])
+def test_an_index_beyond_the_plays_is_refused(action):
+    batch = Batch([board(variants.JAMAICAN, red=[10])] * 2)
+    with pytest.raises(ludo.IllegalMoveError, match=r"game 1: .* has the plays 0 to 1"):
+        batch.step([(2, 5)] * 2, [1, action])
+
+
+def test_a_ruleset_that_is_no_longer_in_use_is_not_kept_alive():
+    rules = ludo.Ruleset(safe_squares=[1, 2, 3, 5, 8])
+    Batch([ludo.new_game(2, rules)])
+    watched = weakref.ref(rules)
+    del rules
+    gc.collect()
+    assert watched() is None

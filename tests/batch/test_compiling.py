@@ -1,63 +1,95 @@
-"""Whatever happens to the compiled code on disk, the worst that follows is compiling again."""
+"""Compiling, the cache on disk, and running without the compiler."""
 
-import shutil
+import os
+import runpy
+import signal
+import subprocess
+import sys
+import threading
 
 import numba
 import pytest
+from numba.core import event
 
-from ludo_rules.batch import _compiling
+from ludo_rules._compiled import compiling
 
-
-def double(number):
-    return 2 * number
+KERNEL = """
+from ludo_rules._compiled.compiling import kernel
+FACTOR = int(open(__file__.replace("kernels", "factor")).read())
+@kernel
+def multiply(number):
+    return FACTOR * number
+"""
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
+def load(tmp_path, monkeypatch):
+    """Load a kernel as a new process would. It holds a number from another file."""
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
-    return tmp_path / "cache"
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "kernels.py").write_text(KERNEL)
+
+    def load(factor):
+        (tmp_path / "factor.py").write_text(str(factor))
+        compiling._digest.cache_clear()
+        return runpy.run_path(str(tmp_path / "kernels.py"), run_name="__main__")["multiply"]
+
+    return load
 
 
-def had_to_compile(fresh=None):
-    """Call a kernel as a new process would."""
-    fresh = fresh or _compiling.kernel(double)
-    assert fresh(21) == 42
-    return bool(fresh.stats.cache_misses)
+def answer_and_whether_it_compiled(kernel):
+    with event.install_recorder("numba:compile") as recorder:
+        return kernel(7), bool(recorder.buffer)
 
 
-def flip_a_bit(stored):
-    middle = len(stored) // 2
-    return stored[:middle] + bytes([stored[middle] ^ 1]) + stored[middle + 1 :]
+def test_a_kernel_is_kept_until_any_file_beside_it_changes(load):
+    results = [answer_and_whether_it_compiled(load(factor)) for factor in (2, 2, 3)]
+    assert results == [(14, True), (14, False), (21, True)]
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [lambda _: b"", lambda stored: stored[:-100], lambda stored: bytes(len(stored)), flip_a_bit],
-    ids=["empty", "cut short", "zeros", "one bit"],
-)
-def test_a_damaged_file_is_compiled_again_and_mended(folder, damage):
-    assert [had_to_compile(), had_to_compile()] == [True, False]
-    for file in folder.rglob("*.nb?"):
-        file.write_bytes(damage(file.read_bytes()))
-    assert [had_to_compile(), had_to_compile()] == [True, False]
+def test_it_works_where_no_cache_can_be_written(load, tmp_path, monkeypatch):
+    # A file where each folder should be stops even root, which no permission does.
+    for obstacle in "cache", "__pycache__":
+        (tmp_path / obstacle).touch()
+    for variable in "HOME", "XDG_CACHE_HOME":
+        monkeypatch.setenv(variable, str(tmp_path / "cache"))
+    assert [answer_and_whether_it_compiled(load(2)) for _ in range(2)] == [(14, True)] * 2
 
 
-def test_a_file_that_can_be_neither_read_nor_written_is_done_without(folder):
-    had_to_compile()
-    for file in list(folder.rglob("*.nb?")):
-        file.unlink()
-        file.mkdir()
-    assert [had_to_compile(), had_to_compile()] == [True, True]
+def test_ctrl_c_while_compiling_is_heard_at_once_and_breaks_nothing(load):
+    heard = threading.Event()
+
+    class Interrupter(event.Listener):
+        def on_start(self, _):
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            heard.wait(60)
+
+        def on_end(self, _):
+            pass
+
+    kernel, handler = load(2), signal.signal(signal.SIGINT, signal.default_int_handler)
+    with event.install_listener("numba:compile", Interrupter()), pytest.raises(KeyboardInterrupt):
+        kernel(7)
+    signal.signal(signal.SIGINT, handler)
+    heard.set()
+    assert kernel(7) == 14
 
 
-def test_a_folder_that_is_lost_after_the_import_is_done_without(folder):
-    fresh = _compiling.kernel(double)
-    shutil.rmtree(folder)
-    folder.touch()
-    assert had_to_compile(fresh)
-
-
-def test_an_edit_to_any_file_of_the_package_outdates_what_was_compiled(folder, monkeypatch):
-    had_to_compile()
-    monkeypatch.setattr(_compiling, "_SOURCES", b"edited")
-    assert [had_to_compile(), had_to_compile()] == [True, False]
+@pytest.mark.slow
+def test_the_engine_and_the_episodes_run_as_plain_python():
+    """Python checks each index and each overflow, which compiled code does not."""
+    tests = ["tests/batch/test_against_core.py", "tests/envs/test_vector.py"]
+    chosen = "whole_game_goes or largest or (every_game and random)"
+    command = [sys.executable, "-m", "pytest", "-q", "-x", *tests, "-k", chosen]
+    subprocess.run(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, check=True)
+    script = (
+        "import ludo_rules.batch as b, ludo_rules as l; print(b.playouts(l.new_game(), 2, seed=1))"
+    )
+    outputs = [
+        subprocess.check_output(
+            [sys.executable, "-W", "error::RuntimeWarning", "-c", script],
+            env=os.environ | {"NUMBA_DISABLE_JIT": switch},
+        )
+        for switch in "01"
+    ]
+    assert outputs[0] == outputs[1]

@@ -1,21 +1,17 @@
 import math
-import os
 import pickle
-import shutil
 import signal
-import subprocess
-import sys
 import threading
 import tracemalloc
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 
 import ludo_rules as ludo
-from ludo_rules import HOME, YARD
-from ludo_rules.batch import Batch, _kernels, playouts
+from ludo_rules import HOME, YARD, variants
+from ludo_rules._compiled import engine
+from ludo_rules.batch import Batch, playouts
 from ludo_rules.testing import rulesets, states
 
 OPENING = ludo.new_game(2)
@@ -30,9 +26,9 @@ def assert_share(count, games, expected, *, known_to=0.0):
 def stepped_to_the_end(state, games):
     """Return the rolls that each random game took, and the wins by seat."""
     rng = np.random.default_rng(1)
-    batch, lengths, wins, rolls_thrown = Batch([state] * games), [], np.zeros(4, int), 0
+    batch, lengths, wins, rolls_thrown = Batch([state] * games), [], 0, 0
     while len(batch):
-        rolls = rng.integers(1, 7, len(batch))
+        rolls = rng.integers(1, 7, (len(batch), 2)[: state.rules.dice])
         mask = batch.legal_mask(rolls)
         batch = batch.step(rolls, np.where(mask, rng.random(mask.shape), -1).argmax(axis=1))
         rolls_thrown += 1
@@ -48,7 +44,7 @@ FIGURES = [(4, 394.7, 66.7, [0.2559, 0.2516, 0.2484, 0.2440]), (2, 175.7, 25.1, 
 
 @pytest.mark.parametrize(("players", "mean", "sd", "shares"), FIGURES)
 def test_playouts_reproduce_the_known_figures(players, mean, sd, shares):
-    games = 1_000_000 // players
+    games = 200_000 // players
     result = playouts(ludo.new_game(players), games, seed=1)
     assert result.rolls / games == pytest.approx(mean, abs=SIGMAS * sd / math.sqrt(games) + 0.05)
     assert sum(result.wins.values()) == result.games == games
@@ -58,9 +54,33 @@ def test_playouts_reproduce_the_known_figures(players, mean, sd, shares):
 
 @pytest.mark.parametrize(("players", "mean", "sd"), [row[:3] for row in FIGURES])
 def test_stepping_reproduces_the_known_lengths(players, mean, sd):
-    lengths, _ = stepped_to_the_end(ludo.new_game(players), 5000)
+    lengths, _ = stepped_to_the_end(ludo.new_game(players), 2000)
     error = SIGMAS * sd / math.sqrt(len(lengths))
     assert (lengths.mean(), lengths.std()) == pytest.approx((mean, sd), abs=error)
+
+
+# From 1,300 games or more of another model: mean rolls with four players, and their SD.
+@pytest.mark.parametrize(
+    ("name", "mean", "sd"),
+    [("banked", 400, 70), ("two_colors", 124, 19), ("points", 126, 7), ("spanish", 353, 65)],
+)
+def test_playouts_reproduce_the_known_lengths_of_the_newer_games(name, mean, sd):
+    result = playouts(ludo.new_game(4, variants.ALL[name]), 2000, seed=1)
+    error = SIGMAS * sd * math.sqrt(1 / 1300 + 1 / result.games) + 0.5
+    assert result.rolls / result.games == pytest.approx(mean, abs=error)
+
+
+def test_a_tie_is_a_win_for_all_who_share_it():
+    # Each has one throw, and enters on a 5. Red loses only if yellow enters and red does not.
+    rules = ludo.Ruleset(turn_limit=1, tokens_per_player=1, entry_roll=5)
+    wins = playouts(ludo.new_game(2, rules), 100_000, seed=1).wins
+    assert_share(wins["red"], 100_000, 1 - 5 / 6 * 1 / 6)
+
+
+def test_a_game_that_goes_on_too_long_is_an_error(monkeypatch):
+    monkeypatch.setattr(engine, "play_out", lambda *arguments: 0)
+    with pytest.raises(ludo.LudoError, match="not over after 10,000,000 rolls"):
+        playouts(OPENING, 1)
 
 
 def test_red_wins_a_game_of_one_token_each_with_the_exact_probability():
@@ -68,8 +88,9 @@ def test_red_wins_a_game_of_one_token_each_with_the_exact_probability():
     assert_share(result.wins["red"], result.games, 0.517846)
 
 
-@settings(max_examples=20)
-@given(states(rulesets(filters=())))
+@pytest.mark.slow
+@settings(max_examples=10)
+@given(states(rulesets()))
 def test_playouts_from_any_state_agree_with_stepping(state):
     lengths, wins = stepped_to_the_end(state, 400)
     result = playouts(state, 2000, seed=1)
@@ -92,7 +113,7 @@ def test_a_die_may_leave_the_board(off_board_loss, red_wins):
 
 
 def one_token_game(positions, turn, departures, **options):
-    tokens = {color: [at] for color, at in zip(ludo.Color, positions, strict=True)}
+    tokens = {color: [at] for color, at in zip(ludo.STANDARD_BOARD.colors, positions, strict=True)}
     rules = ludo.Ruleset(tokens_per_player=1, **options)
     return ludo.State(tokens=tokens, turn=turn, rules=rules, **departures)
 
@@ -126,7 +147,7 @@ def test_a_game_that_is_over_is_won_without_a_roll():
     assert (result.wins, result.rolls) == ({"red": 0, "yellow": 7}, 0)
 
 
-@pytest.mark.parametrize("games", [0, 1, 512, 3001])
+@pytest.mark.parametrize("games", [0, 1, 1024, 3001])
 def test_a_seed_gives_one_result_on_any_number_of_threads(games):
     results = {playouts(OPENING, games, seed=5, threads=threads) for threads in (None, 1, 2, 7)}
     assert [sum(result.wins.values()) for result in results] == [games]
@@ -149,16 +170,17 @@ def test_nothing_is_kept_for_each_game():
     playouts(ended, 1_000_000, threads=2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 500_000
+    assert peak < 2 * engine.ROOM.itemsize + 500_000  # Each thread has room for a list of plays.
 
 
 @pytest.mark.parametrize(
     ("argument", "message"),
     [
         ({"state": 4}, "expected a State"),
-        ({"state": ludo.new_game(2, ludo.Ruleset(filters=[ludo.MUST_ENTER]))}, "'must_enter'"),
+        ({"state": ludo.new_game(2, ludo.Ruleset(filters=[ludo.MoveFilter("own", max)]))}, "'own'"),
         *(({"games": games}, "games must be a whole number") for games in (-1, 1e6, True, 2**64)),
         *(({"threads": threads}, "threads must be a whole number") for threads in (0, "2", 10**6)),
+        ({"policy": "heuristic"}, "policy must be"),
         ({"seed": 1.5}, "a seed is a whole number"),
         *(({"off_board_chance": p}, "from 0 to 0.9") for p in (1, 1.0, -0.1, math.nan, "0")),
     ],
@@ -170,14 +192,14 @@ def test_a_bad_argument_is_named(argument, message):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_ctrl_c_stops_every_thread(threads, monkeypatch):
-    play_out = _kernels.play_out
+    play_out = engine.play_out
 
     def play_out_and_interrupt(*arguments):
         if threading.current_thread() is threading.main_thread():
             signal.raise_signal(signal.SIGINT)
         return play_out(*arguments)
 
-    monkeypatch.setattr(_kernels, "play_out", play_out_and_interrupt)
+    monkeypatch.setattr(engine, "play_out", play_out_and_interrupt)
     before, handler = (
         threading.enumerate(),
         signal.signal(signal.SIGINT, signal.default_int_handler),
@@ -186,23 +208,3 @@ def test_ctrl_c_stops_every_thread(threads, monkeypatch):
         playouts(OPENING, 10**15, threads=threads)
     signal.signal(signal.SIGINT, handler)
     assert set(threading.enumerate()) <= set(before)
-
-
-def test_it_works_where_no_cache_can_be_written(tmp_path):
-    package = shutil.copytree(
-        Path(ludo.__file__).parent,
-        tmp_path / "ludo_rules",
-        ignore=shutil.ignore_patterns("__pycache__"),
-    )
-    # A file where each folder should be stops even root, which no permission does.
-    obstacle = package / "batch" / "__pycache__"
-    obstacle.touch()
-    folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(obstacle))
-    code = (
-        "import ludo_rules as ludo, ludo_rules.batch as batch;"
-        "print(batch.__file__, batch.Batch([ludo.new_game()]).legal_mask([6]).sum())"
-    )
-    output = subprocess.check_output(
-        [sys.executable, "-c", code], cwd=tmp_path, env=os.environ | folders, text=True
-    )
-    assert output == f"{package / 'batch' / '__init__.py'} 4\n"

@@ -1,9 +1,11 @@
-"""`ludo_rules.batch` beside OpenSpiel, on random four-player games.
+"""`ludo_rules.batch` beside the plain engine and the previous release, on random games.
 
-Run it as ``python -m tests.benchmarks.batch``, with the ``bench`` extra, on Linux or macOS.
+Run it as ``python -m tests.benchmarks.batch``, with the ``batch`` extra, on Linux or macOS.
 """
 
+import importlib
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,48 +15,49 @@ from itertools import accumulate
 import numpy as np
 
 import ludo_rules as ludo
-from ludo_rules import bots
+from ludo_rules import bots, variants
 from ludo_rules.batch import Batch, playouts, win_chances
 
-from .playouts import open_spiel
+from . import previous
+from .playouts import ours
 from .timing import machine, print_rates, race, ratio
 
 BATCH_SIZE = 4096
 
 FIRST_CALLS = """
-from time import perf_counter as now
-start = now()
-import ludo_rules as ludo
+from time import process_time as now
+import gymnasium, ludo_rules as ludo
 from ludo_rules.batch import Batch, playouts
-imported = now()
-playouts(ludo.new_game(), 1)
-played = now()
-Batch([ludo.new_game()]).successors([6])
-print(f"import {imported - start:.2f} s, playouts {played - imported:.2f} s,",
-      f"then stepping {now() - played:.2f} s")
+for name in "online", "spanish":
+    start, rules = now(), ludo.variants.ALL[name]
+    {}
+    print(f" {{name}} {{now() - start:.1f}} s", end="")
 """
+CALLS = {
+    "playouts": "playouts(ludo.new_game(4, rules), 1)",
+    "Batch": "Batch([ludo.new_game(4, rules)]).successors([6])",
+    "make_vec": "gymnasium.make_vec('ludo_rules.envs:Ludo-v1', opponents=['random'], rules=name).reset()",
+}
 
 PEAK_MEMORY = """
 import resource, sys
 import ludo_rules as ludo
 from ludo_rules.batch import playouts
 unit = 2**20 if sys.platform == 'darwin' else 2**10
-for games in 10_000, 100_000, 2_000_000:
+for games in 10_000, 100_000, 1_000_000:
     playouts(ludo.new_game(), games)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     print(f"  after {games:>9,} games: {peak / unit:.1f} MiB")
 """
 
 
-def whole_games(rules, threads):
-    opening = ludo.new_game(4, rules)
-    return lambda: playouts(opening, 8192 * threads, threads=threads).rolls
+def whole_games(opening, threads=1, games=1024, playouts=playouts):
+    return lambda: playouts(opening, games, threads=threads).rolls
 
 
-def stepping(choose):
+def stepping(choose, opening, make=Batch):
     """Return a whole loop as a user would write it, NumPy's dice and choices included."""
-    opening, rng = ludo.new_game(4), np.random.default_rng(1)
-    batch = Batch([opening] * BATCH_SIZE)
+    batch, rng = make([opening] * BATCH_SIZE), np.random.default_rng(1)
 
     def step():
         nonlocal batch
@@ -63,6 +66,18 @@ def stepping(choose):
         return BATCH_SIZE
 
     return step
+
+
+def online(package):
+    batch, opening = importlib.import_module("ludo_rules.batch"), package.new_game(4)
+    contenders = {
+        "playouts": whole_games(opening, playouts=batch.playouts),
+        "legal_mask, step": stepping(from_mask, opening, batch.Batch),
+        "successors, step": stepping(from_successors, opening, batch.Batch),
+    }
+    for work in contenders.values():
+        work()  # Compile while the package can still be imported.
+    return contenders
 
 
 def from_mask(batch, rolls, rng):
@@ -89,7 +104,7 @@ def network():
     }
     games = {
         "playouts of four learned": lambda: (
-            playouts(opening, 64, policy="learned", threads=1).games
+            playouts(opening, 1024, policy="learned", threads=1).games
         ),
         "a tournament of the same": lambda: (
             bots.tournament(["learned"] * 4, 1, progress=False).games
@@ -108,29 +123,33 @@ def in_new_process(code, cache):
 def main():
     print(machine())
     # First, because a new process inherits this one's peak memory.
-    with tempfile.TemporaryDirectory() as cache:
-        print("\nFirst calls, compiling:", in_new_process(FIRST_CALLS, cache), end="")
-        print("First calls, from the cache:", in_new_process(FIRST_CALLS, cache), end="")
-        print("\nPeak memory of the process:", in_new_process(PEAK_MEMORY, cache), sep="\n")
+    for name, call in CALLS.items():
+        with tempfile.TemporaryDirectory() as cache:
+            for how in "compiling", "from the cache":
+                print(f"First {name}, {how}:{in_new_process(FIRST_CALLS.format(call), cache)}")
+            if name == "playouts":
+                print("Peak memory of the process:", in_new_process(PEAK_MEMORY, cache), sep="\n")
 
-    peer = "OpenSpiel maedn, in place"
-    ours = {
-        "playouts, ONLINE": whole_games(ludo.ONLINE, threads=1),
-        "playouts, LUDU": whole_games(ludo.LUDU, threads=1),
-        "legal_mask, step, reset": stepping(from_mask),
-        "successors, step, reset": stepping(from_successors),
-    }
-    rates = race({peer: open_spiel(copying=False), **ours})
-    print("One thread, by CPU time:")
+    print("\nONLINE, on one thread, by CPU time:")
+    old = {f"{name}, {previous.VERSION}": work for name, work in previous.load(online).items()}
+    new = online(ludo)
+    rates = race(old | new, rounds=7)
     print_rates(rates, "rolls")
-    for name in ours:
-        print(f"{name} against OpenSpiel: {ratio(rates, name, peer)}")
+    for now, before in zip(new, old, strict=True):
+        print(f"{now} against {before}: {ratio(rates, now, before)}")
+
+    print("\nRolls a second in playouts of four players, and how many times the plain engine:")
+    for name, rules in variants.ALL.items():
+        kinds = {"compiled": whole_games(ludo.new_game(4, rules)), "plain": ours(rules)}
+        rates = race(kinds, rounds=3)
+        rate = statistics.median(rates["compiled"])
+        print(f"{name:<14}{rate:>12,.0f}  {ratio(rates, 'compiled', 'plain')}")
 
     network()
 
     threaded = {
-        "one thread": whole_games(ludo.ONLINE, 1),
-        "two threads": whole_games(ludo.ONLINE, 2),
+        "one thread": whole_games(ludo.new_game(4), 1, 16_384),
+        "two threads": whole_games(ludo.new_game(4), 2, 16_384),
     }
     rates = race(threaded, clock=time.perf_counter)
     print("\nplayouts, ONLINE, by the wall clock:")

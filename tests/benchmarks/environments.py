@@ -1,19 +1,24 @@
-"""Agent steps in each environment, against random opponents, with observations and masks.
+"""Agent steps in each environment, with observations and masks, against one opponent.
 
 Run it as ``python -m tests.benchmarks.environments``, with the ``rl`` and ``batch`` extras.
 """
 
+import importlib
+import statistics
+
 import gymnasium
 import numpy as np
 
-from ludo_rules import ONLINE, variants
-from ludo_rules.envs import LudoEnvV1
+from ludo_rules import variants
 
-from .timing import machine, print_rates, race
+from . import previous
+from .timing import machine, print_rates, race, ratio
+
+ID = "ludo_rules.envs:Ludo-v1"
 
 
-def plain(kind, opponents, rules=ONLINE):
-    env = kind(["random"] * opponents, rules)
+def plain(**arguments):
+    env = gymnasium.make(ID, **arguments).unwrapped
     _, info = env.reset(seed=1)
 
     def step():
@@ -26,8 +31,8 @@ def plain(kind, opponents, rules=ONLINE):
     return step
 
 
-def compiled(games, opponents):
-    envs = gymnasium.make_vec("Ludo-v1", games, opponents=["random"] * opponents)
+def compiled(games=1024, **arguments):
+    envs = gymnasium.make_vec(ID, games, **arguments)
     _, info = envs.reset(seed=1)
     rng = np.random.default_rng(1)
 
@@ -37,19 +42,38 @@ def compiled(games, opponents):
         *_, terminated, truncated, info = envs.step(actions)
         return games - (terminated | truncated).sum()  # A step that only resets does not count.
 
+    for _ in range(20):  # Leave the opening, where every game is alike.
+        step()
     return step
 
 
+def online(label):
+    importlib.import_module("ludo_rules.envs")
+    return {
+        f"{label} plain": plain(opponents=["random"]),
+        **{f"{label} {n:,} games": compiled(n, opponents=["random"]) for n in (16, 1024)},
+    }
+
+
 def main():
-    print(machine())
-    for opponents in 1, 3:
-        contenders = {
-            "Ludo-v1": plain(LudoEnvV1, opponents),
-            "Ludo-v1, NIGERIAN": plain(LudoEnvV1, opponents, variants.NIGERIAN),
-            **{f"make_vec, {n:,} games": compiled(n, opponents) for n in (16, 256, 1024)},
-        }
-        print(f"\nAgainst {opponents}, on one thread, by CPU time:")
-        print_rates(race(contenders, rounds=7), "steps")
+    print(machine(), "ONLINE against random, on one thread, by CPU time:", sep="\n")
+    old = previous.load(lambda _: online(previous.VERSION))
+    del gymnasium.registry["Ludo-v1"]
+    new = online("now")
+    rates = race(old | new, rounds=7)
+    print_rates(rates, "steps")
+    for ours, theirs in zip(new, old, strict=True):
+        print(f"{ours} against {theirs}: {ratio(rates, ours, theirs)}")
+
+    print("\nSteps a second with 1,024 compiled games, and how many times the plain environment:")
+    for name in variants.ALL:
+        print(f"{name:<14}", end="")
+        for opponent in "random", "runner", "learned":
+            kinds = {kind: kind(rules=name, opponents=[opponent]) for kind in (compiled, plain)}
+            rates = race(kinds, rounds=3, seconds=0.2)
+            rate = statistics.median(rates[compiled])
+            print(f"{opponent:>9}{rate:>10,.0f} {ratio(rates, compiled, plain):<24}", end="")
+        print(flush=True)
 
 
 if __name__ == "__main__":

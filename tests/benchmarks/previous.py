@@ -13,8 +13,8 @@ import attrs
 VERSION, COMMIT = "0.2.0", "f607775"
 
 
-def load():
-    """Return its package, taken from this repository's history."""
+def load(use=lambda package: package):
+    """Return its package, from this repository's history, or what *use* makes of that."""
     command = ["git", "-C", Path(__file__).parents[2], "archive", COMMIT, "src/ludo_rules"]
     with tempfile.TemporaryDirectory() as folder:
         with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(command))) as archive:
@@ -22,7 +22,7 @@ def load():
         todays = _forget_the_package()
         sys.path.insert(0, str(Path(folder, "src")))
         try:
-            return importlib.import_module("ludo_rules")
+            return use(importlib.import_module("ludo_rules"))
         finally:
             del sys.path[0]
             _forget_the_package()

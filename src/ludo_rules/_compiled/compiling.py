@@ -8,15 +8,23 @@ from pathlib import Path
 from typing import Any, Final, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic, overload, register_jitable
 
 from ludo_rules import __version__
 
 F = TypeVar("F", bound=Callable[..., object])
 
-# The wrappers that are left out would only add to the time that compiling takes.
-_jit: Final[Any] = partial(numba.njit, no_cfunc_wrapper=True, error_model="numpy", _nrt=False)
+# Compiled code allocates nothing, so it need not count references. Nor does it divide by zero.
+_OPTIONS: Final = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_jit: Final[Any] = partial(numba.njit, **_OPTIONS)
+
+
+def share(*functions: Callable[..., object]) -> None:
+    """Let compiled code call *functions*, which Python goes on running as they are."""
+    for function in functions:
+        register_jitable(**_OPTIONS, no_cpython_wrapper=True)(function)
 
 
 def called(function: F) -> F:
@@ -63,7 +71,7 @@ def kernel(function: F) -> F:
     except RuntimeError:  # Numba found no folder that it can write to.
         compiled = _jit(function, nogil=True)
     if compiled is function:  # NUMBA_DISABLE_JIT is set.
-        return function
+        return np.errstate(over="ignore")(function)  # The random bits are meant to wrap round.
 
     @wraps(function)
     def run(*arguments: object) -> object:

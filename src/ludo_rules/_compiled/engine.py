@@ -10,9 +10,8 @@ from typing import Final
 import numpy as np
 
 from ludo_rules._internal import MAX_TOKENS, MOST_BONUSES
-from ludo_rules._reach import LAPPING, SEVENS, USUAL
 
-from .compiling import called, copy_record, inlined, kernel, spliced
+from .compiling import called, copy_record, inlined, kernel, share, spliced
 from .records import (
     CAME_HOME,
     CAPTURE_BONUS,
@@ -28,6 +27,7 @@ from .records import (
     NOBODY,
     NOWHERE,
     ON_START,
+    PARTNER,
     PLACES,
     SEATS,
     SECOND_DIE,
@@ -35,20 +35,17 @@ from .records import (
     Array,
     Record,
     Records,
+    count_on,
+    gait_of,
+    is_sheltered,
+    ousted,
     record_type,
+    size_of,
 )
 
+share(count_on, gait_of, is_sheltered, ousted, size_of)
+
 # Sets.
-
-
-@inlined
-def size_of(members: int) -> int:
-    """Return how many members a set has. This compiles to one instruction."""
-    size = 0
-    while members:
-        members &= members - 1
-        size += 1
-    return size
 
 
 @inlined
@@ -73,20 +70,13 @@ def _tokens_on(game: Record, seat: int, place: int) -> int:
     return tokens
 
 
-@inlined
-def _count_on(game: Record, seat: int, place: int) -> int:
-    count = 0
-    for token in range(MAX_TOKENS):
-        count += game.places[seat, token] == place
-    return count
-
-
 @called
 def _crowd(rules: Record, game: Record, seat: int, place: int) -> int:
-    """Return the set of everybody's tokens on a cell, four bits to a seat."""
+    """Return how many tokens of any colour are on a cell."""
     crowd = 0
     for other in range(SEATS):
-        crowd |= _tokens_on(game, other, rules.meets[seat, place, other]) << MAX_TOKENS * other
+        for token in range(MAX_TOKENS):
+            crowd += game.places[other, token] == rules.meets[seat, place, other]
     return crowd
 
 
@@ -98,31 +88,22 @@ _ALL_WAYS: Final = (1 << WAYS) - 1
 _FORWARDS: Final = sum(1 << _PER_TOKEN * token for token in range(MAX_TOKENS))
 
 
-@inlined
-def _gait(rules: Record, game: Record, seat: int) -> int:
-    if rules.capture_first:
-        return USUAL if game.has_captured >> seat & 1 else LAPPING
-    if rules.six_counts_seven:
-        return USUAL if _count_on(game, seat, IN_YARD) else SEVENS
-    return USUAL
-
-
 @spliced
 def _steps(rules: Record, game: Record, seat: int, count: int) -> int:
     """Return the set of steps that a colour can make with one die or bonus."""
-    targets, steps = rules.targets[_gait(rules, game, seat), count], 0
+    gait, steps = gait_of(rules, game, seat), 0
     for token in range(MAX_TOKENS):
-        steps |= (targets[game.places[seat, token], FORWARD] > 0) << _PER_TOKEN * token
-    return _among_others(rules, game, seat, count, steps) if rules.has_obstacles else steps
+        steps |= np.int64(rules.ways[gait, count, game.places[seat, token]]) << _PER_TOKEN * token
+    if rules.has_obstacles and steps:
+        return _among_others(rules, game, seat, gait, np.int64(count), steps)
+    return steps
 
 
 @called
-def _among_others(rules: Record, game: Record, seat: int, count: int, steps: int) -> int:
-    """Add the kicks to the forward *steps*, and take out what other tokens forbid."""
-    gait = _gait(rules, game, seat)
-    if rules.has_kicks:
-        steps |= _kicks(rules, game, seat, gait, count)
-    if steps and (rules.blocks or rules.barriers):
+def _among_others(rules: Record, game: Record, seat: int, gait: int, count: int, steps: int) -> int:
+    """Take out of *steps* those that other tokens rule out."""
+    steps = _if_they_capture(rules, game, seat, gait, count, steps)
+    if rules.blocks or rules.barriers:
         steps = _past_walls(rules, game, seat, gait, count, steps)
     if steps & ~_FORWARDS or rules.barriers or not rules.stacking:
         steps = _with_room(rules, game, seat, gait, count, steps)
@@ -132,40 +113,54 @@ def _among_others(rules: Record, game: Record, seat: int, count: int, steps: int
     for token in range(MAX_TOKENS):
         source, own = game.places[seat, token], steps & _ALL_WAYS << _PER_TOKEN * token
         from_start |= own * (source == ON_START)
-        from_barrier |= own * (rules.is_cell[source] & (_count_on(game, seat, source) > 1))
-    if rules.clear_start and from_start and _count_on(game, seat, IN_YARD):
+        from_barrier |= own * (rules.is_cell[source] & (count_on(game, seat, source) > 1))
+    if rules.clear_start and from_start and count_on(game, seat, IN_YARD):
         return from_start
     return from_barrier if rules.barriers and count == 6 and from_barrier else steps
 
 
 @spliced
-def _kicks(rules: Record, game: Record, seat: int, gait: int, count: int) -> int:
-    kicks = 0
-    for token in range(MAX_TOKENS):
-        source = game.places[seat, token]
-        for way in range(FORWARD + 1, WAYS):
-            target = rules.targets[gait, count, source, way]
-            if _meets_prey(rules, game, seat, target) and _victims(rules, game, seat, target) > 0:
-                between = rules.between[gait, count, source, way]
-                kicks |= (_crowd(rules, game, seat, between) == 0) << _PER_TOKEN * token + way
-    return kicks
+def _if_they_capture(
+    rules: Record, game: Record, seat: int, gait: int, count: int, steps: int
+) -> int:
+    """Keep the forward steps, and the kicks that capture."""
+    kicks = steps & ~_FORWARDS
+    steps ^= kicks
+    while kicks:
+        step = _lowest(kicks)
+        kicks &= kicks - 1
+        kick = gait, count, game.places[seat, step >> 3], step & 7
+        target = rules.targets[kick]
+        if _meets_prey(rules, game, seat, target) and _victims(rules, game, seat, target) > 0:
+            steps |= (_crowd(rules, game, seat, rules.between[kick]) == 0) << step
+    return steps
 
 
 @spliced
 def _past_walls(rules: Record, game: Record, seat: int, gait: int, count: int, steps: int) -> int:
     """Keep the steps that no block or barrier bars."""
-    for other in range(SEATS):
-        if rules.barriers or rules.opponents[seat] >> other & 1:
-            for token in range(1, MAX_TOKENS):
-                place = game.places[other, token]
-                wall, left = rules.meets[other, place, seat], steps
-                if (wall != NOWHERE) & (_count_on(game, other, place) > 1):
-                    while left:
-                        step = _lowest(left)
-                        left &= left - 1
-                        source = game.places[seat, step >> 3]
-                        crossed = rules.crossed[gait, count, source, step & 7, wall >> 3]
-                        steps ^= (crossed >> (wall & 7) & 1 > 0) << step
+    builders, walls = np.int64(game.active), 0
+    if not rules.barriers:
+        builders &= rules.opponents[seat]
+    while builders:
+        other = _lowest(builders)
+        builders &= builders - 1
+        row = game.places[other]
+        for token in range(1, MAX_TOKENS):
+            is_twin = False
+            for earlier in range(token):
+                is_twin |= row[earlier] == row[token]
+            is_met = rules.meets[other, row[token], seat] != NOWHERE
+            walls |= (is_twin & is_met) << MAX_TOKENS * other + token
+    while walls:
+        other, token = divmod(_lowest(walls), MAX_TOKENS)
+        walls &= walls - 1
+        wall, left = rules.meets[other, game.places[other, token], seat], steps
+        while left:
+            step = _lowest(left)
+            left &= left - 1
+            crossed = rules.crossed[gait, count, game.places[seat, step >> 3], step & 7, wall >> 3]
+            steps ^= (crossed >> (wall & 7) & 1 > 0) << step
     return steps
 
 
@@ -188,24 +183,11 @@ def _with_room(rules: Record, game: Record, seat: int, gait: int, count: int, st
 @called
 def _is_taken(rules: Record, game: Record, seat: int, token: int, target: int) -> bool:
     """Tell whether a cell has no room for a token."""
-    if rules.barriers and size_of(_crowd(rules, game, seat, target)) > 1:
-        return not (game.places[seat, token] == IN_YARD and _in_the_doorway(rules, game, seat))
+    if rules.barriers and _crowd(rules, game, seat, target) > 1:
+        return game.places[seat, token] != IN_YARD or ousted(rules, game, seat) == NOBODY
     if rules.stacking:
         return False
     return bool(rules.is_cell[target] & (_tokens_on(game, seat, target) & ~(1 << token) > 0))
-
-
-@called
-def _in_the_doorway(rules: Record, game: Record, seat: int) -> int:
-    """Return the opposing token that entering captures under ``barriers``, as a set."""
-    victim = 0
-    if size_of(_crowd(rules, game, seat, ON_START)) > 1:
-        for other in range(SEATS):
-            there = _tokens_on(game, other, rules.meets[seat, ON_START, other])
-            is_later = game.later_arrivals[seat] == other
-            if there and rules.opponents[seat] >> other & 1 and (is_later or not victim):
-                victim = there << MAX_TOKENS * other
-    return victim
 
 
 # What a step does.
@@ -231,12 +213,8 @@ def _victims(rules: Record, game: Record, seat: int, target: int) -> int:
         theirs = rules.prey[seat, target, other]
         there = _tokens_on(game, other, theirs)
         if there:
-            is_protected = rules.is_safe[seat, target] or (
-                rules.own_start_safe > 0 and theirs == ON_START
-            )
-            if rules.safe_pairs and not (rules.own_start_safe and target == ON_START):
-                is_protected |= size_of(there) > 1
-            if not is_protected:
+            is_spared = is_sheltered(rules, theirs, size_of(there), target)
+            if not (is_spared or rules.is_safe[seat, target]):
                 victims |= there << MAX_TOKENS * other
             elif rules.repel:
                 return _REPELLED
@@ -246,7 +224,7 @@ def _victims(rules: Record, game: Record, seat: int, target: int) -> int:
 @spliced
 def _put(rules: Record, game: Record, seat: int, token: int, place: int) -> None:
     if rules.barriers:
-        _note_arrival(rules, game, seat, token, place)
+        _note_arrival(rules, game, seat, token, np.int64(place))
     game.places[seat, token] = place
 
 
@@ -258,7 +236,7 @@ def _note_arrival(rules: Record, game: Record, seat: int, token: int, place: int
         game.later_arrivals[left] = NOBODY
     if owner != NOBODY and game.seated >> owner & rules.opponents[owner] >> seat & 1:
         for other in range(SEATS):
-            is_there = _count_on(game, other, rules.meets[seat, place, other])
+            is_there = count_on(game, other, rules.meets[seat, place, other])
             if is_there and other != seat and rules.opponents[owner] >> other & 1:
                 game.later_arrivals[owner] = seat
 
@@ -268,7 +246,7 @@ def _do(rules: Record, game: Record, seat: int, count: int, step: int) -> int:
     """Make a legal step, and return what it has done."""
     token, way = step >> 3, step & 7
     source = game.places[seat, token]
-    target = rules.targets[_gait(rules, game, seat), count, source, way]
+    target = rules.targets[gait_of(rules, game, seat), count, source, way]
     done = ENTERED * (source == IN_YARD)
     if rules.has_jumps | rules.barriers | _meets_prey(rules, game, seat, target):
         done |= _land_and_jump(rules, game, seat, token, target, way)
@@ -284,11 +262,11 @@ def _land_and_jump(
     rules: Record, game: Record, seat: int, token: int, target: int, way: int
 ) -> int:
     done = _land(rules, game, seat, token, target)
-    beyond = rules.jumps[_gait(rules, game, seat), seat, target]
+    beyond = rules.jumps[gait_of(rules, game, seat), seat, target]
     if not beyond or way != FORWARD or game.places[seat, token] != target:
         return done
     for other in range(SEATS):
-        is_block = rules.blocks and _count_on(game, other, rules.meets[seat, beyond, other]) > 1
+        is_block = rules.blocks and count_on(game, other, rules.meets[seat, beyond, other]) > 1
         if is_block and rules.opponents[seat] >> other & 1:
             return done
     if _is_taken(rules, game, seat, token, beyond):
@@ -300,7 +278,11 @@ def _land_and_jump(
 def _land(rules: Record, game: Record, seat: int, token: int, target: int) -> int:
     victims = _victims(rules, game, seat, target) if _meets_prey(rules, game, seat, target) else 0
     if rules.barriers and game.places[seat, token] == IN_YARD:
-        victims = _in_the_doorway(rules, game, seat)
+        other = ousted(rules, game, seat)
+        if other != NOBODY:
+            victims = (
+                _tokens_on(game, other, rules.meets[seat, target, other]) << MAX_TOKENS * other
+            )
     if victims <= 0:
         _put(rules, game, seat, token, IN_YARD if victims == _REPELLED else target)
         return 0
@@ -341,7 +323,6 @@ _NEXT_SEAT: Final[Array] = np.array(
     [[_next_seat(playing, seat) for seat in range(SEATS)] for playing in range(1 << SEATS)],
     np.uint8,
 )
-_PARTNER: Final = 2  # Partners sit opposite, on four arms: their seats differ in this bit.
 
 
 @inlined
@@ -349,7 +330,7 @@ def _movable_seats(rules: Record, game: Record) -> int:
     """Return the set of seats whose tokens the player may move. It is empty once they are done."""
     own = game.active & 1 << np.int64(game.turn)
     if rules.always_moves_partner or (rules.moves_partner and not own):
-        return own | game.active & 1 << np.int64(game.turn ^ _PARTNER)  # type: ignore[no-any-return]
+        return own | game.active & 1 << np.int64(game.turn ^ PARTNER)  # type: ignore[no-any-return]
     return own  # type: ignore[no-any-return]
 
 
@@ -402,7 +383,7 @@ def _is_waiting_to_enter(rules: Record, game: Record) -> bool:
     is_waiting = True
     for seat in range(SEATS):
         if _movable_seats(rules, game) >> seat & 1:
-            out = rules.tokens_per_player - _count_on(game, seat, IN_YARD)
+            out = rules.tokens_per_player - count_on(game, seat, IN_YARD)
             for token in range(rules.tokens_per_player):
                 place = game.places[seat, token]
                 is_deep = rules.to_go[place] < (1 if rules.shared_home else out)
@@ -485,6 +466,7 @@ PLAY: Final = record_type(
     length="u1",
     done="u1",
     count="u1",  # What the next step spends.
+    moved="i4",  # The set of the tokens that move.
     left="i4",  # The dice and bonuses to be played.
     untried="i4",  # Those of them that the next step has not tried yet.
     steps="i8",  # The set of next steps for this count that have not been tried yet.
@@ -540,7 +522,7 @@ def _one(count: int) -> int:
 def _search(rules: Record, game: Record, roll: int, room: Record) -> int:
     root = room.stack[0]
     copy_record(root.game, game)
-    root.length = root.done = root.steps = root.passing = 0
+    root.length = root.done = root.moved = root.steps = root.passing = 0
     root.left = _one(roll % SECOND_DIE) + rules.bank_sixes * game.sixes * _one(6)
     if rules.dice == 2:
         root.left += _one(roll // SECOND_DIE)
@@ -577,7 +559,7 @@ def _find_steps(rules: Record, play: Record, room: Record) -> bool:
         play.untried &= ~(3 * _one(count))
         for hand in range(3 if play.passing else 1 + rules.moves_partner):
             seat = np.int64(
-                game.turn ^ _PARTNER * hand if hand < 2 else play.movers[0] // MAX_TOKENS
+                game.turn ^ PARTNER * hand if hand < 2 else play.movers[0] // MAX_TOKENS
             )
             if movable >> seat & 1 or hand == 2:
                 own = _steps(rules, game if hand < 2 else room.passed, seat, count)
@@ -595,10 +577,11 @@ def _extend(rules: Record, origin: Record, play: Record, step: int, room: Record
         play.done &= ENTERED
     game, count, length = play.game, np.int64(play.count), np.int64(play.length)
     hand, token, way = step // _PARTNERS_STEPS, step % _PARTNERS_STEPS >> 3, step & 7
-    seat = np.int64(game.turn) ^ _PARTNER * hand
+    seat = np.int64(game.turn) ^ PARTNER * hand
     source = game.places[seat, token]
-    target = rules.targets[_gait(rules, game, seat), count, source, way]
-    play.movers[length] = MAX_TOKENS * seat + token
+    target = rules.targets[gait_of(rules, game, seat), count, source, way]
+    play.movers[length] = mover = MAX_TOKENS * seat + token
+    play.moved |= 1 << mover
     play.sources[length], play.targets[length], play.length = source, target, length + 1
     done = _do(rules, game, seat, count, step % _PARTNERS_STEPS)
 
@@ -657,9 +640,8 @@ def merge_plays(rules: Record, room: Record, found: int) -> int:
         if rules.has_long_plays:
             key = _key(play.game)
         else:
-            key = (play.movers[0] // MAX_TOKENS * PLACES + play.sources[0]) * PLACES + play.targets[
-                0
-            ]
+            seat = np.int64(play.movers[0]) // MAX_TOKENS
+            key = (seat * 256 + play.sources[0]) * 256 + play.targets[0]
         result = 0
         while result < results and room.keys[result] != key:
             result += 1

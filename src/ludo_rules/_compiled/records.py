@@ -4,7 +4,7 @@ A token's *place* is its position plus one. That is never negative, so it indexe
 A set of seats, tokens or steps is a number with a bit for each member.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations_with_replacement, product
 from typing import Any, Final, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
@@ -35,7 +35,7 @@ from ludo_rules._internal import (
     paths,
     score,
 )
-from ludo_rules._reach import reach_under
+from ludo_rules._reach import LAPPING, SEVENS, USUAL, reach_under
 
 Records: TypeAlias = npt.NDArray[np.void]
 # Compiled code reads a record's fields as attributes, which NumPy's types cannot express.
@@ -44,7 +44,9 @@ Array: TypeAlias = Any
 
 COLORS: Final = SIX_ARMS.colors
 SEATS: Final = len(COLORS)
+NO_NOTES: Final = new_game().notes
 NOBODY: Final = 255
+PARTNER: Final = 2  # Partners sit opposite, on four arms, so their seats differ in this bit.
 
 IN_YARD: Final = 0
 ON_START: Final = 1
@@ -145,7 +147,7 @@ def game_records(states: Iterable[State]) -> Records:
     return np.array([tuple(flat(state)) for state in states], GAME)
 
 
-def state_of(record: Record, rules: Ruleset) -> State:
+def state_of(record: Record, rules: Ruleset, notes: Mapping[str, Any] = NO_NOTES) -> State:
     """Return the state that a record stands for."""
     game = Game(*(np.asarray(field).tolist() for field in record.item()))
     rows = [[place + YARD for place in row[: rules.tokens_per_player]] for row in game.places]
@@ -155,6 +157,7 @@ def state_of(record: Record, rules: Ruleset) -> State:
         tokens={color: rows[color.seat] for color in players},
         turn=COLORS[game.turn],
         rules=rules,
+        notes=notes,
         sixes=game.sixes,
         tries=game.tries,
         finished=_in_order(game.finished),
@@ -207,6 +210,66 @@ def roll_of(code: int) -> Roll:
     return (high, low) if low else high or OFF_BOARD
 
 
+# Questions that both the engine and the observations ask. They are written so that Numba can
+# compile them for records, and Python can run them on a `Game` and `Lists`.
+
+
+def size_of(members: int) -> int:
+    """Return how many members a set has. This compiles to one instruction."""
+    size = 0
+    while members:
+        members &= members - 1
+        size += 1
+    return size
+
+
+def count_on(game: Record, seat: int, place: int) -> int:
+    """Return how many of a colour's tokens are on a place."""
+    row, count = game.places[seat], 0
+    for token in range(MAX_TOKENS):
+        count += row[token] == place
+    return count
+
+
+def gait_of(rules: Record, game: Record, seat: int) -> int:
+    """Return which paths a colour's tokens take now."""
+    if rules.capture_first:
+        return USUAL if game.has_captured >> seat & 1 else LAPPING
+    if rules.six_counts_seven:
+        return USUAL if count_on(game, seat, IN_YARD) else SEVENS
+    return USUAL
+
+
+def is_sheltered(rules: Record, place: int, count: int, landing: int) -> bool:
+    """Tell whether so many tokens of a colour on a place survive a landing there, if not safe."""
+    if rules.own_start_safe and ON_START in (place, landing):
+        return place == ON_START
+    return bool(rules.safe_pairs and count > 1)
+
+
+def ousted(rules: Record, game: Record, seat: int) -> int:
+    """Return the seat that loses a token when another enters under ``barriers``, or `NOBODY`."""
+    victim, colors = NOBODY, 0
+    for other in range(SEATS):
+        if count_on(game, other, rules.meets[seat][ON_START][other]):
+            colors += 1
+            is_later = victim == NOBODY or game.later_arrivals[seat] == other
+            if is_later and rules.opponents[seat] >> other & 1:
+                victim = other
+    return victim if colors > 1 else NOBODY
+
+
+class Lists:
+    """A record's fields as numbers and lists, which Python reads far faster."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+
+    def __getattr__(self, field: str) -> Any:
+        value = self.__dict__[field] = self._record[field].tolist()
+        return value
+
+
 # The options that the engine reads. The others shape a table, or only the opening.
 _OPTIONS: Final = (
     *("blocks", "stacking", "barriers", "clear_start", "safe_pairs", "own_start_safe", "repel"),
@@ -221,11 +284,13 @@ RULES: Final = record_type(
     **dict.fromkeys(_OPTIONS, ("i8")),
     arms="i8",
     home="i8",
+    track_length="i8",
     shared_home="?",
     tokens_needed="i8",
     has_kicks="?",
     has_jumps="?",
     has_obstacles="?",  # Whether other tokens have a say in which steps there are.
+    has_shelters="?",  # Whether they have a say in who can be captured.
     has_long_plays="?",
     has_token_actions="?",  # Whether its token says which play is meant.
     moves_partner="?",  # Whether a player who has finished does.
@@ -237,17 +302,24 @@ RULES: Final = record_type(
     # By place.
     to_go=("i2", (PLACES,)),
     scores=("i2", (PLACES,)),
+    progress=("f8", (PLACES,)),  # From 0 in the yard to 1 at the end of the way.
+    lead=("i2", (PLACES,)),  # Lower for a token that is further on, and never equal.
     is_home=("u1", (PLACES,)),
     is_on_track=("u1", (PLACES,)),
     is_cell=("u1", (PLACES,)),
     # By seat and place.
     is_safe=("u1", (SEATS, PLACES)),
+    squares=("i2", (SEATS, PLACES)),
+    exposed=("u1", (SEATS, PLACES)),  # The set of seats that can ever capture there.
     start_of=("u1", (SEATS, PLACES)),  # The seat whose start it is, or NOBODY.
     meets=("u1", (SEATS, PLACES, SEATS)),  # By seat again: its place on that cell, or NOWHERE.
     prey=("u1", (SEATS, PLACES, SEATS)),  # The same, only where a landing has consequences.
     jumps=("u1", (3, SEATS, PLACES)),  # By gait first. 0 for no jump.
+    # By gait, seat, target and source: the set of rolls that could land a token there.
+    hits=("i8", (3, SEATS, PLACES, PLACES)),
+    ways=("u1", _BY_STEP[:-1]),  # The set of those that exist.
     # By step.
-    targets=("u1", _BY_STEP),  # 0 for no such step.
+    targets=("u1", _BY_STEP),
     between=("u1", _BY_STEP),  # The cell that a side kick needs empty. 0 for none.
     crossed=("u1", (*_BY_STEP, PLACES // 8 + 1)),  # The set of places where a wall bars it.
 )
@@ -264,6 +336,7 @@ def rules_record(rules: Ruleset) -> Record:
         record = np.zeros(1, RULES)[0]
         _fill_options(record, rules)
         _fill_places(record, rules)
+        _fill_meetings(record, rules)
         _fill_steps(record, rules)
         _RECORDS[rules] = record
     return record
@@ -281,11 +354,14 @@ def _fill_options(record: Record, rules: Ruleset) -> None:
         record[option] = getattr(rules, option) or 0
     board, partner_tokens = rules.board, rules.partner_tokens
     record.arms, record.home, record.shared_home = board.arms, board.home - YARD, board.shared_home
+    record.track_length = board.track_length
     record.tokens_needed = rules.tokens_to_win or rules.tokens_per_player
     record.has_kicks = rules.back_kicks or rules.side_kicks or rules.home_kicks
     record.has_jumps = bool(rules.jump_squares)
     narrows = rules.blocks or record.barriers or rules.clear_start or not rules.stacking
     record.has_obstacles = narrows or record.has_kicks
+    guards = rules.blocks or rules.barriers or rules.safe_pairs or rules.repel
+    record.has_shelters = guards or rules.capture_first
     record.has_long_plays = has_long_plays(rules)
     record.moves_partner = partner_tokens != "never"
     record.always_moves_partner = partner_tokens == "always"
@@ -300,54 +376,67 @@ def _fill_options(record: Record, rules: Ruleset) -> None:
 
 
 def _fill_places(record: Record, rules: Ruleset) -> None:
-    board, reach = rules.board, reach_under(rules)
-    opening = new_game(board.colors, rules)
-    record.start_of = record.meets = record.prey = NOWHERE
+    board = rules.board
     for position in board.positions:
-        place = position - YARD
-        record.to_go[place] = board.steps_to_go(position)
-        record.scores[place] = score(rules, position)
+        place, to_go = position - YARD, board.steps_to_go(position)
+        record.to_go[place], record.scores[place] = to_go, score(rules, position)
+        record.progress[place] = 1 - to_go / board.steps_to_go(YARD)
+        record.lead[place] = 2 * to_go + (position > board.home)
         record.is_home[place] = board.is_home(position)
         record.is_on_track[place] = board.square(Color.RED, position) is not None
         record.is_cell[place] = board.cell(Color.RED, position) is not None
+
+
+def _fill_meetings(record: Record, rules: Ruleset) -> None:
+    board, reach = rules.board, reach_under(rules)
+    opening = new_game(board.colors, rules)
+    record.start_of, record.meets, record.prey = NOBODY, NOWHERE, NOWHERE
     for color in board.colors:
-        seat, rivals = color.seat, opponents(opening, color)
-        record.opponents[seat] = seats(rivals)
-        for position in board.positions:
-            place, cell = position - YARD, board.cell(color, position)
-            if cell is None:
+        record.opponents[color.seat] = seats(opponents(opening, color))
+    for color, position in product(board.colors, board.positions):
+        if (cell := board.cell(color, position)) is None:
+            continue
+        at, is_safe = (color.seat, position - YARD), cell in rules.safe_squares
+        record.squares[at], record.is_safe[at] = cell, is_safe
+        for other in board.colors:
+            if (theirs := board.position(other, cell)) is None or theirs not in reach.progress:
                 continue
-            record.is_safe[seat, place] = is_safe = cell in rules.safe_squares
-            for other in board.colors:
-                if (theirs := board.position(other, cell)) in reach.progress:
-                    record.meets[seat, place, other.seat] = theirs - YARD
-                    if other in rivals and (rules.repel or not is_safe):
-                        record.prey[seat, place, other.seat] = theirs - YARD
-                    if theirs == 0:
-                        record.start_of[seat, place] = other.seat
-        for gait, position in product(reach.gaits, reach.progress):
-            if (beyond := reach.jump(color, position, gait)) is not None:
-                record.jumps[gait, seat, position - YARD] = beyond - YARD
+            record.meets[at][other.seat] = place = theirs - YARD
+            if place == ON_START:
+                record.start_of[at] = other.seat
+            if record.opponents[color.seat] >> other.seat & 1:
+                if rules.repel or not is_safe:
+                    record.prey[at][other.seat] = place
+                is_safe_there = is_safe or (rules.own_start_safe and at[1] == ON_START)
+                if not is_safe_there or (rules.barriers and place == ON_START):
+                    record.exposed[at] |= 1 << other.seat
+    jumps, hits = record.jumps, record.hits
+    for gait, color, position in product(reach.gaits, board.colors, reach.progress):
+        if (beyond := reach.jump(color, position, gait)) is not None:
+            jumps[gait, color.seat, position - YARD] = beyond - YARD
+        for target, rolls in reach.hits(color, position, gait).items():
+            hits[gait, color.seat, target - YARD, position - YARD] = rolls
 
 
 def _fill_steps(record: Record, rules: Ruleset) -> None:
-    reach = reach_under(rules)
+    reach, ways, targets, crossed = reach_under(rules), record.ways, record.targets, record.crossed
+    # A block in a column bars only a path that ends on it.
+    can_bar = (record.is_on_track | rules.barriers).tolist()
     bonuses = {CAPTURE_BONUS: rules.capture_steps, HOME_BONUS: rules.home_steps}
-    for gait, position in product(reach.gaits, reach.progress):
-        ways = {
-            die: [("", reach.forward(position, die, gait)), *reach.kicks(position, die, gait)]
-            for die in FACES
-        }
-        for count, pips in bonuses.items():
-            ways[count] = [("", paths.bonus_path(rules, position, pips))]
-        for count, named in ways.items():
-            for way, (name, path) in enumerate(named):
+    for gait, position, count in product(reach.gaits, reach.progress, [*FACES, *bonuses]):
+        if count in bonuses:
+            named = [("", paths.bonus_path(rules, position, bonuses[count]))]
+        else:
+            named = [
+                ("", reach.forward(position, count, gait)),
+                *reach.kicks(position, count, gait),
+            ]
+        for way, (name, path) in enumerate(named):
+            if places := [at - YARD for at in path]:
                 step = gait, count, position - YARD, way
-                places = [at - YARD for at in path]
-                record.targets[step] = places[-1] if path else 0
+                ways[step[:-1]] |= 1 << way
+                targets[step] = places[-1]
+                walls = sum({1 << at for at in places if can_bar[at] or at == places[-1]})
+                crossed[step] = list(walls.to_bytes(crossed.shape[-1], "little"))
                 if name == "side_kick" and (across := paths.crossing(rules.board, path[-2])):
                     record.between[step] = across.between - YARD
-                for place in places:
-                    # A block in a column bars only a path that ends on it.
-                    if record.barriers or record.is_on_track[place] or place == places[-1]:
-                        record.crossed[step][place // 8] |= 1 << place % 8

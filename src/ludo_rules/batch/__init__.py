@@ -4,10 +4,9 @@ from ludo_rules._extras import require
 
 require("batch", "ludo_rules.batch", "numpy", "numba")
 
-from ._batch import Batch  # noqa: E402
+from ._batch import PASS, Batch  # noqa: E402
 from ._chances import win_chances  # noqa: E402
 from ._playouts import Playouts, playouts  # noqa: E402
-from ._records import PASS  # noqa: E402
 from ._training import train  # noqa: E402
 
 __all__ = ["PASS", "Batch", "Playouts", "playouts", "train", "win_chances"]

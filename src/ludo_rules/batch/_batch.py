@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, SupportsIndex, overload
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Final, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 import numpy.typing as npt
 from attrs import field, frozen
 
 from ludo_rules import (
-    OFF_BOARD,
+    YARD,
     IllegalMoveError,
     InvalidRulesetError,
     InvalidStateError,
@@ -20,23 +20,26 @@ from ludo_rules import (
     Ruleset,
     State,
     find_move,
+    legal_moves,
 )
-from ludo_rules._internal import check_state, quote, shown, whole
-
-from . import _kernels
-from ._inputs import Codes, checked_rolls, one_each, to_codes
-from ._records import (
-    ACTIONS,
-    GAME,
-    NO_FACE,
-    PASS,
-    SEATS,
+from ludo_rules._compiled import engine
+from ludo_rules._compiled.arrays import checked_rolls, one_each, whole_numbers
+from ludo_rules._compiled.records import (
+    ABSENT,
+    IN_YARD,
+    NO_NOTES,
     Records,
+    copied,
     game_records,
-    positions_of,
+    roll_of,
     rules_record,
     state_of,
 )
+from ludo_rules._internal import check_state, quote, shown, whole
+
+PASS: Final = engine.PASS
+
+Rolls: TypeAlias = npt.NDArray[Any] | Sequence[Roll]
 
 
 class _NoSuchGameError(LudoError, IndexError):
@@ -50,6 +53,9 @@ class Batch:
     Like a `~ludo_rules.State`, a batch never changes: `step` returns a new one, and every array
     that it gives you is a copy. Arrays run by game, and then by seat (``color.seat``).
 
+    Where a token has one move of one step, an *action* is a token's index, or `PASS`. In other
+    games it is the index of a play in `~ludo_rules.legal_moves`.
+
     An index gives that game's state. A slice, a mask or an array of indices gives a batch.
 
     >>> from ludo_rules.batch import PASS, Batch
@@ -61,6 +67,8 @@ class Batch:
     rules: Ruleset
     """The rules of every game."""
     _games: Records = field(eq=np.ndarray.tobytes)
+    # Each game's notes, which no built-in rule reads. None if no game has any.
+    _notes: tuple[Mapping[str, Any], ...] | None
 
     def __init__(self, states: Iterable[State]) -> None:
         if not isinstance(states, Iterable) or isinstance(states, str):
@@ -79,13 +87,17 @@ class Batch:
             order.append(rows[id(state)])
         if not distinct:
             raise InvalidStateError("a batch needs at least one state, to take its rules from")
-        rules_record(distinct[0].rules)  # Filters are refused now, not at the first step.
-        self.__attrs_init__(distinct[0].rules, game_records(distinct).take(order))
+        rules_record(distinct[0].rules)  # Your own rules are refused now, not at the first step.
+        notes = _if_any(distinct[row].notes for row in order)
+        self.__attrs_init__(distinct[0].rules, game_records(distinct).take(order), notes)
 
     @property
-    def positions(self) -> npt.NDArray[np.int8]:
+    def positions(self) -> npt.NDArray[np.signedinteger[Any]]:
         """Every token's position, by game, seat and token. An empty seat's are in the yard."""
-        return positions_of(self._games["distances"], self.rules)
+        board = self.rules.board
+        places = self._games["places"][:, : board.arms, : self.rules.tokens_per_player]
+        positions = np.where(places == ABSENT, IN_YARD, places).astype(np.int16) + YARD
+        return positions.astype(np.min_scalar_type(~board.positions[-1]))
 
     @property
     def turn(self) -> npt.NDArray[np.int8]:
@@ -117,43 +129,42 @@ class Batch:
         """By game and seat: whether that player has won. All false until the game is over."""
         return self._by_seat("winners")
 
-    def legal_mask(self, rolls: npt.NDArray[Any] | Sequence[Roll]) -> npt.NDArray[np.bool_]:
+    def legal_mask(self, rolls: Rolls) -> npt.NDArray[np.bool_]:
         """Return, by game and action, what is legal with each game's roll.
 
-        The five actions are the tokens 0-3 and `PASS`. A game that is over can only pass, which
-        changes nothing, so every row allows something.
+        A row has five columns where actions are tokens, and else as many as the longest list of
+        plays. A game that is over can only pass, which changes nothing, so no row is empty.
 
         >>> from ludo_rules.batch import Batch
         >>> Batch([new_game()] * 2).legal_mask([6, 5]).astype(int).tolist()
         [[1, 1, 1, 1, 0], [0, 0, 0, 0, 1]]
         """
-        return self._legal(checked_rolls(rolls, len(self)))
+        record = rules_record(self.rules)
+        games, actions, _ = engine.follow(
+            record, self._games, self._rolls(rolls), engine.EACH_ACTION
+        )
+        width = PASS + 1 if record.has_token_actions else actions.max(initial=0) + 1
+        legal = np.zeros((len(self), width), np.bool_)
+        legal[games, actions] = True
+        return legal
 
-    def successors(
-        self, rolls: npt.NDArray[Any] | Sequence[Roll]
-    ) -> tuple[npt.NDArray[np.intp], npt.NDArray[np.intp], Batch]:
+    def successors(self, rolls: Rolls) -> tuple[npt.NDArray[np.intp], npt.NDArray[np.intp], Batch]:
         """Return ``(games, actions, after)``, with an entry in each for every real choice.
 
         Playing ``actions[i]`` in game ``games[i]`` leads to ``after[i]``. Entries are in order
-        of game and then action, and every game has at least one. Of several tokens on one
-        position, only the first is moved.
+        of game and then action, and every game has at least one. Of several plays with one
+        result, only the first is given.
 
         >>> from ludo_rules.batch import Batch
         >>> games, actions, after = Batch([new_game()] * 2).successors([6, 5])
         >>> games.tolist(), actions.tolist(), after.turn.tolist()
         ([0, 1], [0, 4], [0, 1])
         """
-        checked = checked_rolls(rolls, len(self))
-        choices = self._legal(checked)
-        _kernels.merge_twins(self._games, choices)
-        games, actions = np.divmod(np.flatnonzero(choices), ACTIONS)
-        after = self._games.take(games)
-        _kernels.step(after, rules_record(self.rules), checked[games], actions.astype(np.uint8))
-        return games, actions, self._with(after)
+        record = rules_record(self.rules)
+        games, actions, after = engine.successors(record, self._games, self._rolls(rolls))
+        return games, actions, self._with(after, games)
 
-    def step(
-        self, rolls: npt.NDArray[Any] | Sequence[Roll], actions: npt.NDArray[Any] | Sequence[int]
-    ) -> Batch:
+    def step(self, rolls: Rolls, actions: npt.NDArray[Any] | Sequence[int]) -> Batch:
         """Return the batch after each game plays its roll with its action.
 
         An illegal action is an `~ludo_rules.IllegalMoveError` that names the first such game.
@@ -163,14 +174,15 @@ class Batch:
         Traceback (most recent call last):
         ludo_rules.IllegalMoveError: game 1: red can play the 6, and so cannot pass
         """
-        checked = checked_rolls(rolls, len(self))
-        given = one_each(actions, "action", len(self), LudoError)
-        after = self._copy()
-        game = _kernels.step(after, rules_record(self.rules), checked, to_codes(given, 0, PASS))
-        if game < len(self):
-            why = _refusal(self[game], checked.item(game), given.item(game))
+        record, codes = rules_record(self.rules), self._rolls(rolls)
+        given = one_each(actions, "action", (len(self),), LudoError)
+        wanted = whole_numbers(given, 0, engine.MOST_PLAYS)
+        played, _, after = engine.follow(record, self._games, codes, engine.GIVEN_ACTION, wanted)
+        if len(played) < len(self):
+            game = int(np.count_nonzero(played == np.arange(len(played))))
+            why = _refusal(self[game], roll_of(codes.item(game)), given.item(game))
             raise IllegalMoveError(f"game {game}: {why}", why.reason, {"game": game, **why.details})
-        return self._with(after)
+        return self._with(after, played)
 
     def reset(self, start: State | Batch) -> Batch:
         """Return the batch with every game that is over begun again from *start*.
@@ -181,21 +193,27 @@ class Batch:
             check_state(start)
         if start.rules != self.rules:
             raise InvalidRulesetError(f"cannot reset games under {self.rules} to {start.rules}")
+        games, ended = copied(self._games), np.flatnonzero(self.is_over)
         if isinstance(start, State):
-            fresh = np.broadcast_to(game_records([start]), len(self))
+            start, rows = Batch([start]), np.zeros_like(ended)
         elif len(start) == len(self):
-            fresh = start._games
+            rows = ended
         else:
             raise InvalidStateError(f"cannot reset {len(self)} games from a batch of {len(start)}")
-        games, ended = self._copy(), np.flatnonzero(self.is_over)
-        games[ended] = fresh[ended]
-        return self._with(games)
+        games.put(ended, start._games.take(rows))
+        new = self._with(games, range(len(self)))
+        if self._notes or start._notes:
+            notes = [self._notes_of(game) for game in range(len(self))]
+            for game, row in zip(ended, rows, strict=True):
+                notes[game] = start._notes_of(row)
+            new.__attrs_init__(self.rules, games, _if_any(notes))
+        return new
 
     def __len__(self) -> int:
         return len(self._games)
 
     def __iter__(self) -> Iterator[State]:
-        return (state_of(game, self.rules) for game in self._games)
+        return (self[game] for game in range(len(self)))
 
     @overload
     def __getitem__(self, index: slice | Sequence[int] | npt.NDArray[Any]) -> Batch: ...  # type: ignore[overload-overlap]
@@ -203,45 +221,55 @@ class Batch:
     def __getitem__(self, index: SupportsIndex) -> State: ...
     def __getitem__(self, index: Any) -> State | Batch:
         if (game := whole(index, -len(self), len(self) - 1)) is not None:
-            return state_of(self._games[game], self.rules)
+            return state_of(self._games[game], self.rules, self._notes_of(game))
         try:
             games = np.arange(len(self))[index]
         except (IndexError, TypeError, ValueError, OverflowError):
             games = None
         if games is None or games.ndim != 1:
             raise _NoSuchGameError(f"{quote(index)} is no index into a batch of {len(self)} games")
-        return self._with(self._games.take(games))
+        return self._with(self._games.take(games), games)
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self)} games under {self.rules}, {self.is_over.sum()} over>"
 
     def _by_seat(self, seats: str) -> npt.NDArray[np.bool_]:
-        bits = np.unpackbits(self._games[seats][:, None], 1, count=SEATS, bitorder="little")
+        bits = np.unpackbits(
+            self._games[seats][:, None], 1, count=self.rules.board.arms, bitorder="little"
+        )
         return bits.astype(np.bool_)
 
-    def _legal(self, rolls: Codes) -> npt.NDArray[np.bool_]:
-        legal = np.empty((len(self), ACTIONS), np.bool_)
-        _kernels.fill_mask(self._games, rules_record(self.rules), rolls, legal)
-        return legal
+    def _rolls(self, rolls: Rolls) -> npt.NDArray[np.uint8]:
+        return checked_rolls(rolls, len(self), self.rules.dice)
 
-    def _copy(self) -> Records:
-        # As bytes, because NumPy copies records field by field, which takes longer than a step.
-        return self._games.view(np.uint8).copy().view(GAME)
+    def _notes_of(self, game: int) -> Mapping[str, Any]:
+        return self._notes[game] if self._notes else NO_NOTES
 
-    def _with(self, games: Records) -> Batch:
+    def _with(self, games: Records, rows: Iterable[Any]) -> Batch:
+        """Return a batch of *games*, which come from these *rows* of this one."""
         new = object.__new__(Batch)
-        new.__attrs_init__(self.rules, games)
+        new.__attrs_init__(self.rules, games, self._notes and _if_any(map(self._notes_of, rows)))
         return new
 
 
-def _refusal(state: State, roll: int, action: object) -> IllegalMoveError:
-    """Return why *action* is illegal, in the core's words if it is an action at all."""
+def _if_any(notes: Iterable[Mapping[str, Any]]) -> tuple[Mapping[str, Any], ...] | None:
+    each = tuple(notes)
+    return each if any(each) else None
+
+
+def _refusal(state: State, roll: Roll, action: object) -> IllegalMoveError:
+    """Return why *action* is illegal, in the core's words if it names a token."""
+    if not rules_record(state.rules).has_token_actions:
+        last = 0 if state.is_over else len(legal_moves(state, roll)) - 1
+        plays = f"the plays 0 to {last}" if last else "only the play 0"
+        message = f"{quote(action)} is not an action: this roll has {plays}"
+        return IllegalMoveError(message, Reason.MISMATCH, {"action": shown(action)})
     token = whole(action, 0, PASS)
     if token is None:
         message = f"{quote(action)} is not an action: give a token's index, or {PASS} to pass"
         return IllegalMoveError(message, Reason.NO_SUCH_TOKEN, {"token": shown(action)})
     try:
-        find_move(state, OFF_BOARD if roll == NO_FACE else roll, None if token == PASS else token)
+        find_move(state, roll, None if token == PASS else token)
     except IllegalMoveError as error:
         return error
     raise AssertionError(f"the core allows what the batch refuses: {state}, {roll}, {action}")

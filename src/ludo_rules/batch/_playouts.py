@@ -11,6 +11,9 @@ import numpy as np
 from attrs import field, frozen
 
 from ludo_rules import Dice, LudoError, Ruleset, State, bots
+from ludo_rules._compiled import engine
+from ludo_rules._compiled.judge import judge_of
+from ludo_rules._compiled.records import Records, colors_in, game_records, rules_record
 from ludo_rules._internal import (
     FACES,
     ByColor,
@@ -22,13 +25,9 @@ from ludo_rules._internal import (
 )
 from ludo_rules.bots import Bot
 
-from . import _kernels
 from ._batch import Batch
-from ._records import GAME, SEATS, Records, colors_in, game_records, rules_record
 
-# Games in one call of a kernel, which is deaf to Ctrl-C: some milliseconds' worth.
-_RANDOM_CHUNK: Final = 512
-_NETWORK_CHUNK: Final = 16
+_CHUNK: Final = 1024  # Games in one task. A kernel is deaf to Ctrl-C, so a task must be short.
 _MAX_GAMES: Final = 10**18  # With a key added, a game's number still fits in 63 bits.
 _MAX_THREADS: Final = 1024
 _MAX_OFF_BOARD_CHANCE: Final = 0.9  # Nearer to 1, a chunk would take for ever.
@@ -41,7 +40,7 @@ class Playouts:
     games: int
     """How many games were played."""
     wins: ByColor[int] = field(hash=False)
-    """The games that each seated colour won. A team's win counts for both partners."""
+    """The games that each seated colour won. A team's win or a tie counts for all in it."""
     rolls: int
     """The throws of the die in all games together, playable or not."""
 
@@ -94,14 +93,13 @@ def playouts(
     games = checked_count("games", games, 0, _MAX_GAMES)
     threads = _cores() if threads is None else checked_count("threads", threads, 1, _MAX_THREADS)
     chance, key = checked_chance(off_board_chance, _MAX_OFF_BOARD_CHANCE), _key(seed)
-    size = _RANDOM_CHUNK
-    _network(policy)
+    players = {start.rules: _player(policy, start.rules) for start in starts}
 
     def play(start: _Start, first: int) -> None:
-        chunk = start.record.repeat(min(size, games - first))
-        start.count(chunk, _kernels.play_out(chunk, rules_record(start.rules), key + first, chance))
+        chunk = start.record.repeat(min(_CHUNK, games - first))
+        start.count(chunk, players[start.rules](chunk, key + first, chance))
 
-    firsts = range(0, games, size)
+    firsts = range(0, games, _CHUNK)
     tasks = (partial(play, start, first) for start in starts for first in firsts)
     _share_out(tasks, min(threads, len(starts) * len(firsts)))
     results = [Playouts(games=games, wins=typed_by_color(s.wins), rolls=s.rolls) for s in starts]
@@ -117,6 +115,8 @@ class _Start:
         self._lock = Lock()
 
     def count(self, ended: Records, rolls: int) -> None:
+        if not ended["winners"].all():
+            raise LudoError(f"a game was not over after {engine.MOST_ROLLS:,} rolls: {self.rules}")
         with self._lock:
             self.rolls += rolls
             for color in self.wins:
@@ -134,9 +134,17 @@ def _starts(states: Any) -> list[_Start]:
     return starts
 
 
-def _network(policy: object) -> None:
-    if not (policy is bots.random or (isinstance(policy, str) and policy == "random")):
-        raise LudoError(f"policy must be 'random', not {quote(policy)}")
+def _player(policy: object, rules: Ruleset) -> Callable[[Records, int, float], int]:
+    """Return what plays games to their end by *policy*, given a key and ``off_board_chance``."""
+    if policy is bots.random or (isinstance(policy, str) and policy == "random"):
+        return lambda *given: engine.play_out(rules_record(rules), *given, engine.new_room())
+    is_learned = policy is bots.learned or (isinstance(policy, str) and policy == "learned")
+    if not (is_learned or isinstance(policy, bots.Learned)):
+        raise LudoError(
+            f"policy must be 'random', 'learned' or a bots.Learned, not {quote(policy)}: "
+            "bots.tournament plays any other bot"
+        )
+    return judge_of(policy, rules).play_out
 
 
 def _share_out(tasks: Iterator[Callable[[], None]], threads: int) -> None:

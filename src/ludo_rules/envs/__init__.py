@@ -7,16 +7,15 @@ require("rl", "ludo_rules.envs", "numpy", "gymnasium", "pettingzoo")
 import gymnasium  # noqa: E402
 import pettingzoo  # type: ignore[import-untyped]  # noqa: E402
 
-from ._multi_agent import LudoAECEnvV1  # noqa: E402
-from ._single_agent import LudoEnvV1  # noqa: E402
-from ._v1.policy import as_bot  # noqa: E402
+from ._environments import LudoAECEnvV1, LudoEnvV1  # noqa: E402
+from ._observation import as_bot, observe  # noqa: E402
 
-__all__ = ["LudoAECEnvV1", "LudoEnvV1", "as_bot"]
+__all__ = ["LudoAECEnvV1", "LudoEnvV1", "as_bot", "observe"]
 
 gymnasium.register(
     "Ludo-v1",
     entry_point=f"{__name__}:LudoEnvV1",
-    vector_entry_point=f"{__name__}._v1.vector:make_vector_env",
+    vector_entry_point=f"{__name__}._environments:make_vector_env",
 )
 if hasattr(pettingzoo, "register"):  # Older releases have no registry.
     pettingzoo.register("aec", "ludo_v1", entry_point=f"{__name__}:LudoAECEnvV1")

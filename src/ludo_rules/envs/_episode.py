@@ -1,28 +1,117 @@
-"""One game, played on from each choice of an agent to the next. Every environment shares it."""
+"""One game, played on from each choice of an agent to the next."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any, Final
 
 import numpy as np
-from gymnasium.error import ResetNeeded
+from attrs import field, frozen
 
 from ludo_rules import (
+    OFF_BOARD,
     Color,
+    Dice,
+    InvalidRulesetError,
+    InvalidStateError,
     LudoError,
     Move,
     Roll,
+    Ruleset,
     State,
     apply,
-    forced_move,
     legal_moves,
+    variants,
 )
-from ludo_rules._internal import listed, quote, whole
-from ludo_rules.bots import Bot, choose
+from ludo_rules._internal import (
+    FACES,
+    check_ruleset,
+    check_state,
+    checked_chance,
+    checked_count,
+    did_you_mean,
+    listed,
+    quote,
+)
+from ludo_rules.bots import Bot, choose, load
 
-from ._table import Table
-from ._v1.choices import Mask, action_count, in_order, mask_of, narrowed
-from ._v1.luck import NumpyDice, NumpyRandom
-from ._v1.observation import Observation, observe
+from ._observation import (
+    Mask,
+    Observation,
+    action_count,
+    checked_action,
+    in_order,
+    mask_of,
+    narrowed,
+    observation,
+)
+
+ROLL_LIMIT: Final = 10_000
+
+
+def _roll_limit(value: int) -> int:
+    return checked_count("roll_limit", value, 1)
+
+
+@frozen
+class Table:
+    """The game that an environment plays."""
+
+    opening: State
+    roll_limit: int = field(converter=_roll_limit)
+    off_board_chance: float = field(converter=checked_chance)
+
+    def given_start(self, options: Mapping[str, Any] | None) -> State | None:
+        """Return the state that the options of ``reset`` name, if they do."""
+        if not isinstance(options, Mapping) or options.get("state") is None:
+            return None
+        state: State = options["state"]
+        check_state(state)
+        if state.rules != self.opening.rules:
+            raise InvalidRulesetError(
+                f"this environment plays {self.opening.rules}, and the state is under {state.rules}"
+            )
+        if len(state.players) != len(self.opening.players):
+            raise InvalidStateError(
+                f"this environment seats {len(self.opening.players)} players, "
+                f"and the state has {len(state.players)}"
+            )
+        if state.is_over:
+            raise InvalidStateError("an episode cannot start from a game that is over")
+        return state
+
+
+def ruleset(rules: Ruleset | str) -> Ruleset:
+    """Return *rules*, or the game that they name."""
+    if not isinstance(rules, str):
+        check_ruleset(rules)
+        return rules
+    if rules not in variants.ALL:
+        raise InvalidRulesetError(
+            f"there is no game called {quote(rules)}{did_you_mean(rules, variants.ALL)}: "
+            f"choose {listed(variants.ALL, 'or')}"
+        )
+    return variants.ALL[rules]
+
+
+def loaded_opponents(opponents: Sequence[Bot | str], rules: Ruleset) -> list[Bot]:
+    """Return the bots that *opponents* names, if the board has room for them."""
+    counts = range(1, rules.board.arms)
+    is_list = isinstance(opponents, Sequence) and not isinstance(opponents, str)
+    if not (is_list and len(opponents) in counts):
+        raise LudoError(
+            f"opponents must be a list of {listed(counts, 'or')} bots, not {quote(opponents)}"
+        )
+    return [load(bot) for bot in opponents]
+
+
+def agent_colors(table: Table, color: Color | str | None, start: State | None) -> Sequence[Color]:
+    """Return the colours from which a lone agent's is drawn."""
+    players = (start or table.opening).players
+    if color is None:
+        return players if start is None else (start.turn,)
+    if Color(color) not in players:
+        raise LudoError(f"{color} is not seated: choose {listed(players, 'or')}")
+    return (Color(color),)
 
 
 class Episode:
@@ -39,17 +128,16 @@ class Episode:
         self.moves: tuple[Move, ...] = ()
         self._table = table
         self._actions = action_count(state.rules)
-        self._bots = bots
-        self._rolls_left = table.roll_limit
+        self.bots = bots
+        self.rolls_left = table.roll_limit
         self._draw_from(source)
         self._agents = [color for color in state.players if color not in bots]
-        self._was_illegal = dict.fromkeys(self._agents, False)
-        self._paid: set[Color] = set()
-        self._play_on()
+        self.was_illegal = dict.fromkeys(self._agents, False)
+        self.paid: set[Color] = set()
 
     def observation(self, color: Color) -> Observation:
         """Return what *color* sees. The roll shows only to the player who must play it."""
-        return observe(self.state, color, self.moves if color is self.state.turn else ())
+        return observation(self.state, color, self.moves if color is self.state.turn else ())
 
     def mask(self, color: Color) -> Mask:
         """Return a new array with a 1 for each action that *color* may take now."""
@@ -59,7 +147,7 @@ class Episode:
 
     def info(self, color: Color) -> dict[str, Any]:
         """Return numbers alone, because wrappers turn every value into a tensor."""
-        return {"seat": color.seat, "illegal_action": self._was_illegal[color]}
+        return {"seat": color.seat, "illegal_action": self.was_illegal[color]}
 
     def play(self, action: object, source: np.random.Generator) -> None:
         """Take *action*, or the first legal one if it is masked."""
@@ -68,33 +156,32 @@ class Episode:
             return  # The game ended before any choice came up, so any action will do.
         if source is not self._source:  # A search gives each of its copies other dice this way.
             self._draw_from(source)
-        self._was_illegal[self.state.turn] = is_masked = number >= len(self.moves)
+        self.was_illegal[self.state.turn] = is_masked = number >= len(self.moves)
         self.moves = narrowed(self.moves, 0 if is_masked else number, self._actions)
         if len(self.moves) == 1:
             self.state = apply(self.state, self.moves[0])
-            self._play_on()
+            self.play_on()
 
     def _draw_from(self, source: np.random.Generator) -> None:
         self._source = source
-        self._dice = NumpyDice(source, self._table.off_board_chance)
-        self._rng = NumpyRandom(source)
+        self._dice = _NumpyDice(source, self._table.off_board_chance)
+        self._rng = _NumpyRandom(source)
 
-    def _play_on(self) -> None:
+    def play_on(self) -> None:
         """Roll until an agent has a choice, or no agent is left, or the rolls run out."""
         self.roll, self.moves = None, ()
-        while self._rolls_left and not all(map(self._is_settled, self._agents)):
+        while self.rolls_left and not all(map(self._is_settled, self._agents)):
             state = self.state
             roll = self._dice.throw(state.rules)
-            self._rolls_left -= 1
-            if state.turn in self._bots:
-                self.state = apply(state, choose(self._bots[state.turn], state, roll, self._rng))
+            self.rolls_left -= 1
+            if state.turn in self.bots:
+                self.state = apply(state, choose(self.bots[state.turn], state, roll, self._rng))
                 continue
             moves = legal_moves(state, roll)
-            forced = forced_move(moves)
-            if forced is None:
-                self.roll, self.moves = roll, in_order(moves, state)
+            if len(moves) > 1 and len(choices := in_order(state, moves)) > 1:
+                self.roll, self.moves = roll, choices
                 return
-            self.state = apply(state, forced)
+            self.state = apply(state, moves[0])
 
     def _is_settled(self, color: Color) -> bool:
         """Tell whether the result of *color* is known. A partner waits for the team's."""
@@ -113,42 +200,45 @@ class Episode:
     def collect_reward(self, color: Color) -> float:
         """Pay from 1 (won) to -1 (lost), once, when the agent of *color* is terminated."""
         state = self.state
-        if color in self._paid or not self.has_ended(color):
+        if color in self.paid or not self.has_ended(color):
             return 0.0
-        self._paid.add(color)
+        self.paid.add(color)
         if state.rules.play_for_places:
             return 1 - 2 * state.ranking.index(color) / (len(state.players) - 1)
         return 1.0 if color in state.winners else -1.0
 
 
-class ShowsItsGame:
-    """What an environment tells a program that its info, which is numbers, cannot."""
-
-    _episode: Episode | None
-
-    @property
-    def game(self) -> State:
-        """The state of the game."""
-        return started(self._episode).state
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        """The choices of the agent to move, in the order of the actions. Empty at the end."""
-        return started(self._episode).moves
+# Compiled code draws from a generator as these two do, so a seed gives the same games there.
 
 
-def checked_action(action: Any, actions: int) -> int:
-    """Return the number of one of so many actions. A policy may give it as an array or a tensor."""
-    if getattr(action, "ndim", None) == 0:
-        action = action.item()
-    number = whole(action, 0, actions - 1)
-    if number is None:
-        raise LudoError(f"an action is {listed(range(actions), 'or')}, not {quote(action)}")
-    return number
+class _NumpyDice(Dice):
+    """Dice that are thrown with a NumPy generator."""
+
+    def __init__(self, source: np.random.Generator, off_board_chance: float) -> None:
+        super().__init__()
+        self._source, self._chance = source, off_board_chance
+
+    def roll(self) -> Roll:  # type: ignore[override]
+        """Throw one die."""
+        if self._chance and self._source.random() < self._chance:
+            return OFF_BOARD
+        return FACES[int(self._source.random() * len(FACES))]
 
 
-def started(episode: Episode | None) -> Episode:
-    """Return an environment's episode, or say what to do if it has none yet."""
-    if episode is None:
-        raise ResetNeeded("call reset() first")
-    return episode
+class _NumpyRandom(Random):
+    """A NumPy generator as the ``rng`` of a bot. Every other method builds on these two."""
+
+    def __init__(self, source: np.random.Generator) -> None:
+        super().__init__(0)
+        self._source = source
+
+    def random(self) -> float:
+        """Return a number from 0 up to 1."""
+        return self._source.random()
+
+    def getrandbits(self, k: int, /) -> int:
+        """Return a number of *k* random bits."""
+        return int.from_bytes(self._source.bytes(k // 8 + 1)) % (1 << k)
+
+    def __reduce__(self) -> tuple[type["_NumpyRandom"], tuple[np.random.Generator]]:
+        return type(self), (self._source,)

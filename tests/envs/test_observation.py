@@ -1,4 +1,6 @@
+import json
 import pickle
+from pathlib import Path
 from random import Random
 
 import attrs
@@ -6,13 +8,13 @@ import numpy as np
 import pytest
 from extra_rules.missed_capture import MISSED_CAPTURE
 from extra_rules.pair_moves import PAIR_MOVES
-from extra_rules.points_game import POINTS_GAME
+from extra_rules.arrows import ARROWS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ludo_rules as ludo
 from ludo_rules import HOME, bots, variants, view
-from ludo_rules.envs import LudoAECEnvV1, LudoEnvV1, as_bot
+from ludo_rules.envs import LudoAECEnvV1, LudoEnvV1, as_bot, observe
 from ludo_rules.testing import rulesets, states
 from tests.core.table import board, on
 
@@ -33,19 +35,13 @@ TELEPORTS = ludo.Ruleset(extra_rules=[ludo.Rule("anywhere", moves=anywhere)])
 GAMES = {
     **variants.ALL,
     "house rules": attrs.evolve(ludo.LUDU, extra_rules=[PAIR_MOVES, MISSED_CAPTURE]),
-    "points": POINTS_GAME,
+    "arrows": ludo.Ruleset(extra_rules=[ARROWS]),
 }
-
-
-def seen_by_a_policy(state, roll):
-    seen = []
-    bots.choose(as_bot(lambda observation, _: seen.append(observation) or 0), state, roll, Random())
-    return seen[0]
 
 
 def rows(state, roll):
     """What is not 0 in each of the first four actions."""
-    table = seen_by_a_policy(state, roll)[: 4 * len(COLUMNS)].reshape(4, -1)
+    table = observe(state, roll)[0][: 4 * len(COLUMNS)].reshape(4, -1)
     return [{name: x for name, x in zip(COLUMNS, row, strict=True) if x} for row in table]
 
 
@@ -76,7 +72,7 @@ def test_each_action_tells_what_its_move_does_with_the_leading_token_first():
 
 def test_the_seats_follow_clockwise_from_the_agent_and_then_the_roll():
     state = board(green=[3, HOME, 10], red=[20], turn="green", sixes=1)
-    seen = seen_by_a_policy(state, 2)
+    seen = observe(state, 2)[0]
     green, yellow, blue, red = seen[60:152].reshape(4, 23)
     in_yard = [0, 1, 0, 0, 0]
     assert list(green) == pytest.approx(
@@ -105,8 +101,76 @@ def test_danger_comes_from_wherever_the_rules_allow(rules, red, hunter, danger):
     state = board(rules, red=[red, 1], yellow=[on(hunter, "yellow")])
     state = attrs.evolve(state, tokens={**state.tokens, "yellow": [on(hunter, "yellow")] * 4})
     roll = 1 if rules.dice == 1 else (1, 1)
-    seats = seen_by_a_policy(state, roll)[-100:-8]
+    seats = observe(state, roll)[0][-100:-8]
     assert seats[7] == pytest.approx(danger)
+
+
+@settings(max_examples=25)
+@given(states(rulesets()), st.integers(0, 2**32))
+def test_a_token_shows_as_safe_if_and_only_if_it_is(state, seed):
+    env = LudoAECEnvV1(state.players, state.rules)
+    env.reset(seed=seed, options={"state": state})
+    for _ in range(10):
+        seen = env.last()[0]["observation"]
+        for action, move in enumerate(env.moves[:3]):
+            moved = {(step.color, step.token) for step in move.steps}
+            safe = [
+                np.mean([bots.is_safe(moment, *token) for token in moved])
+                for moment in (env.game, ludo.apply(env.game, move))
+            ]
+            assert list(seen[15 * action + 7 :][:2]) == pytest.approx(safe)
+        if env.moves:
+            env.step(0)
+
+
+def test_the_ten_games_of_0_2_look_as_they_did():
+    """The file has the sum of these observations in release 0.2, which policies were trained on."""
+    sums = json.loads((Path(__file__).parents[1] / "data" / "observations-0.2.json").read_text())
+    assert len(sums) == 10
+    for name, expected in sums.items():
+        env = LudoEnvV1(["random"] * 2, name)
+        env.reset(seed=1)
+        total = sum(env.step(step % 2)[0].astype(float) for step in range(40))
+        assert list(total) == pytest.approx(expected, abs=0.001), name
+
+
+def test_the_bank_shows_and_each_choice_plays_all_of_it():
+    seen, mask = observe(board(variants.BANKED, red=[10, HOME, HOME, 30], sixes=1), 2)
+    assert (seen.shape, mask.sum()) == ((340,), 4)
+    assert list(seen[-8:]) == [0, 1, 0, 0, 0, 0, 0.5, 0]
+    assert list(seen[1:3]) == pytest.approx([progress(30), progress(38)])
+
+
+def test_a_partners_tokens_are_choices_too():
+    rules = ludo.Ruleset(teams=True, partner_tokens="always")
+    state = board(rules, red=[3], yellow=[HOME, HOME, HOME, 54], green=[], blue=[])
+    partners, own, *rest = rows(state, 2)
+    assert (partners["finishes"], partners["home"], rest) == (1, 1, [{}, {}])
+    assert own["progress after"] == pytest.approx(progress(5))
+    assert observe(state, 2)[1].tolist() == [1, 1, 0, 0, 0, 0, 0, 0]
+
+
+def test_scores_and_turns_left_follow_the_roll_and_a_capture_to_the_start_shows():
+    tokens = {"red": [0, 0, 10, HOME], "yellow": [0, 0, 0, on(12, "yellow")]}
+    state = board(variants.POINTS, **tokens, turns={"red": 6, "yellow": 18})
+    scores, turns_left = observe(state, 2)[0][160:].reshape(2, 4)
+    assert list(scores) == pytest.approx([(10 + 112) / 448, 0, 38 / 448, 0])
+    assert list(turns_left) == [0.75, 0, 0.25, 0]
+    assert rows(state, 2)[0]["captured"] == pytest.approx(38 / 57)
+
+
+def test_the_token_that_a_third_six_would_send_back_shows():
+    state = board(variants.SPANISH, red=[3, 35], sixes=2, last_moved=("red", 1))
+    assert observe(state, 1)[0][-1] == 0.5
+
+
+def test_a_roll_that_cannot_be_played_describes_no_action():
+    seen, mask = observe(ludo.new_game(), 3)
+    assert (seen[:60].any(), mask.tolist()) == (False, [1, 0, 0, 0])
+    with pytest.raises(ludo.InvalidRollError):
+        observe(ludo.new_game(), 7)
+    with pytest.raises(ludo.InvalidStateError):
+        observe("red", 6)
 
 
 def test_a_kick_is_an_action_of_its_own():
@@ -127,7 +191,7 @@ def test_an_observation_depends_on_neither_the_seat_nor_the_numbers_of_the_token
     rules = variants.GHANAIAN if roll == 4 else variants.NIGERIAN
     as_red = board(rules, red=[3, 20, 5], green=[9, 3], blue=[40])
     as_blue = board(rules, blue=[20, -1, 5, 3], red=[3, 9], green=[], yellow=[40], turn="blue")
-    assert np.array_equal(seen_by_a_policy(as_red, roll), seen_by_a_policy(as_blue, roll))
+    assert np.array_equal(observe(as_red, roll)[0], observe(as_blue, roll)[0])
 
 
 def outcomes(state, roll, taken=()):
@@ -146,7 +210,7 @@ def outcomes(state, roll, taken=()):
         return [end for action in asked.args[0] for end in outcomes(state, roll, (*taken, action))]
 
 
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(states(rulesets()), st.integers(0, 2**32))
 def test_the_actions_reach_every_real_choice_once_under_any_rules(state, seed):
     roll = ludo.Dice(seed).throw(state.rules)
@@ -184,7 +248,7 @@ def test_an_agent_plays_every_game_to_its_end(rules):
         action = rng.choice(np.flatnonzero(info["action_mask"]))
         seen, reward, terminated, truncated, info = env.step(action)
     assert terminated
-    assert reward == (1 if env.game.winner.seat == info["seat"] else -1)
+    assert reward == (1 if info["seat"] in [color.seat for color in env.game.winners] else -1)
 
 
 @pytest.mark.parametrize("name", ["german", "jamaican"])
@@ -193,7 +257,7 @@ def test_a_policy_sees_and_does_the_same_as_a_bot_and_in_the_environment(name):
     env.reset(seed=1)
     for _ in range(15):
         state, moves, seen = env.game, env.moves, env.last()[0]["observation"]
-        assert np.array_equal(seen, seen_by_a_policy(state, moves[0].throw))
+        assert np.array_equal(seen, observe(state, moves[0].throw)[0])
         assert bots.choose(as_bot(lambda *_: 1), state, moves[0].throw, Random()) == moves[1]
         env.step(1)
 

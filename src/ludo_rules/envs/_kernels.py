@@ -1,0 +1,185 @@
+"""Episodes in compiled code, played on from one choice of the agent to the next.
+
+Random numbers are drawn in the order of the plain environment, and only where it draws them.
+"""
+
+from collections.abc import Callable
+from typing import Final
+
+import numpy as np
+
+from ludo_rules._compiled.compiling import called, copy_record, inlined, kernel, share
+from ludo_rules._compiled.engine import MOST_STEPS, list_plays, merge_plays
+from ludo_rules._compiled.records import (
+    GAME,
+    NO_FACE,
+    SEATS,
+    SECOND_DIE,
+    Array,
+    Record,
+    record_type,
+    size_of,
+)
+from ludo_rules._internal import MAX_TOKENS
+
+from ._observation import FOR_NUMBA, write
+
+share(*FOR_NUMBA)
+
+# Who sits in a seat. Networks are numbered from NETWORK up, and their plays are chosen outside.
+AGENT, RANDOM, RUNNER, NETWORK = range(4)
+NOT_ROLLED: Final = -1
+NO_ACTION: Final = -1
+
+EPISODE: Final = record_type(
+    game=GAME,
+    players=("u1", (SEATS,)),
+    seat="i8",  # The agent's.
+    rolls_left="i8",
+    roll="i8",  # The one that waits for the agent or a network.
+    skipped="i8",  # The agent's choices that earlier actions have left behind,
+    choices="i8",  # and those that remain.
+    reward="f8",
+    is_settled="?",
+    was_illegal="?",
+    waits_for="u1",  # A network, or else AGENT.
+)
+
+
+@kernel
+def advance(
+    rules: Record,
+    room: Record,
+    episodes: Array,
+    games: Array,
+    actions: Array,
+    luck: tuple[Callable[[int], float], Array, float],
+    width: int,
+    seen: Array,
+) -> None:
+    """Take the action of each of these *games*, play on, and write the next observation.
+
+    There are *width* actions. A game stops short, with no observation, if a network must choose.
+    """
+    draw, sources, off_board_chance = luck
+    for index in games:
+        episode, source = episodes[index], int(sources[index])
+        game, action = episode.game, actions[index]
+        if action != NO_ACTION and episode.choices:
+            episode.was_illegal = action >= episode.choices
+            action = 0 if episode.was_illegal else action
+            episode.skipped += action
+            episode.choices = episode.choices - action if action == width - 1 else 1
+        episode.waits_for = AGENT
+        while episode.roll != NOT_ROLLED or (
+            episode.rolls_left and not _is_settled(rules, episode)
+        ):
+            if episode.roll == NOT_ROLLED:
+                episode.rolls_left -= 1
+                episode.roll = _throw(rules, draw, source, off_board_chance)
+            found = list_plays(rules, game, episode.roll, room)
+            results, player = merge_plays(rules, room, found), episode.players[game.turn]
+            if results == 1:
+                chosen = 0
+            elif player == RANDOM:
+                chosen = int(draw(source) * found)
+            elif player == RUNNER:
+                chosen = _furthest(rules, room, found)
+            elif player == AGENT:
+                _put_in_order(rules, room, found, results, np.int64(game.turn))
+                if episode.choices != 1:
+                    episode.choices = results - episode.skipped
+                    break
+                chosen = room.firsts[episode.skipped]
+            else:
+                episode.waits_for = player
+                break
+            copy_record(game, room.plays[chosen].game)
+            episode.roll, episode.skipped, episode.choices = NOT_ROLLED, 0, 0
+        if episode.waits_for == AGENT:
+            episode.is_settled = _is_settled(rules, episode)
+            episode.reward = _reward(rules, game, episode.seat) if episode.is_settled else 0
+            order = room.firsts[episode.skipped : episode.skipped + episode.choices]
+            roll = max(episode.roll, NO_FACE)
+            write(rules, game, episode.seat, roll, room.plays, order, width, seen[index])
+
+
+@inlined
+def _throw(
+    rules: Record, draw: Callable[[int], float], source: int, off_board_chance: float
+) -> int:
+    high, low = 0, 6
+    for _ in range(rules.dice):
+        is_lost = off_board_chance > 0 and draw(source) < off_board_chance
+        die = NO_FACE if is_lost else int(draw(source) * 6) + 1
+        high, low = max(high, die), min(low, die)
+    return low if rules.dice == 1 or low == NO_FACE else high + SECOND_DIE * low
+
+
+@called
+def _furthest(rules: Record, room: Record, found: int) -> int:
+    """Return the play that `ludo_rules.bots.runner` takes."""
+    best, highest = 0, -1
+    for index in range(found):
+        play, key = room.plays[index], 0
+        for step in range(play.length):  # A byte each, so that the first counts most.
+            key |= 255 - np.int64(rules.to_go[play.sources[step]]) << 8 * (MOST_STEPS - 1 - step)
+        if key > highest:
+            best, highest = index, key
+    return best
+
+
+@called
+def _put_in_order(rules: Record, room: Record, found: int, results: int, player: int) -> None:
+    """Make ``room.firsts`` the plays that `in_order` gives."""
+    firsts = room.firsts
+    for index in range(found):
+        result = room.results[index]
+        if index != firsts[result] and _comes_before(
+            rules, room, index, np.int64(firsts[result]), player
+        ):
+            firsts[result] = index
+    for slot in range(1, results):
+        index = np.int64(firsts[slot])
+        while slot and _comes_before(rules, room, index, np.int64(firsts[slot - 1]), player):
+            firsts[slot] = firsts[slot - 1]
+            slot -= 1
+        firsts[slot] = index
+
+
+@called
+def _comes_before(rules: Record, room: Record, one: int, other: int, player: int) -> bool:
+    first, second = room.plays[one], room.plays[other]
+    for step in range(min(first.length, second.length)):
+        ahead = _rank(rules, second, step, player) - _rank(rules, first, step, player)
+        if ahead:
+            return ahead > 0
+    return bool(one < other if first.length == second.length else first.length < second.length)
+
+
+@inlined
+def _rank(rules: Record, play: Record, step: int, player: int) -> int:
+    source, target = np.int64(rules.lead[play.sources[step]]), rules.lead[play.targets[step]]
+    return (source << 16) + 2 * target + (play.movers[step] // MAX_TOKENS != player)  # type: ignore[no-any-return]
+
+
+@inlined
+def _is_settled(rules: Record, episode: Record) -> bool:
+    game = episode.game
+    return bool(game.winners or (rules.play_for_places and game.finished[episode.seat]))
+
+
+@called
+def _reward(rules: Record, game: Record, seat: int) -> float:
+    if not rules.play_for_places:
+        return 1.0 if game.winners >> seat & 1 else -1.0
+    players = size_of(np.int64(game.seated))
+    if game.finished[seat]:
+        ahead = np.int64(game.finished[seat]) - 1
+    elif game.resigned[seat]:
+        ahead = players - np.int64(game.resigned[seat])
+    else:
+        ahead = 0
+        for other in range(SEATS):
+            ahead += game.finished[other] > 0
+    return 1 - 2 * ahead / (players - 1)  # type: ignore[no-any-return]
