@@ -136,6 +136,13 @@ def test_a_finished_game_is_amended_only_if_it_has_no_secret_that_may_be_public(
     assert refusal(CHECKABLE.resign("red").amend, plain.state, version=1)[0] == "game_over"
 
 
+@pytest.mark.parametrize("turn", ["red", "yellow"])
+def test_an_amendment_that_undoes_the_end_says_whose_turn_it_is(turn):
+    state = attrs.evolve(CHECKABLE.state, turn=turn)
+    match = Match.start(CHECKABLE.state).end(version=0).amend(state, version=1)
+    assert match.since(1)[0].events == (ludo.TurnChanged(turn),)
+
+
 def test_an_amendment_may_end_the_game():
     match = CHECKABLE.amend(ludo.end_game(CHECKABLE.state, ["yellow", "red"]), version=0)
     assert match.since(0)[0].events == (ludo.GameOver(["yellow"], ["yellow", "red"]),)

@@ -125,6 +125,18 @@ def test_the_further_steps_of_long_plays_count_towards_a_full_log(monkeypatch):
     assert refusal(match.roll, "yellow", 3, version=2)[0] == "log_full"
 
 
+def test_plays_beyond_the_usual_number_fill_a_log_so_that_any_record_loads_in_seconds(monkeypatch):
+    # Four tokens play 6, 6 and 3, in any of three orders: 3 * 4**3 plays, or 160 beyond 32.
+    monkeypatch.setattr(_log, "MAX_PLAYS", 2 * 160 - 1)
+    first = at("red:1,2,3,4 yellow:y,y,y,y turn:red sixes:2", variants.BANKED)
+    match = first.roll("red", 3, version=0).move("red", 0, version=1).amend(first.state, version=2)
+    match = match.roll("red", 3, version=3).move("red", 0, version=4)
+    assert refusal(match.amend, first.state, version=5) == ("log_full", FULL.format(5))
+    assert Match.from_json(match.resign("red").to_json()).state.winner == "yellow"
+    one_more = [*match.since(0), Entry(6, DieRoll(player="yellow", roll=1), ())]
+    assert complaint(Match.replay, first.state, one_more) == f"entry 6: log_full: {FULL.format(5)}"
+
+
 def test_the_limits_of_a_log_keep_any_record_within_those_of_the_reader():
     step = {"player": "purple", "roll": 6, "token": 3, "source": 120, "target": 126}
     step |= {"rule": "side_kick"}

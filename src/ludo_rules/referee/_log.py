@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Final
 
@@ -24,9 +24,11 @@ from ludo_rules import (
     Skip,
     State,
     TokenMove,
+    TurnChanged,
     apply,
     end_game,
     events_for,
+    legal_moves,
 )
 from ludo_rules._internal import (
     check_turn,
@@ -52,6 +54,10 @@ LAST_TURN: Final = MAX_ENTRIES - 10
 MAX_EXTRA: Final = 1_500_000
 _FURTHER_STEP: Final = 100
 _AMENDMENT: Final = 1_000
+# To check a move is to list the plays of its roll, and bonuses can give thousands. So that a record
+# loads in seconds, a log has room for only so many beyond those that two dice give four tokens.
+MAX_PLAYS: Final = 200_000
+_USUAL_PLAYS: Final = 32
 
 
 class Moment:
@@ -63,7 +69,7 @@ class Moment:
 
     __slots__ = (
         *("state", "roll", "version", "action", "note", "previous", "dice", "checked_for"),
-        *("_entry", "_extra", "_far_back"),
+        *("_entry", "_extra", "_plays", "_far_back"),
     )
 
     state: State
@@ -76,6 +82,7 @@ class Moment:
     checked_for: object  # A cache: the terms under which those are known to be the secret's.
     _entry: Entry | None  # A cache.
     _extra: int  # Characters, against MAX_EXTRA.
+    _plays: int  # Against MAX_PLAYS.
     _far_back: Moment
 
     @classmethod
@@ -83,7 +90,7 @@ class Moment:
         """Return the moment at version 0, which has no entry."""
         first = cls()
         first.state, first.roll, first.checked_for, first._far_back = state, None, None, first
-        first.version = first.dice = first._extra = 0
+        first.version = first.dice = first._extra = first._plays = 0
         return first
 
     def since(self, version: int) -> list[Moment]:
@@ -131,6 +138,10 @@ class Moment:
             raise refusal(Reason.NO_ROLL, "no_roll", player=self.state.turn)
         return self.roll
 
+    def legal_moves(self) -> tuple[Move, ...]:
+        """Return the moves for the pending roll, if there is one."""
+        return () if self.roll is None else legal_moves(self.state, self.roll)
+
     def checked_move(self, move: Move) -> Move:
         """Return the engine's own copy of *move*, or refuse unless it plays the pending roll."""
         if isinstance(move, TokenMove | Pass):
@@ -148,8 +159,8 @@ class Moment:
         then.dice += dice
         return then
 
-    def moved(self, move: Move, note: str | None) -> Moment:
-        """Log one of the engine's own moves for the pending roll."""
+    def moved(self, move: Move, moves: Sequence[Move], note: str | None) -> Moment:
+        """Log one of the engine's own *moves* for the pending roll."""
         if self.state.rules.extra_rules:
             then = self._performed(move, note)
             then._extra += len(json.dumps([step.rule for step in move.steps]))
@@ -157,6 +168,8 @@ class Moment:
             then = self._then(move, apply(self.state, move), note)
         if not move.is_pass and move.then is not None:
             then._extra += _FURTHER_STEP * (len(move.steps) - 2)
+        if len(moves) > _USUAL_PLAYS:
+            then._plays += len(moves) - _USUAL_PLAYS
         return then
 
     def skipped(self, player: Color | str, note: str | None) -> Moment:
@@ -207,6 +220,7 @@ class Moment:
         then.dice = self.dice
         then.note = then.checked_for = then._entry = None
         then._extra = self._extra
+        then._plays = self._plays
         if note is not None:
             then.note = checked_note(note)
             then._extra += len(json.dumps(note))
@@ -223,11 +237,14 @@ class Moment:
         if isinstance(action, End):
             return (GameOver(self.state.winners, self.state.ranking),)
         if isinstance(action, Amend):
-            return events_between(self.previous.state, self.state, "amendment")
+            before, now = self.previous.state, self.state
+            # A client that has been told of the end must be told that the game goes on.
+            goes_on = before.is_over and not now.is_over and now.turn is before.turn
+            return (*events_between(before, now, "amendment"), *[TurnChanged(now.turn)] * goes_on)
         return events_for(self.previous.state, action)
 
     def _check_room(self, extra: int = 0) -> None:
-        if self.version >= LAST_TURN or self._extra + extra >= MAX_EXTRA:
+        if self.version >= LAST_TURN or self._extra + extra >= MAX_EXTRA or self._plays > MAX_PLAYS:
             raise refusal(Reason.LOG_FULL, "log_full", entries=f"{self.version:,}")
 
 
@@ -284,7 +301,8 @@ def _after_action(moment: Moment, action: Deed, note: str | None) -> Moment:
             roll = checked_roll(roll, moment.state.rules.dice)
             return moment.rolled(player, roll, within("given", switch, given), note)
         case TokenMove() | Pass():
-            return moment.moved(moment.checked_move(action), note)
+            moves = moment.legal_moves()
+            return moment.moved(moment.checked_move(action), moves, note)
         case Resign(player=player):
             return moment.resigned(player, note)
         case Skip(player=player):

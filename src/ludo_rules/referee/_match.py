@@ -24,7 +24,6 @@ from ludo_rules import (
     find_move,
     forced_move,
     formats,
-    legal_moves,
 )
 from ludo_rules._internal import (
     ByColor,
@@ -86,7 +85,7 @@ class Match:
     @classmethod
     def _of(cls, terms: Terms, moment: Moment, moves: tuple[Move, ...] = ()) -> Match:
         if moment.roll is not None and not moves:
-            moves = legal_moves(moment.state, moment.roll)
+            moves = moment.legal_moves()
         match = object.__new__(cls)
         match.__attrs_init__(terms, moment, moves)
         return match
@@ -228,7 +227,7 @@ class Match:
     def play(self, move: Move, *, version: int | None, note: str | None = None) -> Match:
         """Play one of `moves`."""
         moment = self._now(version)
-        return self._then(moment.moved(moment.checked_move(move), note))
+        return self._then(moment.moved(moment.checked_move(move), self._moves, note))
 
     def move(
         self,
@@ -257,7 +256,7 @@ class Match:
             then_target=then_target,
             then=then,
         )
-        return self._then(moment.moved(move, note))
+        return self._then(moment.moved(move, self._moves, note))
 
     def resign(
         self, player: Color | str, *, version: int | None = None, note: str | None = None
@@ -396,9 +395,9 @@ class Match:
     def _then(self, moment: Moment) -> Match:
         if moment.roll is None:
             return self._of(self._terms, moment)
-        moves = legal_moves(moment.state, moment.roll)
+        moves = moment.legal_moves()
         if self._terms.auto_play and (move := forced_move(moves, moment.state)):
-            return self._of(self._terms, moment.moved(move, None))
+            return self._of(self._terms, moment.moved(move, moves, None))
         return self._of(self._terms, moment, moves)
 
     def __eq__(self, other: object) -> bool:
