@@ -327,6 +327,20 @@ def test_what_a_host_does_is_told():
     ]
 
 
+def test_only_an_amendment_that_changes_nothing_is_told_as_a_new_roll():
+    kept = board(variants.BANKED, red=[4], sixes=1)
+    emptied = Match.start(kept).amend(attrs.evolve(kept, sixes=0), version=0)
+    assert tell(emptied.since(0)[0], state=kept) == "The host changes the game."
+    reopened = Match.start(kept).end(version=0).amend(kept, version=1)
+    assert tell(reopened.since(1)[0]) == "The host changes the game. It is red's turn."
+
+
+def test_a_token_that_is_put_down_from_the_yard_is_counted_from_the_start():
+    assert tell(Placed("red", 0, YARD, 3, "amendment"), you="red") == (
+        "The host puts your token 3 past the start."
+    )
+
+
 def test_the_english_catalogue_can_be_pickled_but_not_changed():
     assert pickle.loads(pickle.dumps(ENGLISH)) == ENGLISH
     with pytest.raises(TypeError):

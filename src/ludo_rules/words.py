@@ -189,7 +189,7 @@ class _Story:
             if getattr(action, "given", False):
                 self.say("given_roll")
         elif hasattr(action, "state") and hasattr(action, "player"):
-            self.say("amended" if events or action.state.is_over else "new_roll")
+            self.say("new_roll" if action.state == self.state else "amended")
             for event in events:
                 self.add_run([event])
             return
@@ -368,6 +368,8 @@ class _Story:
             return phrase("put.on", position=target)
         if event.target == 0:
             return phrase("put.start")
+        if event.source == YARD:
+            return phrase("picture.place.track", position=event.target)
         gain = event.target - event.source
         if self.state:
             to_go = self.state.rules.board.steps_to_go

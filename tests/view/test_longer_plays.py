@@ -10,7 +10,7 @@ import ludo_rules as ludo
 from ludo_rules import HOME, YARD, variants
 from ludo_rules.view import HUES, Choice, Layout, to_text
 
-from .helpers import drawn, marked, position, texts
+from .helpers import drawn, marked, middle, position, texts
 
 
 def choosing(state, roll, *picks):
@@ -109,6 +109,16 @@ def test_a_barrier_is_marked_on_the_track_and_in_a_column_and_bars_the_way():
     state = position(variants.SPANISH, red=[10, 66, 66, 30], yellow=[47, 47])
     picture = drawn(state, moves=ludo.legal_moves(state, 4))
     assert [len(marked(picture, name)) for name in ("block", "barred")] == [2, 1]
+
+
+def test_a_bonus_that_a_barrier_bars_has_a_sign_before_the_barrier():
+    # Red captures on 5. Yellow's barrier is on red's 28, in the way of the token on 20 alone.
+    state = position(variants.SPANISH, red=[2, 20, 40], yellow=[39, 62, 62])
+    choice = Choice(state, ludo.legal_moves(state, 3), [0])
+    assert (choice.bonus, choice.options) == (20, (0, 2))
+    (trail,) = marked(drawn(state, choice=choice), "barred")
+    x, y = Layout(ludo.SPANISH_BOARD).point("red", 28)
+    assert abs(complex(*middle(trail[-1])) - complex(x, y)) == pytest.approx(0.7, abs=0.01)
 
 
 @pytest.mark.parametrize("viewer", ludo.SPANISH_BOARD.colors)

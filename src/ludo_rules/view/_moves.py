@@ -13,7 +13,7 @@ from attrs import field, frozen
 
 import ludo_rules as ludo
 from ludo_rules import Captured, Event, Move, Moved, Placed, State, TokenMove
-from ludo_rules._internal import movable_colors, walk
+from ludo_rules._internal import movable_colors, paths, walk
 
 from ._choice import Choice, Piece, journey, open_moves
 from ._markup import UNIT, UNSEEN, at, button, cover, die, disc, label, points, tag
@@ -172,6 +172,8 @@ def _dead_ends(scene: Scene) -> Iterator[Element]:
         for face in scene.dice_left()
         for token, path in ludo.barred_paths(state, face, color).items()
     }
+    if scene.choice and scene.bonus:
+        barred = dict(_barred_bonuses(scene.choice, state, scene.bonus))
     for (color, token), path in barred.items():
         positions = (state.tokens[color][token], *path)
         *route, wall = (scene.plan.point(color, position, token) for position in positions)
@@ -180,6 +182,25 @@ def _dead_ends(scene: Scene) -> Iterator[Element]:
         sign = disc(0, 9, fill=INK, stroke=PAPER, stroke_width=2)
         cross = tag("path", d="M-3.5-3.5l7 7m0-7l-7 7", stroke=PAPER, stroke_width=2.4)
         yield _trail("barred", *line, at(stop, sign, cross))
+
+
+def _barred_bonuses(
+    choice: Choice, now: State, bonus: int
+) -> Iterator[tuple[Piece, Sequence[int]]]:
+    """Yield each token that is kept from playing a bonus, with its path up to the obstacle."""
+    taken: list[dict[str, Any]] = [
+        {"color": step.color, "token": step.token, "die": step.roll, "target": step.target}
+        for step in choice.taken
+    ]
+    for color in movable_colors(now):
+        for token, source in enumerate(now.tokens[color]):
+            first, *then = *taken, {"color": color, "token": token}
+            try:
+                ludo.find_move(choice.state, choice.moves[0].throw, **first, then=then)
+            except ludo.IllegalMoveError as error:
+                path = paths.bonus_path(now.rules, source, bonus)
+                if (obstacle := error.details.get("position")) in path:
+                    yield (color, token), path[: path.index(obstacle) + 1]
 
 
 def _route(scene: Scene, event: Event) -> list[complex]:
