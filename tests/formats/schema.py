@@ -15,9 +15,8 @@ from ludo_rules._json.fields import MAX_ITEMS
 from ludo_rules._json.records import EVENTS
 from ludo_rules.formats import to_dict
 from ludo_rules.referee import Amend, DieRoll, End
-from ludo_rules.referee._entries import MAX_NOTE
-from ludo_rules.referee._log import MAX_ENTRIES
-from ludo_rules.referee._terms import MAX_SEED
+from ludo_rules.referee._log import MAX_ENTRIES, MAX_NOTE
+from ludo_rules.referee._match import MAX_SEED
 
 PATH = Path(__file__).parents[2] / "src" / "ludo_rules" / "formats" / "schemas" / "format-2.json"
 LARGEST = ludo.Board(**{name: BOARD_OPTIONS[name].choices[-1] for name in ("arms", "arm_length")})

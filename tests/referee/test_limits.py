@@ -12,7 +12,7 @@ import ludo_rules as ludo
 from ludo_rules import variants
 from ludo_rules._json import text
 from ludo_rules.formats import to_dict
-from ludo_rules.referee import DieRoll, Entry, Match, _log, _terms
+from ludo_rules.referee import DieRoll, Entry, Match, _log, _match
 
 from ..formats.helpers import complaint, keep_last, without
 from .helpers import at, choosing, refusal
@@ -146,7 +146,7 @@ def test_the_limits_of_a_log_keep_any_record_within_those_of_the_reader():
         Entry(100_000, play, (), checksum="0" * 8),
     ]
     usual = json.dumps([without(to_dict(entry), "format", "kind", "events") for entry in pair])
-    pairs, extra = _log.MAX_ENTRIES // 2, _log.MAX_EXTRA + _terms.MAX_META
+    pairs, extra = _log.MAX_ENTRIES // 2, _log.MAX_EXTRA + _match.MAX_META
     # An amendment is charged a fixed sum, and its state takes less than four times that.
     assert len(usual) * pairs + 4 * extra + 2 * text.MAX_SIZE < text.LARGEST_RECORD
     assert sum(map(usual.count, ",[{")) * pairs + extra < text.MAX_VALUES

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import hashlib
 import hmac
+import re
 import secrets
 from itertools import chain
 from typing import TYPE_CHECKING, Final, Self
 
 from attrs import field, frozen
 
-from ludo_rules import OFF_BOARD, Dice, InvalidRollError, LudoError, Roll
+from ludo_rules import OFF_BOARD, Dice, FormatError, InvalidRollError, LudoError, Roll
 from ludo_rules._internal import as_roll, quote
 
-from ._entries import Amend, DieRoll
-from ._terms import is_256_bits
+from ._log import Amend, DieRoll
 
 if TYPE_CHECKING:
     from ._log import Moment
@@ -44,7 +44,7 @@ class DiceSecret:
     _key: bytes = field(eq=False)
 
     def __init__(self, text: str) -> None:
-        if not is_256_bits(text):
+        if not _is_256_bits(text):
             # Not quoted: it may be all but a digit of a real secret.
             raise InvalidRollError("a dice secret is 64 hexadecimal digits")
         key = bytes.fromhex(text.strip())
@@ -113,6 +113,19 @@ class DiceSecret:
 
     def __repr__(self) -> str:
         return f"<DiceSecret with commitment {self.commitment}>"
+
+
+def checked_commitment(value: str) -> str:
+    """Return a commitment in lower case, or raise `FormatError`."""
+    if not _is_256_bits(value):
+        # Not quoted, in case it is the secret by mistake.
+        raise FormatError("expected the 64 hexadecimal digits of DiceSecret.commitment")
+    return value.strip().lower()
+
+
+def _is_256_bits(text: object) -> bool:
+    """Tell whether *text* is 64 hexadecimal digits, give or take spaces around them."""
+    return isinstance(text, str) and bool(re.fullmatch(r"[0-9a-fA-F]{64}", text.strip()))
 
 
 def _netstring(text: str) -> bytes:

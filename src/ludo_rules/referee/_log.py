@@ -1,14 +1,17 @@
-"""A log as a chain of moments, each way in which it grows by an entry, and playing it again."""
+"""A log: its entries, the chain of moments that they link, and playing it again."""
 
 from __future__ import annotations
 
 import json
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from typing import Final
+from functools import cache, partial
+from typing import Any, ClassVar, Final, Self, TypeAlias
+
+from attrs import field, frozen
 
 from ludo_rules import (
+    Action,
     Color,
     Event,
     FormatError,
@@ -17,10 +20,12 @@ from ludo_rules import (
     InvalidStateError,
     LudoError,
     Move,
+    MoveFilter,
     Pass,
     Reason,
     Resign,
     Roll,
+    Rule,
     Skip,
     State,
     TokenMove,
@@ -28,24 +33,42 @@ from ludo_rules import (
     apply,
     end_game,
     events_for,
+    formats,
     legal_moves,
 )
 from ludo_rules._internal import (
+    as_player,
+    as_roll,
+    check_state,
     check_turn,
     checked_move,
     checked_roll,
     events_between,
+    items_of,
     own_rules,
     perform,
     quote,
     refusal,
     whole,
 )
-from ludo_rules._json.fields import switch, within
-from ludo_rules.formats import format_position
+from ludo_rules._json.fields import (
+    Json,
+    Reader,
+    document,
+    list_of,
+    members_of,
+    nullable,
+    number,
+    read_fields,
+    read_kind,
+    short_text,
+    switch,
+    within,
+)
+from ludo_rules._json.records import ACTIONS, EVENTS, read_record, write_record
+from ludo_rules._json.text import parsed
 
-from ._entries import UNTOLD, Amend, Deed, DieRoll, End, Entry, checked_note
-
+MAX_NOTE: Final = 200
 MAX_ENTRIES: Final = 100_000
 # The last few entries are kept for a pending move and resignations, so any match can be ended.
 LAST_TURN: Final = MAX_ENTRIES - 10
@@ -58,6 +81,153 @@ _AMENDMENT: Final = 1_000
 # loads in seconds, a log has room for only so many beyond those that two dice give four tokens.
 MAX_PLAYS: Final = 200_000
 _USUAL_PLAYS: Final = 32
+
+
+def _as_players(players: Iterable[Color | str]) -> tuple[Color, ...]:
+    if (items := items_of(players)) is None:
+        raise FormatError(f"ranking must be a list of colours, not {quote(players)}")
+    return tuple(map(as_player, items))
+
+
+@frozen(kw_only=True, repr=False)
+class DieRoll:
+    """Rolling the dice. It is an entry of its own, so that a roll outlasts a restart."""
+
+    player: Color = field(converter=as_player)
+    """Who rolls."""
+    roll: Roll = field(converter=as_roll)
+    """What was thrown. Of two dice, the higher is first."""
+    given: bool = False
+    """Whether the host gave this roll, in place of the dice."""
+
+    def __repr__(self) -> str:
+        given = ", given=True" if self.given else ""
+        return f"DieRoll(player={self.player!r}, roll={self.roll!r}{given})"
+
+    def _document(self) -> dict[str, Any]:
+        return write_record("roll", DieRoll, self)
+
+
+@frozen(kw_only=True)
+class End:
+    """The host ending the game, with `Match.end`."""
+
+    player: ClassVar[None] = None
+    """None, because no player does it."""
+
+    ranking: tuple[Color, ...] = field(converter=_as_players)
+    """Every player, best first."""
+    tied: bool = field(default=False, repr=False)
+    """Whether the host gave no ranking, and equal scores then shared the win."""
+
+    def _document(self) -> dict[str, Any]:
+        return write_record("end", End, self)
+
+
+@frozen(kw_only=True)
+class Amend:
+    """The host putting another state in force, with `Match.amend`."""
+
+    player: ClassVar[None] = None
+    """None, because no player does it."""
+
+    state: State
+    """The state from which the game goes on."""
+
+    def __attrs_post_init__(self) -> None:
+        check_state(self.state)
+
+    def _document(self) -> dict[str, Any]:
+        return document("amend", {"state": formats.to_dict(self.state)})
+
+
+Deed: TypeAlias = DieRoll | Action | End | Amend
+
+
+@frozen
+class Entry:
+    """One line of a match's log."""
+
+    number: int
+    """Its place in the log, from 1: the version of the match once it was made."""
+    action: DieRoll | Action | End | Amend
+    """What was done."""
+    events: tuple[Event, ...]
+    """What came of it. A roll has none."""
+    note: str | None = field(default=None, repr=False)
+    """The host's remark, such as ``"timeout"``, of at most 200 characters."""
+    checksum: str | None = field(default=None, repr=False, eq=False, kw_only=True)
+    """Under a `~ludo_rules.Rule` of your own, a checksum of the position that followed.
+
+    A rule is stored only by name, so this is how loading notices that it was edited.
+    """
+
+    def to_json(self) -> str:
+        """Return the entry as one line of JSON, for a database row or a client."""
+        return formats.to_json(self)
+
+    @classmethod
+    def from_json(
+        cls, data: Json, *, filters: Iterable[MoveFilter] = (), extra_rules: Iterable[Rule] = ()
+    ) -> Self:
+        """Read an entry. Whether it is legal is for `Match.replay` to say.
+
+        An entry of a saved match has no events. Replaying it works them out. The keywords serve
+        the state of an amendment, as in `~ludo_rules.formats.state_from_json`.
+        """
+        members = parsed(data)
+        read_kind(members, ["entry"])
+        read_action: Reader[Any] = partial(_read_action, filters, extra_rules)
+        readers = {**_READERS, "action": read_action}
+        fields = read_fields(members, readers, optional=["events", "note", "checksum"])
+        return cls(events=fields.pop("events", UNTOLD), **fields)
+
+    def _document(self) -> dict[str, Any]:
+        return document("entry", self._fields())
+
+    def _fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {
+            "number": within("number", _READERS["number"], self.number),
+            "action": formats.to_dict(self.action),
+        }
+        if self.events is not UNTOLD:
+            fields["events"] = list(within("events", list_of(formats.to_dict), self.events))
+        for name in "note", "checksum":
+            if (text := getattr(self, name)) is not None:
+                fields[name] = within(name, _READERS[name], text)
+        return fields
+
+
+class _Untold(tuple[Event, ...]):
+    """The events of an entry that left them out, which is no claim that there were none."""
+
+    __slots__ = ()
+
+    def __reduce__(self) -> str:
+        return "UNTOLD"
+
+
+UNTOLD: Final = _Untold()
+
+_ACTIONS: Final = {"roll": DieRoll, **ACTIONS, "end": End, "amend": Amend}
+_READERS: Final[Mapping[str, Reader[Any]]] = {
+    "number": number(1),
+    "events": list_of(partial(read_record, EVENTS)),
+    "note": nullable(short_text(MAX_NOTE)),
+    "checksum": short_text(8),
+}
+
+
+def read_state(filters: Iterable[MoveFilter], extra_rules: Iterable[Rule], data: object) -> State:
+    """Read a state inside another document, where text must not be parsed a second time."""
+    return formats.state_from_json(members_of(data), filters=filters, extra_rules=extra_rules)
+
+
+def _read_action(filters: Iterable[MoveFilter], extra_rules: Iterable[Rule], data: object) -> Any:
+    if members_of(data).get("kind") != "amend":
+        return read_record(_ACTIONS, data)
+    read_kind(data, ["amend"])
+    return Amend(**read_fields(data, {"state": partial(read_state, filters, extra_rules)}))
 
 
 class Moment:
@@ -112,14 +282,17 @@ class Moment:
     def entry(self) -> Entry:
         """Return the entry. Its events are worked out when first wanted: a record needs none."""
         if self._entry is None:
-            self._entry = self.entry_with(self._events())
+            if isinstance(self.action, DieRoll):  # Half of all entries, and they have no events.
+                self._entry = Entry(self.version, self.action, (), self.note)
+            else:
+                self._entry = self.entry_with(self._events(self.action))
         return self._entry
 
     def entry_with(self, events: tuple[Event, ...]) -> Entry:
         """Return the entry, with these *events*."""
         checksum = None
         if self.state.rules.extra_rules and not isinstance(self.action, DieRoll):
-            checksum = f"{zlib.crc32(format_position(self.state).encode()):08x}"
+            checksum = f"{zlib.crc32(formats.format_position(self.state).encode()):08x}"
         return Entry(self.version, self.action, events, self.note, checksum=checksum)
 
     def check_may_roll(self, player: Color | str) -> None:
@@ -222,7 +395,7 @@ class Moment:
         then._extra = self._extra
         then._plays = self._plays
         if note is not None:
-            then.note = checked_note(note)
+            then.note = within("note", _READERS["note"], note)
             then._extra += len(json.dumps(note))
         # Two leaps of one length join into one, as in Myers's random-access stack.
         near = self._far_back
@@ -230,10 +403,7 @@ class Moment:
         then._far_back = far if self.version + far.version == 2 * near.version else self
         return then
 
-    def _events(self) -> tuple[Event, ...]:
-        action = self.action
-        if isinstance(action, DieRoll):
-            return ()
+    def _events(self, action: Action | End | Amend) -> tuple[Event, ...]:
         if isinstance(action, End):
             return (GameOver(self.state.winners, self.state.ranking),)
         if isinstance(action, Amend):
@@ -255,7 +425,7 @@ def _die_roll(player: Color, roll: Roll, given: bool) -> tuple[DieRoll, int]:
     return DieRoll(player=player, roll=roll, given=given), 0 if given else dice
 
 
-def replayed(state: State, entries: Iterable[Entry | str | bytes | Mapping[str, object]]) -> Moment:
+def replayed(state: State, entries: Iterable[Entry | Json]) -> Moment:
     """Return where *entries* lead from *state*, or a `FormatError` that names the first bad one."""
     if isinstance(entries, str | bytes | Mapping) or not isinstance(entries, Iterable):
         raise FormatError(f"expected a list of entries, not {quote(entries)}")
@@ -264,15 +434,15 @@ def replayed(state: State, entries: Iterable[Entry | str | bytes | Mapping[str, 
             f"the log is too long: {len(entries):,} entries, and the limit is {MAX_ENTRIES:,}"
         )
     moment, rules = Moment.opening(state), state.rules
-    for number, entry in enumerate(entries, 1):
+    for place, entry in enumerate(entries, 1):
         try:
             if not isinstance(entry, Entry):
                 entry = Entry.from_json(entry, filters=rules.filters, extra_rules=rules.extra_rules)
             moment = _after_entry(moment, entry)
         except IllegalMoveError as error:
-            raise FormatError(f"entry {number}: {error.reason}: {error}") from error
+            raise FormatError(f"entry {place}: {error.reason}: {error}") from error
         except LudoError as error:
-            raise FormatError(f"entry {number}: {error}") from None
+            raise FormatError(f"entry {place}: {error}") from None
     return moment
 
 

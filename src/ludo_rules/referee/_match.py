@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from itertools import count
+from numbers import Integral, Real
 from typing import Any, Final, Never
 
 from attrs import frozen
@@ -28,6 +30,7 @@ from ludo_rules import (
 from ludo_rules._internal import (
     ByColor,
     check_game_is_on,
+    check_state,
     checked_roll,
     quote,
     refusal,
@@ -37,24 +40,27 @@ from ludo_rules._internal import (
 )
 from ludo_rules._json.fields import (
     Json,
+    by_color,
     document,
     list_of,
     members_of,
+    nullable,
     read_fields,
     read_kind,
+    short_text,
     switch,
     unchecked,
     within,
 )
 from ludo_rules._json.records import plain
-from ludo_rules._json.text import LARGEST_RECORD, parsed
+from ludo_rules._json.text import LARGEST_RECORD, MAX_DEPTH, decode, parsed
 
-from ._dice import DiceSecret, throw
-from ._entries import UNTOLD, Entry, read_state
-from ._log import MAX_ENTRIES, Moment, replayed
+from ._dice import DiceSecret, checked_commitment, throw
+from ._log import MAX_ENTRIES, UNTOLD, Entry, Moment, read_state, replayed
 from ._requests import MOVE_DETAILS, Request
-from ._terms import Terms, agree
 
+MAX_SEED: Final = 256
+MAX_META: Final = 2**16  # Characters of JSON.
 _SETTINGS: Final = ("auto_play", "commitment", "seeds", "meta")
 
 
@@ -75,7 +81,7 @@ class Match:
     (0, -1, 0, -1)
     """
 
-    _terms: Terms
+    _terms: _Terms
     _moment: Moment
     _moves: tuple[Move, ...]
 
@@ -83,7 +89,7 @@ class Match:
         raise LudoError("a match comes from Match.start, Match.replay or Match.from_json")
 
     @classmethod
-    def _of(cls, terms: Terms, moment: Moment, moves: tuple[Move, ...] = ()) -> Match:
+    def _of(cls, terms: _Terms, moment: Moment, moves: tuple[Move, ...] = ()) -> Match:
         if moment.roll is not None and not moves:
             moves = moment.legal_moves()
         match = object.__new__(cls)
@@ -107,7 +113,7 @@ class Match:
         :param seeds: With a commitment, the text that each colour adds to the dice.
         :param meta: Your own JSON, such as names or a table's id. Snapshots and records show it.
         """
-        return cls._of(agree(state, auto_play, commitment, seeds, meta), Moment.opening(state))
+        return cls._of(_agree(state, auto_play, commitment, seeds, meta), Moment.opening(state))
 
     @classmethod
     def resume(
@@ -143,7 +149,7 @@ class Match:
         state = initial_state
         if not isinstance(state, State):
             state = formats.state_from_json(state, filters=filters, extra_rules=extra_rules)
-        return cls._of(agree(state, auto_play, commitment, seeds, meta), replayed(state, entries))
+        return cls._of(_agree(state, auto_play, commitment, seeds, meta), replayed(state, entries))
 
     @classmethod
     def from_json(
@@ -440,3 +446,67 @@ def _read(
     if kind == "match":
         readers |= {"entries": list_of(unchecked, MAX_ENTRIES), "result": members_of}
     return read_fields(members, readers, optional=[*_SETTINGS, "result"])
+
+
+@frozen
+class _Terms:
+    """The opening, the manner of play, the public half of the dice, and the host's own data."""
+
+    initial_state: State
+    auto_play: bool
+    commitment: str | None
+    seeds: tuple[tuple[Color, str], ...]  # In seat order.
+    meta: str  # As JSON, which nobody can change.
+
+    def settings(self) -> dict[str, Any]:
+        """Return the keyword arguments of `Match.start`, which are JSON fields too."""
+        meta = json.loads(self.meta)
+        return {
+            "auto_play": self.auto_play,
+            "commitment": self.commitment,
+            "seeds": {color.value: seed for color, seed in self.seeds},
+            **({"meta": meta} if meta else {}),
+        }
+
+
+def _agree(
+    state: State, auto_play: bool, commitment: str | None, seeds: object, meta: object
+) -> _Terms:
+    """Return checked terms."""
+    check_state(state)
+    if state.rules.filters or state.rules.extra_rules:  # Their names may be of any length.
+        within("this match could not be loaded again", formats.to_json, state)
+    within("auto_play", switch, auto_play)
+    commitment = within("commitment", nullable(checked_commitment), commitment)
+    given = within("seeds", nullable(by_color(short_text(MAX_SEED))), seeds) or {}
+    if given and commitment is None:
+        raise FormatError("seeds: they mean nothing without a commitment")
+    for color in given:
+        if color not in state.tokens:
+            raise FormatError(f"seeds: {color} is not in this game")
+    in_order = tuple((color, given[color]) for color in state.players if color in given)
+    return _Terms(state, auto_play, commitment, in_order, within("meta", _meta, meta))
+
+
+def _meta(meta: object) -> str:
+    try:
+        ready = {} if meta is None else _json_ready(members_of(meta), MAX_DEPTH, count())
+        return decode(json.dumps(ready, allow_nan=False, sort_keys=True), MAX_META)
+    except (ValueError, OverflowError) as error:
+        raise FormatError(str(error)) from None
+
+
+def _json_ready(value: object, depth: int, seen: Iterator[int]) -> object:
+    if next(seen) > MAX_META:  # One list can stand in another many times, at no cost in memory.
+        raise FormatError(f"it is too long: the limit is {MAX_META:,} characters of JSON")
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Real):  # NumPy's numbers.
+        return int(value) if isinstance(value, Integral) else float(value)
+    if not depth:
+        raise FormatError(f"nested more than {MAX_DEPTH} deep")
+    if isinstance(value, list | tuple):
+        return [_json_ready(item, depth - 1, seen) for item in value]
+    if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
+        return {key: _json_ready(item, depth - 1, seen) for key, item in value.items()}
+    raise FormatError(f"{quote(value)} has no JSON form")

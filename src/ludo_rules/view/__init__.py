@@ -1,8 +1,8 @@
 """Where things are on a board, pictures of it, and a player's way through a choice."""
 
 from ._choice import Choice
+from ._drawing import HUES
 from ._layout import Cell, Grid, Layout, Point
-from ._paint import HUES
 from ._plans import Tile
 from ._svg import to_svg
 from ._text import to_text

@@ -16,8 +16,22 @@ from ludo_rules import Captured, Event, Move, Moved, Placed, State, TokenMove
 from ludo_rules._internal import movable_colors, paths, walk
 
 from ._choice import Choice, Piece, journey, open_moves
-from ._markup import UNIT, UNSEEN, at, button, cover, die, disc, label, points, tag
-from ._paint import HIGHLIGHT, INK, PAPER, Paint
+from ._drawing import (
+    HIGHLIGHT,
+    INK,
+    PAPER,
+    UNIT,
+    UNSEEN,
+    Paint,
+    at,
+    button,
+    cover,
+    die,
+    disc,
+    label,
+    points,
+    tag,
+)
 from ._plans import CORNERS, Shape
 from ._scene import Scene
 
@@ -166,14 +180,15 @@ def trails(scene: Scene, offer: Offer, past: Sequence[Event]) -> Iterator[Elemen
 def _dead_ends(scene: Scene) -> Iterator[Element]:
     """Yield a line up to a no-entry sign for each token whose way is barred."""
     state = scene.now
-    barred = {
-        (color, token): path
-        for color in movable_colors(state)
-        for face in scene.dice_left()
-        for token, path in ludo.barred_paths(state, face, color).items()
-    }
     if scene.choice and scene.bonus:
-        barred = dict(_barred_bonuses(scene.choice, state, scene.bonus))
+        barred = _barred_bonuses(scene.choice, state, scene.bonus)
+    else:
+        barred = {
+            (color, token): path
+            for color in movable_colors(state)
+            for face in scene.dice_left()
+            for token, path in ludo.barred_paths(state, face, color).items()
+        }
     for (color, token), path in barred.items():
         positions = (state.tokens[color][token], *path)
         *route, wall = (scene.plan.point(color, position, token) for position in positions)
@@ -184,10 +199,9 @@ def _dead_ends(scene: Scene) -> Iterator[Element]:
         yield _trail("barred", *line, at(stop, sign, cross))
 
 
-def _barred_bonuses(
-    choice: Choice, now: State, bonus: int
-) -> Iterator[tuple[Piece, Sequence[int]]]:
-    """Yield each token that is kept from playing a bonus, with its path up to the obstacle."""
+def _barred_bonuses(choice: Choice, now: State, bonus: int) -> dict[Piece, tuple[int, ...]]:
+    """Return each token that is kept from playing a bonus, with its path up to the obstacle."""
+    barred = {}
     taken: list[dict[str, Any]] = [
         {"color": step.color, "token": step.token, "die": step.roll, "target": step.target}
         for step in choice.taken
@@ -200,7 +214,8 @@ def _barred_bonuses(
             except ludo.IllegalMoveError as error:
                 path = paths.bonus_path(now.rules, source, bonus)
                 if (obstacle := error.details.get("position")) in path:
-                    yield (color, token), path[: path.index(obstacle) + 1]
+                    barred[color, token] = path[: path.index(obstacle) + 1]
+    return barred
 
 
 def _route(scene: Scene, event: Event) -> list[complex]:

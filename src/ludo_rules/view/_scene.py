@@ -9,7 +9,7 @@ from ludo_rules import OFF_BOARD, YARD, Color, Event, LudoError, Move, Roll, Sta
 from ludo_rules._internal import Wording, checked_roll, dice_of, quote
 
 from ._choice import Choice, checked_moves, so_far
-from ._paint import Paint
+from ._drawing import Paint
 from ._plans import Plan
 
 
@@ -39,11 +39,14 @@ class Scene:
         """Whether several players have won who are not partners."""
         return len(self.state.winners) > 1 and not self.state.rules.teams
 
+    def spent(self) -> list[int]:
+        """Return the dice and bonuses that the steps so far have spent."""
+        return [step.roll for step in self.choice.taken] if self.choice and self.so_far else []
+
     def dice_left(self) -> list[int]:
         """Return the dice that the player has still to spend, with those of the bank."""
         left = Counter(dice_of(self.state, self.roll) if self.roll else ())
-        spent = self.choice.taken if self.choice and self.so_far else ()
-        return list((left - Counter(step.roll for step in spent)).elements())
+        return list((left - Counter(self.spent())).elements())
 
     def turns_left(self) -> str:
         """Say how many turns the player to move has left, if there is a limit."""

@@ -10,13 +10,26 @@ from ludo_rules import Color, Event, LudoError, Move, Roll, State
 from ludo_rules._internal import Wording, check_state, checked_color, checked_roll, quote, whole
 
 from ._choice import Choice, checked_list
-from ._markup import UNIT, at, cover, disc, label, points, rounded, tag
+from ._drawing import (
+    GOLD,
+    GROUT,
+    INK,
+    PAPER,
+    SAND,
+    UNIT,
+    at,
+    cover,
+    disc,
+    label,
+    paints,
+    points,
+    rounded,
+    tag,
+)
 from ._moves import badges, frames, offer_in, trails
-from ._paint import GOLD, GROUT, INK, PAPER, SAND, paints
-from ._pieces import bases, figures, tokens
 from ._plans import Shape, Tile, plan_of
+from ._players import bases, figures, thrower, tokens, yards
 from ._scene import Scene, scene_of
-from ._yards import thrower, yards
 
 _FRAME: Final = 12
 _LINE_LENGTH: Final = 58

@@ -8,7 +8,7 @@ from ludo_rules import YARD, Color, LudoError, Roll, State
 from ludo_rules._internal import MAX_TOKENS, Wording, check_state, checked_color, quote
 
 from ._choice import Choice, Piece
-from ._paint import GOLD, GROUT, INK, PAPER, SAND, channels, paints
+from ._drawing import GOLD, GROUT, INK, PAPER, SAND, channels, paints
 from ._plans import Tile, plan_of
 from ._scene import Scene, scene_of
 
