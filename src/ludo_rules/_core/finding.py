@@ -90,9 +90,10 @@ def find_move(
     check_state(state)
     roll = checked_roll(roll, state.rules.dice)
     check_game_is_on(state)
-    names_no_more = target is die is color is then_token is then_target is None and then == ()
-    if names_no_more and token is not None and state.rules.partner_tokens != "always":
-        return _find(state, roll, Wish([{"token": token}]))  # The short way, for most callers.
+    names_no_more = target is die is then_token is then_target is None and color is None
+    is_plain = names_no_more and then == () and state.rules.partner_tokens != "always"
+    if is_plain and token is not None:  # The short way, for most callers.
+        return _find(state, roll, Wish([{"token": token}]))
     first = _claims({"token": token, "target": target, "die": die, "color": color})
     later = _later_steps(then, _claims({"token": then_token, "target": then_target}))
     if token is None:

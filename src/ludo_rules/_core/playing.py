@@ -42,6 +42,8 @@ def apply(state: State, move: Move) -> State:
             break
     else:
         move = checked_move(state, move)
+    if move.is_pass:
+        return after(state, move)
     tokens, step = state.tokens, move
     while (meetings := step._meetings) is not None:
         for seat, theirs in meetings:

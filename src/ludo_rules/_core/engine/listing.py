@@ -252,7 +252,7 @@ def _merged(steps: Moves) -> Moves:
     return tuple(firsts.values())
 
 
-def only_walks(state: State, step: Move) -> bool:
+def only_walks(state: State, step: TokenMove) -> bool:
     """Tell whether one of the engine's own steps surely does nothing but move its token."""
     if step._meetings is None:
         return False

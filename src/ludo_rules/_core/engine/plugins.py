@@ -69,7 +69,7 @@ def handed_over(state: State, move: object) -> Move | None:
 def kept_by(rule: MoveFilter, state: State, moves: Moves) -> Moves:
     """Return those of *moves* that a filter keeps, in their own order."""
     if rule.keep is must_enter or rule.keep is must_capture:  # Ours need no guarding.
-        return rule.keep(state, moves) if len(moves) > 1 else moves  # type: ignore[return-value]
+        return rule.keep(state, moves) if len(moves) > 1 else moves
     if not moves:
         return ()
     with _calling(rule, state, *moves) as call:

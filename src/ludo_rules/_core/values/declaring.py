@@ -37,14 +37,14 @@ def choice(*words: str) -> Any:
 
 
 @cache
-def declared(cls: type[Any]) -> Mapping[str, Option]:
+def declared(cls: Any) -> Mapping[str, Option]:
     """Return the options of a class by name, in order."""
     return {a.name: Option(a.name, a.default, **a.metadata) for a in attrs.fields(cls)}
 
 
 def checking_options(cls: type[T]) -> type[T]:
     """Make a misspelt option an `InvalidRulesetError`, and keep the signature that attrs wrote."""
-    init, known = cls.__init__, declared(cls)
+    init, known = cls.__init__, attrs.fields_dict(cls)  # type: ignore[arg-type]
 
     @wraps(init)
     def checked_init(self: T, /, **options: Any) -> None:
@@ -59,12 +59,12 @@ def checking_options(cls: type[T]) -> type[T]:
     return cls
 
 
-def settle(options: object) -> Iterator[str]:
+def settle(options: Any) -> Iterator[str]:
     """Yield a fault for each switch, number or choice that is not as declared.
 
     The others are stored as plain values, so that equal rules are equal however they were spelt.
     """
-    for name, default, kind, choices in declared(type(options)).values():
+    for name, default, kind, choices in declared(options.__class__).values():
         if (value := getattr(options, name)) is default:
             continue
         if kind == "switch" and not isinstance(value, bool):
@@ -84,7 +84,7 @@ def changes(options: Any) -> dict[str, Any]:
     """Return the options that differ from their defaults, which for squares follow the board."""
     return {
         name: value
-        for name, default, kind, _ in declared(type(options)).values()
+        for name, default, kind, _ in declared(options.__class__).values()
         if (value := getattr(options, name))
         != (default.on(options.board) if kind == "squares" else default)
     }

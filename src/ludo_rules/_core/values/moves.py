@@ -93,7 +93,6 @@ class Pass:
     """None, which is what `find_move` takes for the pass."""
     steps: ClassVar[tuple[TokenMove, ...]] = ()
     """Empty, because no token moves."""
-    _meetings: ClassVar[None] = None
 
     player: Color = field(converter=as_player)
     """Who passes."""

@@ -1,7 +1,7 @@
 """A ruleset: options that have been checked, and that make a game together."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Final
 
 from attrs import frozen
@@ -26,7 +26,7 @@ _NOT_SPANISH: Final = (
     "stacking=False",
 )
 # Each option on the left needs the one on the right.
-_NEEDS: Final = [
+_NEEDS: Final[list[tuple[Sequence[str], str]]] = [
     (["either_six"], "dice=2"),
     (["bank_sixes", "third_six_returns"], "third_six_forfeits"),
     (["partner_tokens"], "teams"),
@@ -39,7 +39,7 @@ _NEEDS: Final = [
     ),
 ]
 # No option on the left goes with any on the right.
-_CLASHES: Final = [
+_CLASHES: Final[list[tuple[Sequence[str], Sequence[str]]]] = [
     (["teams"], ["play_for_places"]),
     (["bank_sixes"], ["dice=2", "three_tries", "capturer_goes_home", "partner_tokens='always'"]),
     (["partner_tokens", "points"], ["tokens_to_win"]),
@@ -169,8 +169,8 @@ def _misfits(rules: Options) -> Iterator[str]:
 
 def own_rules(rules: Options) -> tuple[str, ...]:
     """Return the names of the filters and rules that a program has added."""
-    filters = (rule for rule in rules.filters if not rule._is_built_in())
-    return tuple(rule.name for rule in (*filters, *rules.extra_rules))
+    filters = (rule.name for rule in rules.filters if not rule._is_built_in())
+    return (*filters, *(rule.name for rule in rules.extra_rules))
 
 
 def not_a_ruleset(value: object) -> str:
