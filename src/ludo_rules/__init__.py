@@ -68,7 +68,7 @@ from ._core.values.ruleset import LUDU, ONLINE, Ruleset
 from ._core.values.state import State, new_game
 from .variants import ALL as PRESETS
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "FIVE_ARMS",
