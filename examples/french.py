@@ -235,6 +235,7 @@ FRENCH = {
     "deed.another_try": "essaie encore",
     "deed.rethrow": "relance",
     "deed.finish": "termine",
+    "deed.return": "reprend la partie",
     "deed.resign": "abandonne",
     "deed.enter.plain": "sort {which}",
     "deed.move.plain": "avance {which} de {distance}",
@@ -370,6 +371,15 @@ FRENCH = {
     ),
     "refusal.play_unfinished": "{player} peut encore jouer un {left} et ne peut donc pas s'arrêter",
     "refusal.no_further_step": "le coup de {player} finit après {steps} pas et n'en a pas d'autre",
+    "refusal.stale_version.plain": "la partie a avancé entre-temps",
+    "refusal.no_such_token.plain": "ce pion n'existe pas",
+    "refusal.own_token.plain": (
+        "ce pion ne peut pas avancer de {roll} : il s'arrêterait sur un pion de sa couleur"
+    ),
+    "refusal.filtered.plain": "ce pion ne peut pas avancer de {roll} : une règle maison l'interdit",
+    "refusal.filtered_because.plain": "ce pion ne peut pas avancer de {roll} : {description}",
+    "refusal.wrong_source.plain": "ce pion n'est pas là",
+    "refusal.wrong_target.plain": "avec un {roll}, ce pion ne peut pas finir là",
     "refusal.banked.you": "votre 6 est gardé, et se joue avec le prochain lancer",
     "refusal.no_further_step.you": "votre coup finit après {steps} pas et n'en a pas d'autre",
     "refusal.not_your_turn.you": "c'est à {turn} de jouer, pas à vous",
@@ -452,11 +462,12 @@ FRENCH = {
     "picture.all": "ts",
 }
 
-# The other sentences to "vous" are made from those above: the verb or the owner changes.
+# The other variants are made from the sentences above: the verb or the subject changes.
 VOUS = {
     "fait": "faites",
     "sort": "sortez",
     "prend": "prenez",
+    "reprend": "reprenez",
     "perd": "perdez",
     "va": "allez",
     "amène": "amenez",
@@ -472,6 +483,8 @@ for key, text in list(FRENCH.items()):
         FRENCH[f"{key}.you"] = VOUS.get(verb, verb + "z") + rest
     elif key.startswith("refusal.") and text.startswith("le pion {token} de {player}"):
         FRENCH[f"{key}.you"] = text.replace("le pion {token} de {player}", "votre pion {token}")
+        plain = text.replace("le pion {token} de {player}", "ce pion")
+        FRENCH.setdefault(f"{key}.plain", plain.replace("le pion {other_token}", "un autre pion"))
 
 if __name__ == "__main__":
     state = ludo.new_game(2, ludo.LUDU)

@@ -1,6 +1,7 @@
 import json
 import pickle
 import re
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -347,6 +348,22 @@ def test_the_english_catalogue_can_be_pickled_but_not_changed():
         ENGLISH["deed.roll"] = ""
 
 
+def test_a_player_whom_the_host_brings_back_is_told_so():
+    state = ludo.new_game(3)
+    left = Match.start(state).resign("green")
+    (entry,) = left.amend(state, version=1).since(1)
+    assert tell(entry, state=left.state, you="green") == (
+        "The host changes the game. You return to the game."
+    )
+
+
+def test_no_refusal_for_a_player_names_a_token_or_a_position_by_its_number():
+    numbers = re.compile(r"\{(token|tokens|other_token|source|targets|version)\}")
+    for key in ENGLISH:
+        if re.fullmatch(r"refusal\.\w+", key):
+            assert not numbers.search(ENGLISH.get(f"{key}.plain", ENGLISH[key])), key
+
+
 def refused(*args):
     with pytest.raises(ludo.IllegalMoveError) as caught:
         ludo.find_move(*args)
@@ -355,10 +372,15 @@ def refused(*args):
 
 def test_a_refusal_is_told_again_with_names_or_in_another_language():
     error = refused(board(ludo.LUDU, red=[2], yellow=[on(4, "yellow")] * 2), 3, 0)
-    assert tell(error) == str(error)
-    assert tell(error, names=NAMES) == "Ama's token 0 cannot move 3: it is blocked by {Kofi}"
-    assert tell(error, you="red") == "your token 0 cannot move 3: it is blocked by yellow"
+    numbered = partial(tell, error, numbered=True)
+    assert numbered() == str(error)
+    assert numbered(names=NAMES) == "Ama's token 0 cannot move 3: it is blocked by {Kofi}"
+    assert numbered(you="red") == "your token 0 cannot move 3: it is blocked by yellow"
+    assert tell(error, you="red") == "that token cannot move 3: it is blocked by yellow"
     assert tell(error, catalogue=FRENCH) == (
+        "ce pion ne peut pas avancer de 3 : il est bloqué par jaune"
+    )
+    assert tell(error, catalogue=FRENCH_OF_0_2) == (
         "le pion 0 de rouge ne peut pas avancer de 3 : il est bloqué par jaune"
     )
     assert tell(ludo.IllegalMoveError("mine", ludo.Reason.MISMATCH), catalogue=FRENCH) == "mine"

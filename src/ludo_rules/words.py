@@ -40,7 +40,8 @@ __all__ = ["ENGLISH", "catalogue_faults", "tell"]
 
 ENGLISH: Final[Mapping[str, str]] = Frozen(TEMPLATES)
 
-_PLAIN_KEYS: Final = [key for key in ENGLISH if key.endswith(".plain")]
+# These share a sentence, so they are used all or none. A refusal stands alone.
+_PLAIN_KEYS: Final = [key for key in ENGLISH if key.endswith(".plain") and "refusal" not in key]
 _KICKS: Final = ("back_kick", "side_kick", "home_kick")
 _LAST_WORDS: Final = {"score_changed": 1, "game_over": 2}
 # Of the reasons that a player's tokens give, the most telling comes first.
@@ -190,6 +191,9 @@ class _Story:
                 self.say("given_roll")
         elif hasattr(action, "state") and hasattr(action, "player"):
             self.say("new_roll" if action.state == self.state else "amended")
+            for color in _leavers(self.state) if self.state else ():
+                if color not in _leavers(action.state):
+                    self.deed(color, "return")
             for event in events:
                 self.add_run([event])
             return
@@ -394,6 +398,10 @@ class _Story:
 
 def _hue(color: Color) -> Phrase:
     return phrase(f"color.{color}")  # The colour itself, and not its player's name.
+
+
+def _leavers(state: State) -> tuple[Color, ...]:
+    return (*state.finished, *state.resigned)
 
 
 def _distance(count: int) -> Phrase:

@@ -102,7 +102,7 @@ def test_clicks_roll_explain_a_refusal_and_move_a_token(window):
     window(script())
     example.run(game)
     red, green = (pygame.Color(HUES[color]) for color in ("red", "green"))
-    refusal = "your token 2 is in the yard and needs a 6, not a 2"
+    refusal = "that token is in the yard and needs a 6, not a 2"
     assert seen == [green, "Pick a token.", refusal, red, green]
 
 

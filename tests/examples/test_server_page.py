@@ -272,7 +272,7 @@ def test_a_click_on_a_token_that_cannot_move_says_why(server, visit):
     tab = visit(rigged(server, UNDER_WAY, 4), "red")
     tab.click("#roll")
     tab.click(token("red", 2))
-    assert tab.text("#error") == "your token 2 is in the yard and needs a 6, not a 4"
+    assert tab.text("#error") == "that token is in the yard and needs a 6, not a 4"
     tab.click('.target[data-token="1"]')
     assert (tab.each(token("red", 1), "e.dataset.position"), tab.text("#error")) == (["20"], "")
 

@@ -170,7 +170,8 @@ _RULES: Final = {
     "house.must_enter": "A player who can bring a token out of the yard must.",
 }
 
-_CANNOT: Final = "{player}'s token {token} cannot move {roll}"
+_TOKEN: Final = "{player}'s token {token}"
+_CANNOT: Final = _TOKEN + " cannot move {roll}"
 
 # The messages of `IllegalMoveError`.
 _REFUSALS: Final = {
@@ -223,6 +224,22 @@ _REFUSALS: Final = {
     "refusal.no_further_step": "{player}'s move ends after {steps} steps, so it has no more",
     "refusal.pass_with_target": "a pass moves no token, so it has no target",
     "refusal.not_a_move": "{value} is not a move",
+}
+
+# A player has just pointed at the token, and knows no number for it or for a position.
+_PLAIN_REFUSALS: Final = {
+    **{
+        key: text.replace(_TOKEN, "that token").replace("token {other_token}", "another token")
+        for key, text in _REFUSALS.items()
+        if text.startswith(_TOKEN)
+    },
+    "refusal.stale_version": "the game has moved on",
+    "refusal.no_such_token": "there is no such token",
+    "refusal.own_token": "that token cannot move {roll}: it would land on one of its own colour",
+    "refusal.filtered": "that token cannot move {roll}: a house rule forbids it",
+    "refusal.filtered_because": "that token cannot move {roll}: {description}",
+    "refusal.wrong_source": "that token is not there",
+    "refusal.wrong_target": "with a {roll}, that token cannot end there",
 }
 
 # The words of the picture and of the text board.
@@ -376,6 +393,7 @@ _DEEDS: Final = {
     "deed.rethrow": "throws again",
     "deed.finish": "finishes",
     "deed.resign": "resigns",
+    "deed.return": "returns to the game",
 }
 
 _PARTS: Final = {
@@ -440,6 +458,8 @@ _TO_YOU: Final = {
     "refusal.must_use_both": "you can play both dice, and so cannot play only one",
 }
 
-ENGLISH: Final = (_COMMON | _RULES | _REFUSALS | _PICTURES | _SENTENCES | _DEEDS | _PARTS) | {
-    f"{key}.you": text for key, text in _TO_YOU.items()
+ENGLISH: Final = {
+    **(_COMMON | _RULES | _REFUSALS | _PICTURES | _SENTENCES | _DEEDS | _PARTS),
+    **{f"{key}.plain": text for key, text in _PLAIN_REFUSALS.items()},
+    **{f"{key}.you": text for key, text in _TO_YOU.items()},
 }
