@@ -2,6 +2,7 @@
 
 from ._core.colors import ByColor, as_player, checked_color, partner, typed_by_color
 from ._core.dice import FACES, as_roll, checked_chance, checked_roll
+from ._core.engine.listing import count_plays
 from ._core.english import ENGLISH as TEMPLATES
 from ._core.finding import check_game_is_on, check_turn, checked_move
 from ._core.inputs import (

@@ -137,6 +137,15 @@ def test_plays_beyond_the_usual_number_fill_a_log_so_that_any_record_loads_in_se
     assert complaint(Match.replay, first.state, one_more) == f"entry 6: log_full: {FULL.format(5)}"
 
 
+def test_plays_that_a_filter_removes_fill_a_log_too(monkeypatch):
+    monkeypatch.setattr(_log, "MAX_PLAYS", 159)
+    rules = attrs.evolve(variants.BANKED, filters=[ludo.MoveFilter("last", keep_last)])
+    match = at("red:1,2,3,4 yellow:y,y,y,y turn:red sixes:2", rules).roll("red", 3, version=0)
+    assert len(match.moves) == 192 // 4
+    match = match.move("red", 3, version=1)
+    assert refusal(match.roll, "yellow", 1, version=2) == ("log_full", FULL.format(2))
+
+
 def test_the_limits_of_a_log_keep_any_record_within_those_of_the_reader():
     step = {"player": "purple", "roll": 6, "token": 3, "source": 120, "target": 126}
     step |= {"rule": "side_kick"}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from typing import Any, ClassVar, Final, Self, TypeAlias
 
@@ -34,7 +34,6 @@ from ludo_rules import (
     end_game,
     events_for,
     formats,
-    legal_moves,
 )
 from ludo_rules._internal import (
     as_player,
@@ -43,7 +42,9 @@ from ludo_rules._internal import (
     check_turn,
     checked_move,
     checked_roll,
+    count_plays,
     events_between,
+    has_long_plays,
     items_of,
     own_rules,
     perform,
@@ -311,10 +312,6 @@ class Moment:
             raise refusal(Reason.NO_ROLL, "no_roll", player=self.state.turn)
         return self.roll
 
-    def legal_moves(self) -> tuple[Move, ...]:
-        """Return the moves for the pending roll, if there is one."""
-        return () if self.roll is None else legal_moves(self.state, self.roll)
-
     def checked_move(self, move: Move) -> Move:
         """Return the engine's own copy of *move*, or refuse unless it plays the pending roll."""
         if isinstance(move, TokenMove | Pass):
@@ -332,17 +329,18 @@ class Moment:
         then.dice += dice
         return then
 
-    def moved(self, move: Move, moves: Sequence[Move], note: str | None) -> Moment:
-        """Log one of the engine's own *moves* for the pending roll."""
-        if self.state.rules.extra_rules:
+    def moved(self, move: Move, note: str | None) -> Moment:
+        """Log one of the engine's own moves for the pending roll."""
+        rules = self.state.rules
+        if rules.extra_rules:
             then = self._performed(move, note)
             then._extra += len(json.dumps([step.rule for step in move.steps]))
         else:
             then = self._then(move, apply(self.state, move), note)
         if not move.is_pass and move.then is not None:
             then._extra += _FURTHER_STEP * (len(move.steps) - 2)
-        if len(moves) > _USUAL_PLAYS:
-            then._plays += len(moves) - _USUAL_PLAYS
+        if has_long_plays(rules):
+            then._plays += max(0, count_plays(self.state, move.throw) - _USUAL_PLAYS)
         return then
 
     def skipped(self, player: Color | str, note: str | None) -> Moment:
@@ -471,8 +469,7 @@ def _after_action(moment: Moment, action: Deed, note: str | None) -> Moment:
             roll = checked_roll(roll, moment.state.rules.dice)
             return moment.rolled(player, roll, within("given", switch, given), note)
         case TokenMove() | Pass():
-            moves = moment.legal_moves()
-            return moment.moved(moment.checked_move(action), moves, note)
+            return moment.moved(moment.checked_move(action), note)
         case Resign(player=player):
             return moment.resigned(player, note)
         case Skip(player=player):

@@ -26,6 +26,7 @@ from ludo_rules import (
     find_move,
     forced_move,
     formats,
+    legal_moves,
 )
 from ludo_rules._internal import (
     ByColor,
@@ -91,7 +92,7 @@ class Match:
     @classmethod
     def _of(cls, terms: _Terms, moment: Moment, moves: tuple[Move, ...] = ()) -> Match:
         if moment.roll is not None and not moves:
-            moves = moment.legal_moves()
+            moves = legal_moves(moment.state, moment.roll)
         match = object.__new__(cls)
         match.__attrs_init__(terms, moment, moves)
         return match
@@ -233,7 +234,7 @@ class Match:
     def play(self, move: Move, *, version: int | None, note: str | None = None) -> Match:
         """Play one of `moves`."""
         moment = self._now(version)
-        return self._then(moment.moved(moment.checked_move(move), self._moves, note))
+        return self._then(moment.moved(moment.checked_move(move), note))
 
     def move(
         self,
@@ -262,7 +263,7 @@ class Match:
             then_target=then_target,
             then=then,
         )
-        return self._then(moment.moved(move, self._moves, note))
+        return self._then(moment.moved(move, note))
 
     def resign(
         self, player: Color | str, *, version: int | None = None, note: str | None = None
@@ -401,9 +402,9 @@ class Match:
     def _then(self, moment: Moment) -> Match:
         if moment.roll is None:
             return self._of(self._terms, moment)
-        moves = moment.legal_moves()
+        moves = legal_moves(moment.state, moment.roll)
         if self._terms.auto_play and (move := forced_move(moves, moment.state)):
-            return self._of(self._terms, moment.moved(move, moves, None))
+            return self._of(self._terms, moment.moved(move, None))
         return self._of(self._terms, moment, moves)
 
     def __eq__(self, other: object) -> bool:

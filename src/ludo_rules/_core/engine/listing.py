@@ -87,6 +87,14 @@ def plays_of_roll(tables: Tables, state: State, roll: Roll) -> Moves:
     return full_plays(state, found) if state.rules.dice == 2 else found
 
 
+def count_plays(state: State, roll: Roll) -> int:
+    """Return how many plays `legal_moves` works out, with those that the filters then remove."""
+    listed_for, moves = last[0]
+    if listed_for is not state or moves[0].throw != roll or state.rules.filters:
+        moves = plays_of_roll(tables_of(state.rules), state, roll)
+    return len(moves)
+
+
 def _plays(tables: Tables, board: State, left: Left, roll: Roll | None = None) -> Moves:
     """Return every way to spend what is left, depth first. A first step holds the *roll*."""
     if not (roll or tables.has_bonuses) and len(left[0]) == 1:  # Nothing can follow the last die.
