@@ -1,6 +1,6 @@
 """`ludo_rules.batch` beside the plain engine and the previous release, on random games.
 
-Run it as ``python -m tests.benchmarks.batch``, with the ``batch`` extra, on Linux or macOS.
+Run it as ``python -m tests.benchmarks.batch``, on Linux or macOS. It needs ``batch`` and ``rl``.
 """
 
 import importlib
@@ -26,7 +26,7 @@ BATCH_SIZE = 4096
 
 FIRST_CALLS = """
 from time import process_time as now
-import gymnasium, ludo_rules as ludo
+import gymnasium, ludo_rules as ludo, ludo_rules.envs
 from ludo_rules.batch import Batch, playouts
 for name in "online", "spanish":
     start, rules = now(), ludo.variants.ALL[name]
@@ -36,7 +36,7 @@ for name in "online", "spanish":
 CALLS = {
     "playouts": "playouts(ludo.new_game(4, rules), 1)",
     "Batch": "Batch([ludo.new_game(4, rules)]).successors([6])",
-    "make_vec": "gymnasium.make_vec('ludo_rules.envs:Ludo-v1', opponents=['random'], rules=name).reset()",
+    "make_vec": "gymnasium.make_vec('Ludo-v1', opponents=['random'], rules=name).reset()",
 }
 
 PEAK_MEMORY = """

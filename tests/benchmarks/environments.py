@@ -1,4 +1,4 @@
-"""Agent steps in each environment, with observations and masks, against one opponent.
+"""Agent steps in each environment, with observations and masks, against one bot, or three in teams.
 
 Run it as ``python -m tests.benchmarks.environments``, with the ``rl`` and ``batch`` extras.
 """
@@ -66,10 +66,11 @@ def main():
         print(f"{ours} against {theirs}: {ratio(rates, ours, theirs)}")
 
     print("\nSteps a second with 1,024 compiled games, and how many times the plain environment:")
-    for name in variants.ALL:
+    for name, rules in variants.ALL.items():
         print(f"{name:<14}", end="")
         for opponent in "random", "runner", "learned":
-            kinds = {kind: kind(rules=name, opponents=[opponent]) for kind in (compiled, plain)}
+            opponents = [opponent] * (3 if rules.teams else 1)
+            kinds = {kind: kind(rules=name, opponents=opponents) for kind in (compiled, plain)}
             rates = race(kinds, rounds=3, seconds=0.2)
             rate = statistics.median(rates[compiled])
             print(f"{opponent:>9}{rate:>10,.0f} {ratio(rates, compiled, plain):<24}", end="")

@@ -6,9 +6,9 @@ from random import Random
 import attrs
 import numpy as np
 import pytest
+from extra_rules.arrows import ARROWS
 from extra_rules.missed_capture import MISSED_CAPTURE
 from extra_rules.pair_moves import PAIR_MOVES
-from extra_rules.arrows import ARROWS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

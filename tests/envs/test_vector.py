@@ -41,7 +41,7 @@ def assert_same(ours, theirs):
     if isinstance(theirs, dict):
         assert ours.keys() == theirs.keys()
         ours, theirs = tuple(map(ours.get, theirs)), tuple(theirs.values())
-    if isinstance(theirs, tuple) or getattr(theirs, "dtype", None) == object:
+    if isinstance(theirs, tuple) or (np.asarray(theirs).dtype.hasobject and np.ndim(theirs)):
         for one, other in zip(ours, theirs, strict=True):
             assert_same(one, other)
     elif getattr(theirs, "dtype", None) == np.float32:

@@ -153,7 +153,7 @@ def _past_walls(rules: Record, game: Record, seat: int, gait: int, count: int, s
             is_met = rules.meets[other, row[token], seat] != NOWHERE
             walls |= (is_twin & is_met) << MAX_TOKENS * other + token
     while walls:
-        other, token = divmod(_lowest(walls), MAX_TOKENS)
+        other, token = _lowest(walls) // MAX_TOKENS, _lowest(walls) % MAX_TOKENS
         walls &= walls - 1
         wall, left = rules.meets[other, game.places[other, token], seat], steps
         while left:
@@ -193,16 +193,19 @@ def _is_taken(rules: Record, game: Record, seat: int, token: int, target: int) -
 # What a step does.
 
 _REPELLED: Final = -1
+_EACH_BYTE: Final = 0x01010101
 
 
 @inlined
 def _meets_prey(rules: Record, game: Record, seat: int, target: int) -> bool:
-    """Tell whether `_victims` has anything to decide. This compiles to a vector comparison."""
-    found = False
+    """Tell whether `_victims` has anything to decide, by looking at four tokens at a time."""
+    rows, zeros = game.places.view(np.uint32), 0
     for other in range(SEATS):
-        for token in range(MAX_TOKENS):
-            found |= game.places[other, token] == rules.prey[seat, target, other]
-    return found
+        differences = np.int64(rows[other, 0]) ^ _EACH_BYTE * np.int64(
+            rules.prey[seat, target, other]
+        )
+        zeros |= differences - _EACH_BYTE & ~differences  # Only a byte of 0 gains a top bit.
+    return zeros & 0x80 * _EACH_BYTE != 0
 
 
 @called
@@ -242,11 +245,9 @@ def _note_arrival(rules: Record, game: Record, seat: int, token: int, place: int
 
 
 @spliced
-def _do(rules: Record, game: Record, seat: int, count: int, step: int) -> int:
+def _do(rules: Record, game: Record, seat: int, token: int, target: int, way: int) -> int:
     """Make a legal step, and return what it has done."""
-    token, way = step >> 3, step & 7
     source = game.places[seat, token]
-    target = rules.targets[gait_of(rules, game, seat), count, source, way]
     done = ENTERED * (source == IN_YARD)
     if rules.has_jumps | rules.barriers | _meets_prey(rules, game, seat, target):
         done |= _land_and_jump(rules, game, seat, token, target, way)
@@ -257,7 +258,7 @@ def _do(rules: Record, game: Record, seat: int, count: int, step: int) -> int:
     return done
 
 
-@spliced
+@called
 def _land_and_jump(
     rules: Record, game: Record, seat: int, token: int, target: int, way: int
 ) -> int:
@@ -497,12 +498,8 @@ def list_plays(rules: Record, game: Record, roll: int, room: Record) -> int:
     found = 0
     if _is_playable(rules, game, roll) and not game.winners:
         found = _search(rules, game, roll, room)
-    for wanted in rules.filters:
-        if wanted and found > 1:
-            found = _keep(room, found, wanted)
-    for index in range(found):
-        play = room.plays[index]
-        _end_play(rules, play.game, roll, play.done, play.movers[play.length - 1])
+    if rules.filters[0] and found > 1:
+        found = _filter(rules, room, found)
     if not found:
         play = room.plays[0]
         copy_record(play.game, game)
@@ -523,7 +520,7 @@ def _search(rules: Record, game: Record, roll: int, room: Record) -> int:
     root = room.stack[0]
     copy_record(root.game, game)
     root.length = root.done = root.moved = root.steps = root.passing = 0
-    root.left = _one(roll % SECOND_DIE) + rules.bank_sixes * game.sixes * _one(6)
+    root.left = _one(roll & SECOND_DIE - 1) + rules.bank_sixes * game.sixes * _one(6)
     if rules.dice == 2:
         root.left += _one(roll // SECOND_DIE)
     root.untried = root.left
@@ -536,6 +533,7 @@ def _search(rules: Record, game: Record, roll: int, room: Record) -> int:
                 depth += 1
                 copy_record(room.stack[depth], play)
             else:
+                _end_play(rules, play.game, roll, play.done, play.movers[play.length - 1])
                 found += 1
         elif not has_steps:
             depth -= 1
@@ -576,16 +574,20 @@ def _extend(rules: Record, origin: Record, play: Record, step: int, room: Record
         copy_record(play.game, room.passed)
         play.done &= ENTERED
     game, count, length = play.game, np.int64(play.count), np.int64(play.length)
-    hand, token, way = step // _PARTNERS_STEPS, step % _PARTNERS_STEPS >> 3, step & 7
-    seat = np.int64(game.turn) ^ PARTNER * hand
+    seat = np.int64(game.turn) ^ PARTNER * (step >= _PARTNERS_STEPS)
+    token, way = step >> 3 & MAX_TOKENS - 1, step & 7
     source = game.places[seat, token]
     target = rules.targets[gait_of(rules, game, seat), count, source, way]
     play.movers[length] = mover = MAX_TOKENS * seat + token
     play.moved |= 1 << mover
     play.sources[length], play.targets[length], play.length = source, target, length + 1
-    done = _do(rules, game, seat, count, step % _PARTNERS_STEPS)
+    play.untried = play.steps = play.passing = 0
+    done = _do(rules, game, seat, token, target, way)
+    play.done |= done
+    if not rules.has_long_plays:
+        return
 
-    left, play.passing = play.left - _one(count), 0
+    left = play.left - _one(count)
     if length + 1 < MOST_STEPS:
         left += (rules.capture_steps * (done & CAPTURED) > 0) * _one(CAPTURE_BONUS)
         left += (rules.home_steps * (done & CAME_HOME) > 0) * _one(HOME_BONUS)
@@ -597,20 +599,22 @@ def _extend(rules: Record, origin: Record, play: Record, step: int, room: Record
         copy_record(room.passed, origin)
         room.passed.places[seat, token] = target
         play.passing = _ALL_WAYS << step
-    play.left, play.untried, play.steps = left, left, 0
-    play.done |= done | FULL * (left == 0)
+    play.left = play.untried = left
+    play.done |= FULL * (left == 0)
 
 
 @spliced
-def _keep(room: Record, found: int, wanted: int) -> int:
-    """Keep the plays that have done what is *wanted*, or all if none has. Return how many."""
-    kept = 0
-    for index in range(found):
-        if room.plays[index].done & wanted:
-            if kept < index:
-                copy_record(room.plays[kept], room.plays[index])
-            kept += 1
-    return kept or found
+def _filter(rules: Record, room: Record, found: int) -> int:
+    """Let each filter keep the plays that do what it wants, or all if none does. Count them."""
+    for wanted in rules.filters:
+        kept = 0
+        for index in range(found if wanted else 0):
+            if room.plays[index].done & wanted:
+                if kept < index:
+                    copy_record(room.plays[kept], room.plays[index])
+                kept += 1
+        found = kept or found
+    return found
 
 
 # By seat and place: 56 random bits. Their sum tells boards apart, whichever token stands where.
@@ -682,8 +686,10 @@ def _play_one_step(rules: Record, game: Record, roll: int, lot: int) -> None:
     steps = _steps(rules, game, seat, roll) * _is_playable(rules, game, roll)
     if steps:
         step = _nth(steps, lot * size_of(steps) >> 32)
-        done = _do(rules, game, seat, roll, step)
-        _end_play(rules, game, roll, done, MAX_TOKENS * seat + (step >> 3))
+        token, way = step >> 3, step & 7
+        target = rules.targets[gait_of(rules, game, seat), roll, game.places[seat, token], way]
+        done = _do(rules, game, seat, token, target, way)
+        _end_play(rules, game, roll, done, MAX_TOKENS * seat + token)
     else:
         _pass(rules, game, roll)
 
@@ -714,7 +720,7 @@ def play_out(rules: Record, games: Array, key: int, off_board_chance: float, roo
     A game's dice depend on nothing but *key* plus its index, so work can be shared out freely.
     The work stops at a game that is not over after `MOST_ROLLS`.
     """
-    total = 0
+    total, must_list = 0, rules.has_long_plays or rules.moves_partner or rules.filters[0] > 0
     for index in range(len(games)):
         game, counter, rolls = games[index], mix(np.uint64(key + index) * GAMMA), 0
         while not game.winners:
@@ -723,7 +729,7 @@ def play_out(rules: Record, games: Array, key: int, off_board_chance: float, roo
             counter += GAMMA
             bits = mix(counter)
             roll = throw(rules, bits, off_board_chance)
-            if rules.has_long_plays or rules.moves_partner or rules.filters[0]:
+            if must_list:
                 found = list_plays(rules, game, roll, room)
                 copy_record(game, room.plays[np.int64(bits >> np.uint64(32)) * found >> 32].game)
             else:

@@ -5,12 +5,14 @@ A set of seats, tokens or steps is a number with a bit for each member.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
-from typing import Any, Final, NamedTuple, TypeAlias
+from typing import Any, Final, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import numpy.typing as npt
+from attrs import astuple, define
 
 from ludo_rules import (
     MUST_CAPTURE,
@@ -78,10 +80,11 @@ def record_type(**fields: Any) -> np.dtype[np.void]:
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
-class Game(NamedTuple):
+@define
+class Game:
     """A state without its rules and notes, with the fields of a `GAME` record."""
 
-    places: list[list[int]]  # By seat and token.
+    places: Sequence[Sequence[int]]  # By seat and token.
     turn: int
     sixes: int
     tries: int
@@ -92,11 +95,11 @@ class Game(NamedTuple):
     has_captured: int
     winners: int
     # By seat: 1 for the first on that list of the state, 2 for the second, 0 for the others.
-    finished: list[int]
-    resigned: list[int]
-    final_ranking: list[int]
-    later_arrivals: list[int]  # By the seat whose start it is: a seat, or NOBODY.
-    turns: list[int]
+    finished: Sequence[int]
+    resigned: Sequence[int]
+    final_ranking: Sequence[int]
+    later_arrivals: Sequence[int]  # By the seat whose start it is: a seat, or NOBODY.
+    turns: Sequence[int]
     tied: bool
 
 
@@ -111,40 +114,45 @@ GAME: Final = record_type(
 )
 
 
+_NO_TOKENS: Final[Sequence[int]] = [ABSENT] * MAX_TOKENS
+
+
 def flat(state: State) -> Game:
     """Return *state* in plain numbers."""
-    places = [[ABSENT] * MAX_TOKENS for _ in COLORS]
-    for color, row in state.tokens.items():
-        places[color.seat][: len(row)] = [position - YARD for position in row]
-    last_moved, later_arrivals, turns = NOBODY, [NOBODY] * SEATS, [0] * SEATS
+    tokens, places, seated, last_moved = state.tokens, [_NO_TOKENS] * SEATS, 0, NOBODY
+    for color in tokens:
+        places[color.seat] = _places(tokens[color])
+        seated |= 1 << color.seat
     if state.last_moved:
         last_moved = MAX_TOKENS * state.last_moved[0].seat + state.last_moved[1]
-    for owner, later in state.later_arrivals.items():
-        later_arrivals[owner.seat] = later.seat
-    for color, count in state.turns.items():
-        turns[color.seat] = count
+    later_arrivals, turns = [NOBODY] * SEATS, [0] * SEATS
+    if state.rules.barriers or state.rules.turn_limit:
+        for owner, later in state.later_arrivals.items():
+            later_arrivals[owner.seat] = later.seat
+        for color, count in state.turns.items():
+            turns[color.seat] = count
     return Game(
-        places=places,
-        turn=state.turn.seat,
-        sixes=state.sixes,
-        tries=state.tries,
-        last_moved=last_moved,
-        seated=seats(state.players),
-        active=seats(state.active),
-        has_captured=seats(state.has_captured),
-        winners=seats(state.winners),
-        finished=_numbered(state.finished),
-        resigned=_numbered(state.resigned),
-        final_ranking=_numbered(state.final_ranking),
-        later_arrivals=later_arrivals,
-        turns=turns,
-        tied=state.tied,
+        places,
+        state.turn.seat,
+        state.sixes,
+        state.tries,
+        last_moved,
+        seated,
+        seated - seats(state.finished + state.resigned),
+        seats(state.has_captured),
+        seats(state.winners) if state.is_over else 0,
+        _numbered(state.finished),
+        _numbered(state.resigned),
+        _numbered(state.final_ranking),
+        later_arrivals,
+        turns,
+        state.tied,
     )
 
 
 def game_records(states: Iterable[State]) -> Records:
     """Return a record for each of *states*."""
-    return np.array([tuple(flat(state)) for state in states], GAME)
+    return np.array([astuple(flat(state), recurse=False) for state in states], GAME)
 
 
 def state_of(record: Record, rules: Ruleset, notes: Mapping[str, Any] = NO_NOTES) -> State:
@@ -176,7 +184,8 @@ def copied(records: Records) -> Records:
     return records.view(np.uint8).copy().view(records.dtype)
 
 
-def seats(colors: Iterable[Color]) -> int:
+@cache
+def seats(colors: tuple[Color, ...]) -> int:
     """Return the set of the seats of *colors*."""
     return sum([1 << color.seat for color in colors])
 
@@ -186,14 +195,17 @@ def colors_in(seats: int) -> list[Color]:
     return [color for color in COLORS if seats >> color.seat & 1]
 
 
-def _numbered(colors: Sequence[Color]) -> list[int]:
-    numbers = [0] * SEATS
-    for number, color in enumerate(colors, 1):
-        numbers[color.seat] = number
-    return numbers
+@lru_cache(maxsize=1024)
+def _places(positions: tuple[int, ...]) -> Sequence[int]:
+    return [position - YARD for position in positions] + [ABSENT] * (MAX_TOKENS - len(positions))
 
 
-def _in_order(numbers: list[int]) -> list[Color]:
+@cache
+def _numbered(colors: tuple[Color, ...]) -> Sequence[int]:
+    return [colors.index(color) + 1 if color in colors else 0 for color in COLORS]
+
+
+def _in_order(numbers: Sequence[int]) -> list[Color]:
     return [color for number, color in sorted(zip(numbers, COLORS, strict=True)) if number]
 
 
@@ -211,7 +223,7 @@ def roll_of(code: int) -> Roll:
 
 
 # Questions that both the engine and the observations ask. They are written so that Numba can
-# compile them for records, and Python can run them on a `Game` and `Lists`.
+# compile them for records, and Python can run them on a `Game` and lists.
 
 
 def size_of(members: int) -> int:
@@ -225,10 +237,8 @@ def size_of(members: int) -> int:
 
 def count_on(game: Record, seat: int, place: int) -> int:
     """Return how many of a colour's tokens are on a place."""
-    row, count = game.places[seat], 0
-    for token in range(MAX_TOKENS):
-        count += row[token] == place
-    return count
+    row = game.places[seat]
+    return 0 + (row[0] == place) + (row[1] == place) + (row[2] == place) + (row[3] == place)
 
 
 def gait_of(rules: Record, game: Record, seat: int) -> int:
@@ -257,17 +267,6 @@ def ousted(rules: Record, game: Record, seat: int) -> int:
             if is_later and rules.opponents[seat] >> other & 1:
                 victim = other
     return victim if colors > 1 else NOBODY
-
-
-class Lists:
-    """A record's fields as numbers and lists, which Python reads far faster."""
-
-    def __init__(self, record: Record) -> None:
-        self._record = record
-
-    def __getattr__(self, field: str) -> Any:
-        value = self.__dict__[field] = self._record[field].tolist()
-        return value
 
 
 # The options that the engine reads. The others shape a table, or only the opening.
@@ -303,14 +302,14 @@ RULES: Final = record_type(
     to_go=("i2", (PLACES,)),
     scores=("i2", (PLACES,)),
     progress=("f8", (PLACES,)),  # From 0 in the yard to 1 at the end of the way.
-    lead=("i2", (PLACES,)),  # Lower for a token that is further on, and never equal.
+    lead=("i2", (PLACES,)),  # Lower for a place that is further on, and never equal.
     is_home=("u1", (PLACES,)),
     is_on_track=("u1", (PLACES,)),
     is_cell=("u1", (PLACES,)),
     # By seat and place.
     is_safe=("u1", (SEATS, PLACES)),
     squares=("i2", (SEATS, PLACES)),
-    exposed=("u1", (SEATS, PLACES)),  # The set of seats that can ever capture there.
+    exposed=("i2", (SEATS, PLACES)),  # The set of seats that can ever capture there.
     start_of=("u1", (SEATS, PLACES)),  # The seat whose start it is, or NOBODY.
     meets=("u1", (SEATS, PLACES, SEATS)),  # By seat again: its place on that cell, or NOWHERE.
     prey=("u1", (SEATS, PLACES, SEATS)),  # The same, only where a landing has consequences.
@@ -377,6 +376,7 @@ def _fill_options(record: Record, rules: Ruleset) -> None:
 
 def _fill_places(record: Record, rules: Ruleset) -> None:
     board = rules.board
+    record.lead[ABSENT] = 2 * PLACES
     for position in board.positions:
         place, to_go = position - YARD, board.steps_to_go(position)
         record.to_go[place], record.scores[place] = to_go, score(rules, position)

@@ -10,7 +10,6 @@ from attrs import field, frozen
 from ludo_rules import (
     OFF_BOARD,
     Color,
-    Dice,
     InvalidRulesetError,
     InvalidStateError,
     LudoError,
@@ -130,7 +129,7 @@ class Episode:
         self._actions = action_count(state.rules)
         self.bots = bots
         self.rolls_left = table.roll_limit
-        self._draw_from(source)
+        self._source, self._rng = source, _NumpyRandom(source)
         self._agents = [color for color in state.players if color not in bots]
         self.was_illegal = dict.fromkeys(self._agents, False)
         self.paid: set[Color] = set()
@@ -155,33 +154,30 @@ class Episode:
         if not self.moves:
             return  # The game ended before any choice came up, so any action will do.
         if source is not self._source:  # A search gives each of its copies other dice this way.
-            self._draw_from(source)
+            self._source, self._rng = source, _NumpyRandom(source)
         self.was_illegal[self.state.turn] = is_masked = number >= len(self.moves)
         self.moves = narrowed(self.moves, 0 if is_masked else number, self._actions)
         if len(self.moves) == 1:
             self.state = apply(self.state, self.moves[0])
             self.play_on()
 
-    def _draw_from(self, source: np.random.Generator) -> None:
-        self._source = source
-        self._dice = _NumpyDice(source, self._table.off_board_chance)
-        self._rng = _NumpyRandom(source)
-
     def play_on(self) -> None:
         """Roll until an agent has a choice, or no agent is left, or the rolls run out."""
         self.roll, self.moves = None, ()
-        while self.rolls_left and not all(map(self._is_settled, self._agents)):
-            state = self.state
-            roll = self._dice.throw(state.rules)
+        state, dice, chance = self.state, self.state.rules.dice, self._table.off_board_chance
+        while self.rolls_left and not state.is_over:
+            if state.finished and all(map(self._is_settled, self._agents)):
+                break
+            roll = _throw(dice, self._source, chance)
             self.rolls_left -= 1
-            if state.turn in self.bots:
-                self.state = apply(state, choose(self.bots[state.turn], state, roll, self._rng))
-                continue
             moves = legal_moves(state, roll)
-            if len(moves) > 1 and len(choices := in_order(state, moves)) > 1:
+            move = moves[0]
+            if len(moves) > 1 and state.turn in self.bots:
+                move = choose(self.bots[state.turn], state, roll, self._rng)
+            elif len(moves) > 1 and len(choices := in_order(state, moves)) > 1:
                 self.roll, self.moves = roll, choices
-                return
-            self.state = apply(state, moves[0])
+                break
+            self.state = state = apply(state, move)
 
     def _is_settled(self, color: Color) -> bool:
         """Tell whether the result of *color* is known. A partner waits for the team's."""
@@ -211,18 +207,13 @@ class Episode:
 # Compiled code draws from a generator as these two do, so a seed gives the same games there.
 
 
-class _NumpyDice(Dice):
-    """Dice that are thrown with a NumPy generator."""
-
-    def __init__(self, source: np.random.Generator, off_board_chance: float) -> None:
-        super().__init__()
-        self._source, self._chance = source, off_board_chance
-
-    def roll(self) -> Roll:  # type: ignore[override]
-        """Throw one die."""
-        if self._chance and self._source.random() < self._chance:
-            return OFF_BOARD
-        return FACES[int(self._source.random() * len(FACES))]
+def _throw(dice: int, source: np.random.Generator, off_board_chance: float) -> Roll:
+    is_lost = off_board_chance and source.random() < off_board_chance
+    die: Roll = OFF_BOARD if is_lost else int(source.random() * len(FACES)) + 1
+    if dice == 1:
+        return die
+    other = _throw(1, source, off_board_chance)
+    return (die, other) if isinstance(die, int) and isinstance(other, int) else OFF_BOARD
 
 
 class _NumpyRandom(Random):

@@ -54,22 +54,25 @@ def advance(
     games: Array,
     actions: Array,
     luck: tuple[Callable[[int], float], Array, float],
-    width: int,
+    offers: Array,
     seen: Array,
 ) -> None:
     """Take the action of each of these *games*, play on, and write the next observation.
 
-    There are *width* actions. A game stops short, with no observation, if a network must choose.
+    The state that each action leads to is kept in *offers* for the next call. A game stops short,
+    with no observation, if a network must choose.
     """
-    draw, sources, off_board_chance = luck
+    (draw, sources, off_board_chance), width = luck, offers.shape[1]
     for index in games:
         episode, source = episodes[index], int(sources[index])
         game, action = episode.game, actions[index]
         if action != NO_ACTION and episode.choices:
             episode.was_illegal = action >= episode.choices
             action = 0 if episode.was_illegal else action
-            episode.skipped += action
-            episode.choices = episode.choices - action if action == width - 1 else 1
+            if action == width - 1 and episode.choices > width:
+                episode.skipped += action
+            else:
+                _play(episode, offers[index, action])
         episode.waits_for = AGENT
         while episode.roll != NOT_ROLLED or (
             episode.rolls_left and not _is_settled(rules, episode)
@@ -78,7 +81,8 @@ def advance(
                 episode.rolls_left -= 1
                 episode.roll = _throw(rules, draw, source, off_board_chance)
             found = list_plays(rules, game, episode.roll, room)
-            results, player = merge_plays(rules, room, found), episode.players[game.turn]
+            results = merge_plays(rules, room, found) if found > 1 else 1
+            player = episode.players[game.turn]
             if results == 1:
                 chosen = 0
             elif player == RANDOM:
@@ -87,21 +91,26 @@ def advance(
                 chosen = _furthest(rules, room, found)
             elif player == AGENT:
                 _put_in_order(rules, room, found, results, np.int64(game.turn))
-                if episode.choices != 1:
-                    episode.choices = results - episode.skipped
-                    break
-                chosen = room.firsts[episode.skipped]
+                episode.choices = results - episode.skipped
+                break
             else:
                 episode.waits_for = player
                 break
-            copy_record(game, room.plays[chosen].game)
-            episode.roll, episode.skipped, episode.choices = NOT_ROLLED, 0, 0
+            _play(episode, room.plays[chosen].game)
         if episode.waits_for == AGENT:
             episode.is_settled = _is_settled(rules, episode)
             episode.reward = _reward(rules, game, episode.seat) if episode.is_settled else 0
             order = room.firsts[episode.skipped : episode.skipped + episode.choices]
+            for action in range(min(len(order), width)):
+                copy_record(offers[index, action], room.plays[order[action]].game)
             roll = max(episode.roll, NO_FACE)
             write(rules, game, episode.seat, roll, room.plays, order, width, seen[index])
+
+
+@inlined
+def _play(episode: Record, after: Record) -> None:
+    copy_record(episode.game, after)
+    episode.roll, episode.skipped, episode.choices = NOT_ROLLED, 0, 0
 
 
 @inlined

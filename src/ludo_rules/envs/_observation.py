@@ -7,11 +7,12 @@ what each choice would do, then describes each seat, and then the roll.
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from random import Random
-from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
+from types import SimpleNamespace
+from typing import Any, Final, TypeAlias, TypeVar
 
 import numpy as np
 import numpy.typing as npt
-from attrs import evolve, frozen
+from attrs import define, evolve, frozen
 
 from ludo_rules import (
     YARD,
@@ -34,7 +35,6 @@ from ludo_rules._compiled.records import (
     SECOND_DIE,
     Array,
     Game,
-    Lists,
     Record,
     count_on,
     flat,
@@ -59,6 +59,7 @@ _TOKEN_SIZE: Final = 5
 _SEAT_SIZE: Final = 3 + MAX_TOKENS * _TOKEN_SIZE
 
 
+@lru_cache(maxsize=32)
 def action_count(rules: Ruleset) -> int:
     """Return a number of actions that is nearly always enough for the choices of one roll."""
     tokens = MAX_TOKENS * (2 if rules.partner_tokens == "always" else 1)
@@ -69,6 +70,7 @@ def action_count(rules: Ruleset) -> int:
     return 2 * tokens if adds_moves else tokens
 
 
+@lru_cache(maxsize=32)
 def observation_size(rules: Ruleset) -> int:
     """Return the length of an observation under *rules*."""
     each_seat = _SEAT_SIZE + rules.points + (rules.turn_limit is not None)
@@ -171,7 +173,8 @@ class _PolicyBot:
         return choices[0]
 
 
-class _Play(NamedTuple):
+@define
+class _Play:
     game: Game  # The state that it leads to, so that the effect of any rule shows.
     moved: int  # The set of the tokens that it moves, four bits to a seat.
 
@@ -192,9 +195,12 @@ def observation(state: State, observer: Color, choices: Sequence[Move]) -> Obser
     return seen
 
 
-@lru_cache(maxsize=32)
-def _lists(rules: Ruleset) -> Lists:
-    return Lists(rules_record(evolve(rules, filters=(), extra_rules=())))
+@lru_cache(maxsize=8)
+def _lists(rules: Ruleset) -> Record:
+    """Return the engine's tables as lists, which Python reads far faster than arrays."""
+    record = rules_record(evolve(rules, filters=(), extra_rules=()))
+    fields = set(record.dtype.names) - {"targets", "between", "crossed"}  # Large, and not needed.
+    return SimpleNamespace(**{field: record[field].tolist() for field in fields})
 
 
 # The rest is run by Python for one game, and compiled by Numba for the vector environment.
@@ -235,6 +241,7 @@ def write(
 def _choice(rules: Record, before: Record, play: Record, row: Array) -> None:
     """Describe a play. Where it moves several tokens, what is said of *the token* is their mean."""
     player, after, share = before.turn, play.game, 1 / size_of(play.moved)
+    rivals = rules.opponents[player] & before.active
     sent_to = ON_START if rules.capture_to_start else IN_YARD
     enters = captures = finishes = False
     homecomings = 0
@@ -243,23 +250,26 @@ def _choice(rules: Record, before: Record, play: Record, row: Array) -> None:
     for seat in range(rules.arms):
         old, new = before.places[seat], after.places[seat]
         if seat == player or (rules.moves_partner and seat == player ^ PARTNER):
+            moved, exposed = play.moved >> MAX_TOKENS * seat, rules.exposed[seat]
             finishes |= after.finished[seat] > before.finished[seat]
             for token in range(rules.tokens_per_player):
                 was, now = old[token], new[token]
-                hunters = _hunters(rules, after, seat, now)
-                danger = _danger(rules, after, seat, now, hunters) if hunters else 0.0
+                has_moved = moved >> token & 1
+                if was == now and not (has_moved or exposed[now]):
+                    continue
+                is_safe, danger = _danger(rules, after, seat, now)
                 progress_at_risk += danger * rules.progress[now]
                 homecomings += (rules.is_home[now] > 0) * 1 - (rules.is_home[was] > 0)
-                if play.moved >> MAX_TOKENS * seat + token & 1:
+                if has_moved:
                     enters |= was == IN_YARD and now != IN_YARD
                     progress_after += share * rules.progress[now]
-                    safe_after += share * (not hunters)
+                    safe_after += share * is_safe
                     danger_after += share * danger
-                    hunters = _hunters(rules, before, seat, was)
+                    is_safe, danger = _danger(rules, before, seat, was)
                     progress_before += share * rules.progress[was]
-                    safe_before += share * (not hunters)
-                    danger_before += share * _danger(rules, before, seat, was, hunters)
-        elif (rules.opponents[player] & before.active) >> seat & 1:
+                    safe_before += share * is_safe
+                    danger_before += share * danger
+        elif rivals >> seat & 1:
             for token in range(rules.tokens_per_player):
                 if new[token] < old[token] and new[token] <= sent_to:
                     captures = True
@@ -278,21 +288,19 @@ def _seat(rules: Record, game: Record, seat: int, observer: int, row: Array) -> 
     places, lead, length = game.places[seat], rules.lead, rules.track_length
     row[0], row[1] = game.active >> seat & 1, game.turn == seat
     row[2] = gait_of(rules, game, seat) == LAPPING
+    a, b, c, d = lead[places[0]], lead[places[1]], lead[places[2]], lead[places[3]]
     for token in range(rules.tokens_per_player):
-        place, at = places[token], 3
-        for other in range(rules.tokens_per_player):
-            at += _TOKEN_SIZE * (lead[places[other]] < lead[place] + (other < token))
-        row[at], row[at + 1], row[at + 2] = (
-            rules.progress[place],
-            place == IN_YARD,
-            rules.is_home[place],
-        )
+        place = places[token]
+        own = lead[place]
+        ahead = 0 + (a < own + (token > 0)) + (b < own + (token > 1)) + (c < own + (token > 2))
+        at = 3 + _TOKEN_SIZE * (ahead + (d < own))
+        row[at], row[at + 1] = rules.progress[place], place == IN_YARD
+        row[at + 2] = rules.is_home[place]
         if rules.is_on_track[place]:
             steps = (rules.squares[seat][place] - rules.squares[observer][ON_START]) % length
             row[at + 3] = (steps + 1) / length
-        hunters = _hunters(rules, game, seat, place)
-        if hunters:
-            row[at + 4] = _danger(rules, game, seat, place, hunters)
+        if rules.exposed[seat][place]:
+            row[at + 4] = _danger(rules, game, seat, place)[1]
 
 
 def _extras(rules: Record, game: Record, observer: int, row: Array) -> None:
@@ -311,46 +319,52 @@ def _extras(rules: Record, game: Record, observer: int, row: Array) -> None:
         row[-1] = rules.progress[place] * rules.is_on_track[place]
 
 
-def _hunters(rules: Record, game: Record, seat: int, place: int) -> int:
-    """Return the set of seats from which a token is not `~ludo_rules.is_protected`."""
-    hunters: int = rules.exposed[seat][place] & game.active + 0
-    if not (hunters and rules.has_shelters):
-        return hunters
-    theirs = rules.meets[seat][place]
+def _danger(rules: Record, game: Record, seat: int, place: int) -> tuple[bool, float]:
+    """Tell whether a token is safe, and the chance that some opponent's next roll can hit it."""
+    hunters = rules.exposed[seat][place] & game.active
+    if hunters and rules.has_shelters:
+        hunters = _despite_shelters(rules, game, seat, place, hunters)
+    if not hunters:
+        return True, 0.0
+    theirs, spared = rules.meets[seat][place], 1.0
     for hunter in range(rules.arms):
-        if not hunters >> hunter & 1:
-            continue
-        # Only a token that laps comes by the square behind its start.
-        is_spared = theirs[hunter] == rules.home + 1 and gait_of(rules, game, hunter) != LAPPING
-        crowd = 0
-        for other in range(rules.arms):
-            count = count_on(game, other, theirs[other]) if game.seated >> other & 1 else 0
-            crowd += count
-            if count and rules.opponents[hunter] >> other & 1:
-                is_spared |= bool(rules.blocks and count > 1)
-                if other == seat or rules.repel:
-                    is_spared |= is_sheltered(rules, theirs[other], count, theirs[hunter])
-        if rules.barriers and theirs[hunter] == ON_START:
-            is_spared = not count_on(game, hunter, IN_YARD) or ousted(rules, game, hunter) != seat
-        elif rules.barriers:
-            is_spared = crowd > 1
-        hunters ^= is_spared << hunter
+        if hunters >> hunter & 1:
+            hits, row = (
+                rules.hits[gait_of(rules, game, hunter)][hunter][theirs[hunter]],
+                game.places[hunter],
+            )
+            rolls = hits[row[0]] | hits[row[1]] | hits[row[2]] | hits[row[3]]
+            if rolls:
+                spared *= 1 - size_of(rolls) / (_FACES if rules.dice == 1 else _FACES**2)
+    return False, 1 - spared
+
+
+def _despite_shelters(rules: Record, game: Record, seat: int, place: int, hunters: int) -> int:
+    """Keep the *hunters* from which a token is not `~ludo_rules.is_protected`."""
+    theirs, crowd = rules.meets[seat][place], 0
+    for other in range(rules.arms):
+        count = count_on(game, other, theirs[other]) if game.seated >> other & 1 else 0
+        crowd += count
+        if rules.blocks and count > 1:
+            hunters &= ~rules.opponents[other]
+        if count and (rules.repel or (rules.safe_pairs and other == seat)):
+            for hunter in range(rules.arms):
+                if is_sheltered(rules, theirs[other], count, theirs[hunter]):
+                    hunters &= ~(rules.opponents[other] & 1 << hunter)
+    if rules.barriers or rules.capture_first:
+        for hunter in range(rules.arms):
+            if rules.capture_first:  # Only a token that laps comes by the square behind its start.
+                is_spared = (
+                    theirs[hunter] == rules.home + 1 and gait_of(rules, game, hunter) != LAPPING
+                )
+            elif theirs[hunter] == ON_START:
+                is_spared = (
+                    not count_on(game, hunter, IN_YARD) or ousted(rules, game, hunter) != seat
+                )
+            else:
+                is_spared = crowd > 1
+            hunters &= ~(int(is_spared) << hunter)
     return hunters
 
 
-def _danger(rules: Record, game: Record, seat: int, place: int, hunters: int) -> float:
-    """Return the chance that some hunter's next roll can hit a token, with nothing in the way."""
-    spared, throws = 1.0, _FACES if rules.dice == 1 else _FACES**2
-    for hunter in range(rules.arms):
-        if hunters >> hunter & 1:
-            hits = rules.hits[gait_of(rules, game, hunter)][hunter][
-                rules.meets[seat][place][hunter]
-            ]
-            row = game.places[hunter]
-            spared *= (
-                1 - size_of(hits[row[0]] | hits[row[1]] | hits[row[2]] | hits[row[3]]) / throws
-            )
-    return 1 - spared
-
-
-FOR_NUMBA: Final = write, _choice, _seat, _extras, _hunters, _danger
+FOR_NUMBA: Final = write, _choice, _seat, _extras, _danger, _despite_shelters

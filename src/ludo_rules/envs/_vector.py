@@ -17,6 +17,7 @@ from ludo_rules._compiled.engine import new_room
 from ludo_rules._compiled.judge import judge_of
 from ludo_rules._compiled.records import (
     COLORS,
+    GAME,
     Array,
     Record,
     Records,
@@ -55,13 +56,16 @@ class LudoVectorEnv(VectorEnv[Observation, Any, Any]):
         self._plain, self._envs = plain, [copy.copy(plain) for _ in range(num_envs)]
         self._rules = plain._table.opening.rules
         self._actions, self._max_steps = action_count(self._rules), max_steps or LARGEST_NUMBER
+        self._by_choices = np.tri(self._actions, dtype=np.int8)  # The mask for 1, 2, 3...
         self._networks = [bot for bot in plain._opponents if id(bot) not in _SIMPLE_BOTS]
         for bot in self._networks:
             judge_of(bot, self._rules)  # Weights that cannot play these rules are refused now.
         self._openings = self._beginnings(None)
         self._episodes = np.zeros(num_envs, EPISODE)
+        self._offers = np.zeros((num_envs, self._actions), GAME)
         self._steps = np.zeros(num_envs, np.int64)
         self._has_begun, self._has_ended = False, np.zeros(num_envs, np.bool_)
+        self._room = new_room()
         self._luck: tuple[Any, Array, float] | None = None
 
     @property
@@ -137,7 +141,10 @@ class LudoVectorEnv(VectorEnv[Observation, Any, Any]):
         self._luck = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_luck": None}  # A copy's generators have other addresses.
+        return vars(self) | {"_luck": None, "_room": None}  # A copy's are at other addresses.
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _room=new_room())
 
     def _beginnings(self, start: State | None) -> Records:
         """Return a new episode for each colour that the agent may get."""
@@ -160,9 +167,9 @@ class LudoVectorEnv(VectorEnv[Observation, Any, Any]):
         actions = no_actions if actions is None else actions
         games = np.arange(self.num_envs) if chosen is None else np.flatnonzero(chosen)
         seen = np.zeros(self.observation_space.shape or (), np.float32)
-        rules, room, luck = rules_record(self._rules), new_room(), self._generators()
+        rules, luck = rules_record(self._rules), self._generators()
         while len(games):
-            advance(rules, room, episodes, games, actions, luck, self._actions, seen)
+            advance(rules, self._room, episodes, games, actions, luck, self._offers, seen)
             waits_for, actions = episodes["waits_for"][games], no_actions
             for number, bot in enumerate(self._networks, NETWORK):
                 if len(theirs := games[waits_for == number]):
@@ -194,8 +201,7 @@ class LudoVectorEnv(VectorEnv[Observation, Any, Any]):
         return last
 
     def _masks(self) -> npt.NDArray[np.int8]:
-        masks = np.tri(self._actions, dtype=np.int8)
-        return masks.take(self._episodes["choices"] - 1, axis=0, mode="clip")
+        return self._by_choices.take(self._episodes["choices"] - 1, axis=0, mode="clip")
 
     def _info(self, chosen: Flags | None = None) -> Info:
         info = {
@@ -218,6 +224,8 @@ class LudoVectorEnv(VectorEnv[Observation, Any, Any]):
             answers.append(ask(env))
             if env._episode is not None:
                 self._write(record, env._color, env._episode)
+        if self._has_begun:
+            self._advance()  # For the offers.
         return tuple(answers)
 
     def _read(self, record: Record, env: LudoEnvV1, has_ended: bool) -> None:
