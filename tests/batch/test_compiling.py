@@ -47,6 +47,15 @@ def test_a_kernel_is_kept_until_any_file_beside_it_changes(load):
     assert results == [(14, True), (14, False), (21, True)]
 
 
+@pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
+@pytest.mark.parametrize("left", [0, 50])
+def test_a_file_that_was_cut_short_is_compiled_again(load, tmp_path, files, left):
+    load(2)(7)
+    for file in tmp_path.rglob(files):
+        file.write_bytes(file.read_bytes()[:left])
+    assert [answer_and_whether_it_compiled(load(2)) for _ in range(2)] == [(14, True), (14, False)]
+
+
 def test_it_works_where_no_cache_can_be_written(load, tmp_path, monkeypatch):
     # A file where each folder should be stops even root, which no permission does.
     for obstacle in "cache", "__pycache__":
@@ -79,7 +88,7 @@ def test_ctrl_c_while_compiling_is_heard_at_once_and_breaks_nothing(load):
 def test_the_engine_and_the_episodes_run_as_plain_python():
     """Python checks each index and each overflow, which compiled code does not."""
     tests = ["tests/batch/test_against_core.py", "tests/envs/test_vector.py"]
-    chosen = "whole_game_goes or largest or (every_game and random)"
+    chosen = "largest or later_of or as_in_the_core and (spanish or points) or runner and points"
     command = [sys.executable, "-m", "pytest", "-q", "-x", *tests, "-k", chosen]
     subprocess.run(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, check=True)
     script = (

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial, wraps
 from hashlib import sha256
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, Final, TypeVar, cast
 
 import numba
@@ -19,6 +20,10 @@ F = TypeVar("F", bound=Callable[..., object])
 # Compiled code allocates nothing, so it need not count references. Nor does it divide by zero.
 _OPTIONS: Final = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _jit: Final[Any] = partial(numba.njit, **_OPTIONS)
+
+# A byte of a record as a whole number. Numba would keep it unsigned, and compile a function again
+# for each type that it is given.
+wide: Final[Callable[[Any], int]] = np.int64  # type: ignore[assignment]
 
 
 def share(*functions: Callable[..., object]) -> None:
@@ -46,19 +51,20 @@ def spliced(function: F) -> F:
 
 
 def copy_record(target: Any, source: Any) -> None:
-    """Copy one record over another."""
+    """Copy one record over another. Numba's assignment would go byte by byte."""
     target.setfield(source, source.dtype)
 
 
-@intrinsic
-def _memcpy(_: Any, target: Any, source: Any) -> Any:
-    def generate(context: Any, builder: Any, _: Any, pointers: Any) -> None:
-        cgutils.raw_memcpy(builder, *pointers, cgutils.intp_t(target.size), 1)
+def _memcpy(typing: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, pointers: Any) -> None:
+        size = cgutils.intp_t(target.size)
+        cgutils.raw_memcpy(builder, pointers[0], pointers[1], size, 1)  # type: ignore[no-untyped-call]
 
     return numba.void(target, source), generate
 
 
-overload(copy_record)(lambda target, source: lambda target, source: _memcpy(target, source))
+_copy: Final[Any] = intrinsic(_memcpy)
+overload(copy_record)(lambda target, source: lambda target, source: _copy(target, source))
 
 
 def kernel(function: F) -> F:
@@ -78,12 +84,20 @@ def kernel(function: F) -> F:
         if not compiled.overloads:
             # Ctrl-C inside the compiler can be lost, or break it. Only the main thread hears it.
             compiler = ThreadPoolExecutor(1)
-            job = compiler.submit(compiled.compile, tuple(map(numba.typeof, arguments)))
+            job = compiler.submit(_compile, compiled, tuple(map(numba.typeof, arguments)))
             compiler.shutdown(wait=False)
             job.result()
         return compiled(*arguments)
 
     return cast("F", run)
+
+
+def _compile(compiled: Any, types: tuple[Any, ...]) -> None:
+    try:
+        compiled.compile(types)
+    except (EOFError, UnpicklingError):  # A file of the cache was cut short. This drops it.
+        compiled.recompile()
+        compiled.compile(types)
 
 
 @cache

@@ -11,7 +11,7 @@ import numpy as np
 
 from ludo_rules._internal import MAX_TOKENS, MOST_BONUSES
 
-from .compiling import called, copy_record, inlined, kernel, share, spliced
+from .compiling import called, copy_record, inlined, kernel, share, spliced, wide
 from .records import (
     CAME_HOME,
     CAPTURE_BONUS,
@@ -93,9 +93,9 @@ def _steps(rules: Record, game: Record, seat: int, count: int) -> int:
     """Return the set of steps that a colour can make with one die or bonus."""
     gait, steps = gait_of(rules, game, seat), 0
     for token in range(MAX_TOKENS):
-        steps |= np.int64(rules.ways[gait, count, game.places[seat, token]]) << _PER_TOKEN * token
+        steps |= wide(rules.ways[gait, count, game.places[seat, token]]) << _PER_TOKEN * token
     if rules.has_obstacles and steps:
-        return _among_others(rules, game, seat, gait, np.int64(count), steps)
+        return _among_others(rules, game, seat, gait, wide(count), steps)
     return steps
 
 
@@ -139,7 +139,7 @@ def _if_they_capture(
 @spliced
 def _past_walls(rules: Record, game: Record, seat: int, gait: int, count: int, steps: int) -> int:
     """Keep the steps that no block or barrier bars."""
-    builders, walls = np.int64(game.active), 0
+    builders, walls = wide(game.active), 0
     if not rules.barriers:
         builders &= rules.opponents[seat]
     while builders:
@@ -201,9 +201,7 @@ def _meets_prey(rules: Record, game: Record, seat: int, target: int) -> bool:
     """Tell whether `_victims` has anything to decide, by looking at four tokens at a time."""
     rows, zeros = game.places.view(np.uint32), 0
     for other in range(SEATS):
-        differences = np.int64(rows[other, 0]) ^ _EACH_BYTE * np.int64(
-            rules.prey[seat, target, other]
-        )
+        differences = wide(rows[other, 0]) ^ _EACH_BYTE * wide(rules.prey[seat, target, other])
         zeros |= differences - _EACH_BYTE & ~differences  # Only a byte of 0 gains a top bit.
     return zeros & 0x80 * _EACH_BYTE != 0
 
@@ -227,7 +225,7 @@ def _victims(rules: Record, game: Record, seat: int, target: int) -> int:
 @spliced
 def _put(rules: Record, game: Record, seat: int, token: int, place: int) -> None:
     if rules.barriers:
-        _note_arrival(rules, game, seat, token, np.int64(place))
+        _note_arrival(rules, game, seat, token, wide(place))
     game.places[seat, token] = place
 
 
@@ -248,7 +246,7 @@ def _note_arrival(rules: Record, game: Record, seat: int, token: int, place: int
 def _do(rules: Record, game: Record, seat: int, token: int, target: int, way: int) -> int:
     """Make a legal step, and return what it has done."""
     source = game.places[seat, token]
-    done = ENTERED * (source == IN_YARD)
+    done = ENTERED * wide(source == IN_YARD)
     if rules.has_jumps | rules.barriers | _meets_prey(rules, game, seat, target):
         done |= _land_and_jump(rules, game, seat, token, target, way)
     else:
@@ -329,10 +327,11 @@ _NEXT_SEAT: Final[Array] = np.array(
 @inlined
 def _movable_seats(rules: Record, game: Record) -> int:
     """Return the set of seats whose tokens the player may move. It is empty once they are done."""
-    own = game.active & 1 << np.int64(game.turn)
+    active, seat = wide(game.active), wide(game.turn)
+    own = active & 1 << seat
     if rules.always_moves_partner or (rules.moves_partner and not own):
-        return own | game.active & 1 << np.int64(game.turn ^ PARTNER)  # type: ignore[no-any-return]
-    return own  # type: ignore[no-any-return]
+        return own | active & 1 << (seat ^ PARTNER)
+    return own
 
 
 @inlined
@@ -369,7 +368,7 @@ def _pass(rules: Record, game: Record, roll: int) -> None:
         if roll != NO_FACE and not again and game.last_moved != NOBODY:
             seat, token = game.last_moved // MAX_TOKENS, game.last_moved % MAX_TOKENS
             if rules.is_on_track[game.places[seat, token]]:
-                _put(rules, game, np.int64(seat), np.int64(token), IN_YARD)
+                _put(rules, game, wide(seat), wide(token), IN_YARD)
     elif rules.three_tries and game.tries < 2 and _is_waiting_to_enter(rules, game):
         game.tries += 1
         again = True
@@ -436,14 +435,14 @@ def _standing(rules: Record, game: Record, seat: int) -> int:
 @called
 def _leave(rules: Record, game: Record) -> None:
     """Settle a game in which the player to move has just finished."""
-    seat = np.int64(game.turn)
+    seat = wide(game.turn)
     game.sixes, game.last_moved = 0, NOBODY
     if rules.teams:
         if not game.active & ~rules.opponents[seat]:
             game.winners = game.seated & ~rules.opponents[seat]
-    elif not rules.play_for_places or size_of(np.int64(game.active)) == 1:
+    elif not rules.play_for_places or size_of(wide(game.active)) == 1:
         for other in range(SEATS):
-            game.winners |= np.int64(game.finished[other] == 1) << other
+            game.winners |= wide(game.finished[other] == 1) << other
     if not game.winners:
         for token in range(rules.tokens_per_player):
             if not rules.is_home[game.places[seat, token]]:
@@ -553,12 +552,10 @@ def _find_steps(rules: Record, play: Record, room: Record) -> bool:
     game, movable = play.game, _movable_seats(rules, play.game)
     steps = count = 0
     while play.untried and not steps:
-        count = HOME_BONUS - (_lowest(np.int64(play.untried)) >> 1)
+        count = HOME_BONUS - (_lowest(wide(play.untried)) >> 1)
         play.untried &= ~(3 * _one(count))
         for hand in range(3 if play.passing else 1 + rules.moves_partner):
-            seat = np.int64(
-                game.turn ^ PARTNER * hand if hand < 2 else play.movers[0] // MAX_TOKENS
-            )
+            seat = wide(game.turn ^ PARTNER * hand if hand < 2 else play.movers[0] // MAX_TOKENS)
             if movable >> seat & 1 or hand == 2:
                 own = _steps(rules, game if hand < 2 else room.passed, seat, count)
                 own <<= _PARTNERS_STEPS * (seat != game.turn)
@@ -573,8 +570,8 @@ def _extend(rules: Record, origin: Record, play: Record, step: int, room: Record
     if play.passing >> step & 1:
         copy_record(play.game, room.passed)
         play.done &= ENTERED
-    game, count, length = play.game, np.int64(play.count), np.int64(play.length)
-    seat = np.int64(game.turn) ^ PARTNER * (step >= _PARTNERS_STEPS)
+    game, count, length = play.game, wide(play.count), wide(play.length)
+    seat = wide(game.turn) ^ PARTNER * (step >= _PARTNERS_STEPS)
     token, way = step >> 3 & MAX_TOKENS - 1, step & 7
     source = game.places[seat, token]
     target = rules.targets[gait_of(rules, game, seat), count, source, way]
@@ -624,7 +621,7 @@ _KEYS: Final[Array] = np.random.default_rng(0).integers(2**56, size=(3 * SEATS +
 @spliced
 def _key(game: Record) -> int:
     """Return a number for all that a play can change, but not for which token is which."""
-    key = _KEYS[-1, game.turn + 8 * game.sixes] + _KEYS[-2, game.has_captured]
+    key: int = _KEYS[-1, game.turn + 8 * game.sixes] + _KEYS[-2, game.has_captured]
     for seat in range(SEATS):
         key += _KEYS[SEATS + seat, game.later_arrivals[seat] ^ 8 * game.finished[seat]]
         for token in range(MAX_TOKENS):
@@ -632,7 +629,7 @@ def _key(game: Record) -> int:
     if game.last_moved != NOBODY:
         seat, token = game.last_moved // MAX_TOKENS, game.last_moved % MAX_TOKENS
         key += _KEYS[2 * SEATS + seat, game.places[seat, token]]
-    return key  # type: ignore[no-any-return]
+    return key
 
 
 @called
@@ -644,7 +641,7 @@ def merge_plays(rules: Record, room: Record, found: int) -> int:
         if rules.has_long_plays:
             key = _key(play.game)
         else:
-            seat = np.int64(play.movers[0]) // MAX_TOKENS
+            seat = wide(play.movers[0]) // MAX_TOKENS
             key = (seat * 256 + play.sources[0]) * 256 + play.targets[0]
         result = 0
         while result < results and room.keys[result] != key:
@@ -674,15 +671,15 @@ def throw(rules: Record, bits: np.uint64, off_board_chance: float) -> int:
     """Return a roll from the low 32 of *bits*, even to one part in 10**8."""
     if off_board_chance and mix(bits) >= (1 - off_board_chance) ** rules.dice * 2.0**64:
         return NO_FACE
-    spread = 6 * np.int64(bits & np.uint64(0xFFFFFFFF))
+    spread = 6 * wide(bits & np.uint64(0xFFFFFFFF))
     one, other = 1 + (spread >> 32), 1 + (6 * (spread & 0xFFFFFFFF) >> 32)
-    return one if rules.dice == 1 else max(one, other) + SECOND_DIE * min(one, other)  # type: ignore[return-value]
+    return one if rules.dice == 1 else max(one, other) + SECOND_DIE * min(one, other)
 
 
 @spliced
 def _play_one_step(rules: Record, game: Record, roll: int, lot: int) -> None:
     """Play the step that a *lot* of 32 random bits draws, without listing the others."""
-    seat = np.int64(game.turn)
+    seat = wide(game.turn)
     steps = _steps(rules, game, seat, roll) * _is_playable(rules, game, roll)
     if steps:
         step = _nth(steps, lot * size_of(steps) >> 32)
@@ -731,9 +728,9 @@ def play_out(rules: Record, games: Array, key: int, off_board_chance: float, roo
             roll = throw(rules, bits, off_board_chance)
             if must_list:
                 found = list_plays(rules, game, roll, room)
-                copy_record(game, room.plays[np.int64(bits >> np.uint64(32)) * found >> 32].game)
+                copy_record(game, room.plays[wide(bits >> np.uint64(32)) * found >> 32].game)
             else:
-                _play_one_step(rules, game, roll, np.int64(bits >> np.uint64(32)))
+                _play_one_step(rules, game, roll, wide(bits >> np.uint64(32)))
             rolls += 1
         total += rolls
     return total
@@ -754,13 +751,13 @@ def _follow(
     """Go on from the *first* game while there is room. Return the next game and the next row."""
     (games, rolls, wanted), (parents, actions, after) = given, found
     for parent in range(first, len(games)):
-        plays = list_plays(rules, games[parent], np.int64(rolls[parent]), room)
+        plays = list_plays(rules, games[parent], wide(rolls[parent]), room)
         if which == EACH_RESULT:
             plays = merge_plays(rules, room, plays)
         if filled + (1 if which == GIVEN_ACTION else plays) > len(parents):
             return parent, filled
         for number in range(plays):
-            action = index = np.int64(room.firsts[number]) if which == EACH_RESULT else number
+            action = index = wide(room.firsts[number]) if which == EACH_RESULT else number
             play = room.plays[index]
             if rules.has_token_actions:
                 action = play.movers[0] % MAX_TOKENS if play.length else PASS

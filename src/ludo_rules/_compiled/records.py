@@ -237,7 +237,7 @@ def size_of(members: int) -> int:
 
 def count_on(game: Record, seat: int, place: int) -> int:
     """Return how many of a colour's tokens are on a place."""
-    row = game.places[seat]
+    row: Sequence[int] = game.places[seat]
     return 0 + (row[0] == place) + (row[1] == place) + (row[2] == place) + (row[3] == place)
 
 

@@ -242,7 +242,7 @@ class Batch:
     def _rolls(self, rolls: Rolls) -> npt.NDArray[np.uint8]:
         return checked_rolls(rolls, len(self), self.rules.dice)
 
-    def _notes_of(self, game: int) -> Mapping[str, Any]:
+    def _notes_of(self, game: SupportsIndex) -> Mapping[str, Any]:
         return self._notes[game] if self._notes else NO_NOTES
 
     def _with(self, games: Records, rows: Iterable[Any]) -> Batch:

@@ -12,6 +12,7 @@ from attrs import field, frozen
 
 from ludo_rules import Dice, LudoError, Ruleset, State, bots
 from ludo_rules._compiled import engine
+from ludo_rules._compiled.engine import new_room
 from ludo_rules._compiled.judge import judge_of
 from ludo_rules._compiled.records import Records, colors_in, game_records, rules_record
 from ludo_rules._internal import (
@@ -137,7 +138,8 @@ def _starts(states: Any) -> list[_Start]:
 def _player(policy: object, rules: Ruleset) -> Callable[[Records, int, float], int]:
     """Return what plays games to their end by *policy*, given a key and ``off_board_chance``."""
     if policy is bots.random or (isinstance(policy, str) and policy == "random"):
-        return lambda *given: engine.play_out(rules_record(rules), *given, engine.new_room())
+        record = rules_record(rules)
+        return lambda games, key, chance: engine.play_out(record, games, key, chance, new_room())
     is_learned = policy is bots.learned or (isinstance(policy, str) and policy == "learned")
     if not (is_learned or isinstance(policy, bots.Learned)):
         raise LudoError(

@@ -6,9 +6,7 @@ Random numbers are drawn in the order of the plain environment, and only where i
 from collections.abc import Callable
 from typing import Final
 
-import numpy as np
-
-from ludo_rules._compiled.compiling import called, copy_record, inlined, kernel, share
+from ludo_rules._compiled.compiling import called, copy_record, inlined, kernel, share, wide
 from ludo_rules._compiled.engine import MOST_STEPS, list_plays, merge_plays
 from ludo_rules._compiled.records import (
     GAME,
@@ -90,7 +88,7 @@ def advance(
             elif player == RUNNER:
                 chosen = _furthest(rules, room, found)
             elif player == AGENT:
-                _put_in_order(rules, room, found, results, np.int64(game.turn))
+                _put_in_order(rules, room, found, results, wide(game.turn))
                 episode.choices = results - episode.skipped
                 break
             else:
@@ -132,7 +130,7 @@ def _furthest(rules: Record, room: Record, found: int) -> int:
     for index in range(found):
         play, key = room.plays[index], 0
         for step in range(play.length):  # A byte each, so that the first counts most.
-            key |= 255 - np.int64(rules.to_go[play.sources[step]]) << 8 * (MOST_STEPS - 1 - step)
+            key |= 255 - wide(rules.to_go[play.sources[step]]) << 8 * (MOST_STEPS - 1 - step)
         if key > highest:
             best, highest = index, key
     return best
@@ -145,12 +143,12 @@ def _put_in_order(rules: Record, room: Record, found: int, results: int, player:
     for index in range(found):
         result = room.results[index]
         if index != firsts[result] and _comes_before(
-            rules, room, index, np.int64(firsts[result]), player
+            rules, room, index, wide(firsts[result]), player
         ):
             firsts[result] = index
     for slot in range(1, results):
-        index = np.int64(firsts[slot])
-        while slot and _comes_before(rules, room, index, np.int64(firsts[slot - 1]), player):
+        index = wide(firsts[slot])
+        while slot and _comes_before(rules, room, index, wide(firsts[slot - 1]), player):
             firsts[slot] = firsts[slot - 1]
             slot -= 1
         firsts[slot] = index
@@ -168,8 +166,8 @@ def _comes_before(rules: Record, room: Record, one: int, other: int, player: int
 
 @inlined
 def _rank(rules: Record, play: Record, step: int, player: int) -> int:
-    source, target = np.int64(rules.lead[play.sources[step]]), rules.lead[play.targets[step]]
-    return (source << 16) + 2 * target + (play.movers[step] // MAX_TOKENS != player)  # type: ignore[no-any-return]
+    source, target = wide(rules.lead[play.sources[step]]), wide(rules.lead[play.targets[step]])
+    return (source << 16) + 2 * target + (wide(play.movers[step]) // MAX_TOKENS != player)
 
 
 @inlined
@@ -182,13 +180,13 @@ def _is_settled(rules: Record, episode: Record) -> bool:
 def _reward(rules: Record, game: Record, seat: int) -> float:
     if not rules.play_for_places:
         return 1.0 if game.winners >> seat & 1 else -1.0
-    players = size_of(np.int64(game.seated))
+    players = size_of(wide(game.seated))
     if game.finished[seat]:
-        ahead = np.int64(game.finished[seat]) - 1
+        ahead = wide(game.finished[seat]) - 1
     elif game.resigned[seat]:
-        ahead = players - np.int64(game.resigned[seat])
+        ahead = players - wide(game.resigned[seat])
     else:
         ahead = 0
         for other in range(SEATS):
             ahead += game.finished[other] > 0
-    return 1 - 2 * ahead / (players - 1)  # type: ignore[no-any-return]
+    return 1 - 2 * ahead / (players - 1)

@@ -68,7 +68,7 @@ class LudoVectorEnv(VectorEnv[Observation, Any, Any]):
         self._room = new_room()
         self._luck: tuple[Any, Array, float] | None = None
 
-    @property
+    @property  # type: ignore[misc]
     def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]
         """Each game's generator."""
         return tuple(env.np_random for env in self._envs)
@@ -200,7 +200,7 @@ class LudoVectorEnv(VectorEnv[Observation, Any, Any]):
         seen[ended] = self._advance(chosen=ended)[ended]
         return last
 
-    def _masks(self) -> npt.NDArray[np.int8]:
+    def _masks(self) -> Array:
         return self._by_choices.take(self._episodes["choices"] - 1, axis=0, mode="clip")
 
     def _info(self, chosen: Flags | None = None) -> Info:
@@ -220,7 +220,7 @@ class LudoVectorEnv(VectorEnv[Observation, Any, Any]):
         answers, self._luck = [], None
         for env, record, has_ended in zip(self._envs, self._episodes, self._has_ended, strict=True):
             if self._has_begun:
-                self._read(record, env, has_ended)
+                self._read(record, env, bool(has_ended))
             answers.append(ask(env))
             if env._episode is not None:
                 self._write(record, env._color, env._episode)
