@@ -45,7 +45,8 @@ def assert_same(ours, theirs):
         for one, other in zip(ours, theirs, strict=True):
             assert_same(one, other)
     elif getattr(theirs, "dtype", None) == np.float32:
-        np.testing.assert_allclose(ours, theirs, atol=1e-6, strict=True)
+        assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
+        np.testing.assert_allclose(ours, theirs, atol=1e-6)
     else:
         np.testing.assert_array_equal(ours, theirs, strict=True)
 
