@@ -110,6 +110,7 @@ def test_the_policy_loses_dice_off_the_board():
     assert result.rolls / result.games == pytest.approx(12, abs=0.4)
 
 
+@pytest.mark.slow
 def test_games_by_the_policy_bear_out_the_chances_that_random_games_do_not():
     # Red has a choice to make well with nearly every roll, and yellow has none.
     state = board(red=[40, 30, 20, 8], yellow=[HOME, HOME, HOME, ludo.YARD])

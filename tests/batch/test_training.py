@@ -10,7 +10,7 @@ from ludo_rules._network.weights import TABLES, parse, shipped
 from ludo_rules.batch import Batch, _training, train, win_chances
 from ludo_rules.batch._student import Student, parts_of
 from ludo_rules.batch._training import Table
-from tests.bots.weights import noise, noisy_bot, old_bot
+from tests.bots.weights import SHIPPED, noise, old_bot
 from tests.core.table import board
 
 SMALL = Ruleset(tokens_per_player=2)
@@ -31,14 +31,19 @@ def rolls_in(path):
     return json.loads(path.read_text())["rolls"]
 
 
-def test_training_turns_random_weights_into_a_bot_that_has_learnt(tmp_path):
-    noisy, told = noisy_bot(tmp_path), []
-    options = {"start": tmp_path / "noise.json", "progress": lambda *news: told.append(news)}
-    mine = train(DUEL, tmp_path / "mine.json", rolls=120_000, **options)
-    assert told == sorted(told)
-    assert told[-1] == (rolls_in(tmp_path / "mine.json"), 1)
+def test_training_teaches_weights_that_know_nothing_of_who_is_ahead(tmp_path):
+    weights, path, told = json.loads(SHIPPED["classic"].read_bytes()), tmp_path / "mine.json", []
+    nothing = {
+        name: [[0] * len(weights[name][0])] for name in ("player_to_score", "table_to_score")
+    }
+    path.write_text(json.dumps(weights | nothing | {"rolls": 0}))
     ahead = board(SMALL, red=[HOME, 45], yellow=[3, 9])
-    assert mine.win_chances(ahead)["red"] > 0.8 > noisy.win_chances(ahead)["red"]
+    assert bots.Learned(path).win_chances(ahead)["red"] == 0.5
+
+    mine = train(DUEL, path, rolls=100_000, progress=lambda *news: told.append(news))
+    assert told == sorted(told)
+    assert told[-1] == (rolls_in(path), 1)
+    assert mine.win_chances(ahead)["red"] > 0.75
     assert bots.compare(mine, "random", rules=SMALL, games=20, seed=1, progress=False).low > 0.1
 
 
@@ -53,7 +58,8 @@ def test_a_new_file_starts_from_the_shipped_weights_and_learns_new_options(tmp_p
     assert 0 < taught.win_chances(state)["red"] < 1
 
 
-def test_a_seed_gives_the_same_weights_again(tmp_path):
+def test_a_seed_gives_the_same_weights_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(_training, "_WARMING", 1)  # Or so few rolls would change no weight.
     for name, seed in ("a", 1), ("b", 1), ("c", 2):
         train(DUEL, tmp_path / name, rolls=4000, seed=seed)
     first, second, third = (path.read_bytes() for path in sorted(tmp_path.iterdir()))

@@ -1,5 +1,11 @@
+import json
+from pathlib import Path
+
+import pytest
+
 import ludo_rules as ludo
 from ludo_rules import batch, bots
+from ludo_rules._network.weights import shipped
 from ludo_rules.cli import main
 
 
@@ -11,7 +17,8 @@ def test_train_shows_progress_writes_a_bot_and_measures_it(tmp_path, capsys):
     assert "100%" in printed.err
     assert all(word in printed.out for word in ("mine", "learned", "95%"))
     state = ludo.new_game(2, ludo.Ruleset(tokens_per_player=2, back_kicks=True))
-    assert bots.Learned(file).win_chances(state) != bots.win_chances(state)
+    assert bots.Learned(file).win_chances(state)["red"] == pytest.approx(0.5, abs=0.05)
+    assert json.loads(Path(file).read_bytes())["rolls"] > shipped(state.rules).rolls
 
 
 def test_ctrl_c_says_how_to_go_on(tmp_path, capsys, monkeypatch):
