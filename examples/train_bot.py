@@ -98,9 +98,17 @@ def classic(rng: Random) -> list[Ruleset | State]:
     ]
 
 
+OTHER_GAMES = [g for g in variants.ALL.values() if g not in (ONLINE, LUDU, variants.POINTS)]
+
+
+def mixes(rng: Random) -> list[Ruleset | State]:
+    return [*OTHER_GAMES * 12, *(any_rules(rng) for _ in range(90))]
+
+
 def other_games(rng: Random) -> list[Ruleset | State]:
-    games = [game for game in variants.ALL.values() if game not in (ONLINE, LUDU, variants.POINTS)]
-    return [*games * 12, *(any_rules(rng) for _ in range(90))]
+    # A game at a full table is long, so its chances need the most practice.
+    full_tables = [ludo.new_game(g.board.arms, g) for g in OTHER_GAMES if g.dice == 1]
+    return [*OTHER_GAMES * 10, *full_tables * 6, *(any_rules(rng) for _ in range(25))]
 
 
 def timed(rng: Random) -> list[Ruleset | State]:
@@ -110,6 +118,7 @@ def timed(rng: Random) -> list[Ruleset | State]:
 
 COURSES: dict[str, Callable[[Random], list[Ruleset | State]]] = {
     "classic": classic,
+    "mixes": mixes,
     "variants": other_games,
     "timed": timed,
 }

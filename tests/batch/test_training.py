@@ -40,7 +40,7 @@ def test_training_teaches_weights_that_know_nothing_of_who_is_ahead(tmp_path):
     ahead = board(SMALL, red=[HOME, 45], yellow=[3, 9])
     assert bots.Learned(path).win_chances(ahead)["red"] == 0.5
 
-    mine = train(DUEL, path, rolls=100_000, progress=lambda *news: told.append(news))
+    mine = train(DUEL, path, rolls=120_000, progress=lambda *news: told.append(news))
     assert told == sorted(told)
     assert told[-1] == (rolls_in(path), 1)
     assert mine.win_chances(ahead)["red"] > 0.75

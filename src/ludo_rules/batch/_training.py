@@ -22,12 +22,14 @@ from ludo_rules._network.weights import Weights, parse, read_file, shipped
 from ._student import Lessons, Student
 
 # A round plays on in the games of one table, and then learns from the latest rounds.
-_GAMES: Final = 48
-_ROLLS: Final = 24
+_GAMES: Final = 24
+_ROLLS: Final = 64
 _MEMORY: Final = 32  # Rounds. Older ones would hold the network back.
-_STEPS: Final = 3  # Of learning, in a round. Each takes so many lessons from so many rounds:
+_STEPS: Final = 4  # Of learning, in a round. Each takes so many lessons from so many rounds:
 _LESSONS, _SOURCES = 128, 4
-_LAMBDA: Final = 0.95  # For each die. With less, the chances in a long game are slow to come true.
+# By the number of dice. With less, the chances in a long game are slow to come true. With two dice,
+# more would let in too much luck.
+_LAMBDA: Final = {1: 0.98, 2: 0.9}
 _EXPLORATION: Final = 0.05  # The share of choices at which a move that seems worse is played.
 _CONTRAST: Final = 2  # See `Student.fit`.
 _PACE: Final = 0.4  # Of the optimizers' rates. It falls to nothing at the end.
@@ -124,6 +126,8 @@ def _save(weights: Weights, path: str | os.PathLike[str]) -> None:
     """Replace the file at once, so that it is whole whenever the program ends."""
     try:
         target = Path(path).expanduser().resolve()
+        if target.exists():
+            target.open("ab").close()  # Replacing it would not mind that it is read-only.
         draft = target.with_name(f".{target.name}.{os.getpid()}")
         try:
             with draft.open("w", encoding="utf-8") as file:
@@ -246,7 +250,7 @@ class _Course:
         opening = openings[self._rng.integers(len(openings))]
         if opening not in self._tables:
             self._tables[opening] = Table(self._student.judges[opening.rules], opening, self._rng)
-        self._memory.append(self._tables[opening].play(_LAMBDA**opening.rules.dice))
+        self._memory.append(self._tables[opening].play(_LAMBDA[opening.rules.dice]))
         self.rolls += _GAMES * _ROLLS
 
     def learn(self, done: float) -> None:
