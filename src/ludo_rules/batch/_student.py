@@ -219,7 +219,9 @@ def _spread(sums: Sums, slopes: Array, gradient: Array) -> None:
 
 
 @kernel
-def _adam_step(weights: Array, gradient: Array, mean: Array, square: Array, rate: float) -> None:
+def _adam_step(
+    weights: Array, gradient: Array, mean: Array, square: Array, rate: np.float32
+) -> None:
     quick, slow = np.float32(0.1), np.float32(0.001)
     # The floor keeps a rare feature's moments out of the subnormal numbers, which are slow.
     floor, tiny = np.float32(1e-20), np.float32(1e-5)
