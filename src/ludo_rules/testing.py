@@ -8,7 +8,7 @@ from typing import Any, Final
 import attrs
 
 import ludo_rules as ludo
-from ludo_rules import Board, InvalidRulesetError, LudoError, Roll, Ruleset, State
+from ludo_rules import Board, InvalidRulesetError, LudoError, Roll, Ruleset, State, variants
 from ludo_rules._extras import require
 from ludo_rules._internal import (
     BOARD_OPTIONS,
@@ -16,6 +16,7 @@ from ludo_rules._internal import (
     MAX_TOKENS,
     OPTIONS,
     Option,
+    changes,
     check_ruleset,
     checked_count,
     items_of,
@@ -60,8 +61,11 @@ def _kept(value: object) -> object:
 def _rulesets(draw: st.DrawFn, rules: Ruleset, fixed: dict[str, Any]) -> Ruleset:
     """Change one option after another, and pass over a change that makes no game.
 
-    The order is drawn too, so that of two options that clash, each has its chance.
+    The order is drawn too, so that of two options that clash, each has its chance. Some begin as
+    a built-in game, since options that clash with many others would seldom come up together.
     """
+    game = draw(st.just(ludo.ONLINE) | st.sampled_from(list(variants.ALL.values())))
+    rules = _changed(rules, changes(game), fixed) or rules
     board = draw(st.sampled_from(_USUAL_BOARDS) | _odd_boards())
     rules = _changed(rules, {"board": board}, fixed) or rules
     count = draw(st.integers(0, len(_VARIED)))
