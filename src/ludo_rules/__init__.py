@@ -11,7 +11,6 @@
 
 from ._core.colors import Color
 from ._core.dice import OFF_BOARD, Dice, Roll
-from ._core.editing import end_game, place
 from ._core.engine.listing import legal_moves
 from ._core.errors import (
     FormatError,
@@ -24,14 +23,23 @@ from ._core.errors import (
 )
 from ._core.finding import find_move
 from ._core.narration import events_for
-from ._core.playing import apply, captures, forced_move, resign, skip_turn, successors
+from ._core.playing import (
+    apply,
+    captures,
+    end_game,
+    place,
+    resign,
+    skip_turn,
+)
 from ._core.questions import (
     barred_paths,
     block_positions,
+    forced_move,
     forward_path,
     is_protected,
     kick_paths,
     opponents,
+    successors,
 )
 from ._core.rules.plays import MUST_CAPTURE, MUST_ENTER
 from ._core.values.board import (

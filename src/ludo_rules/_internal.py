@@ -1,4 +1,6 @@
-"""What the other parts share with the core, beyond its public API. Nothing here is promised."""
+"""What the other parts share, beyond the public API of the core. Nothing here is promised."""
+
+from importlib.util import find_spec
 
 from ._core.colors import ByColor, as_player, checked_color, partner, typed_by_color
 from ._core.dice import FACES, as_roll, checked_chance, checked_roll
@@ -15,7 +17,7 @@ from ._core.inputs import (
     whole,
 )
 from ._core.narration import events_between, perform, walk
-from ._core.playing import distinct
+from ._core.questions import distinct
 from ._core.rules import paths
 from ._core.rules.plays import MOST_BONUSES, dice_of, has_long_plays
 from ._core.rules.turns import is_lucky
@@ -37,3 +39,12 @@ from ._core.wording import (
     refusal,
     shown,
 )
+
+
+def require(extra: str, feature: str, *modules: str) -> None:
+    """Raise an `ImportError` that says what to install, unless all of *modules* are there."""
+    for module in modules:
+        if find_spec(module) is None:
+            raise ModuleNotFoundError(
+                f"{feature} needs {module}: pip install 'ludo-rules[{extra}]'", name=module
+            )

@@ -9,7 +9,6 @@ import attrs
 
 import ludo_rules as ludo
 from ludo_rules import Board, InvalidRulesetError, LudoError, Roll, Ruleset, State, variants
-from ludo_rules._extras import require
 from ludo_rules._internal import (
     BOARD_OPTIONS,
     FACES,
@@ -21,6 +20,7 @@ from ludo_rules._internal import (
     checked_count,
     items_of,
     quote,
+    require,
 )
 
 require("testing", "ludo_rules.testing", "hypothesis")

@@ -1,27 +1,25 @@
-"""From one state to the next, and which moves are really different choices."""
+"""From one state to the next: by a move, by leaving, or by the decree of a rule or a host."""
 
-from collections.abc import Hashable, Iterable
-from typing import Final, TypeVar
+from collections.abc import Iterable
+
+import attrs
 
 from .colors import Color
-from .dice import Roll
-from .engine.listing import last, legal_moves, only_walks
-from .engine.plugins import edits
-from .errors import LudoError
-from .finding import check_game_is_on, checked_leaver, checked_move, not_a_move
+from .engine.listing import last, only_walks
+from .engine.plugins import Placement, edits, running
+from .errors import InvalidStateError, refuse
+from .finding import check_game_is_on, checked_leaver, checked_move
 from .inputs import items_of, quote
 from .rules import turns
-from .rules.landing import do
-from .rules.plays import has_long_plays, walk
+from .rules.landing import do, landing, put_down
+from .rules.obstacles import why_barred
+from .rules.plays import walk
+from .values import standings
 from .values.events import Captured
 from .values.mappings import put
-from .values.moves import Action, Move, Pass, Resign, Skip, TokenMove
-from .values.state import State, amend, check_state
-
-SomeMove = TypeVar("SomeMove", bound=Move)
-
-_LONGEST_LISTING: Final = 100_000  # Far more plays than a roll can have.
-_MANY: Final = 200  # In a longer listing, finding a move again costs more than playing it.
+from .values.moves import Action, Move, Resign, Skip
+from .values.state import State, amend, checked_player, checked_token
+from .values.state_faults import play_faults, position_fault
 
 
 def apply(state: State, move: Move) -> State:
@@ -125,80 +123,63 @@ def interrupted(state: State, action: Resign | Skip) -> State:
     return turns.after_leaving(amend(state, resigned=(*state.resigned, leaver)), leaver)
 
 
-def successors(state: State, roll: Roll) -> tuple[tuple[Move, State], ...]:
-    """Return each real choice for *roll* with the state that it leads to, for a search.
+def place(
+    state: State, color: Color | str, token: int, position: int, *, capture: bool = False
+) -> State:
+    """Return *state* with one token put on *position*. It does not jump, and earns no bonus.
 
-    If several tokens share a position, only the first is moved. If several plays lead to the same
-    `State.canonical`, only the first is given.
+    The turn stays, unless the token finishes its owner. A result that cannot occur, such as two
+    opponents on a square that is not safe, is an `InvalidStateError`.
 
-    >>> [(move.token, after.tokens["red"]) for move, after in successors(new_game(), 6)]
-    [(0, (0, -1, -1, -1))]
+    >>> place(new_game(2), "yellow", 3, 20).tokens["yellow"]
+    (-1, -1, -1, 20)
+
+    :param capture: Land as a move would, and capture whoever it would. A cell that a move cannot
+        end on, such as that of an opposing block, is then an `InvalidStateError` too.
     """
-    moves = _unlike(legal_moves(state, roll))
-    play = after if state.rules.extra_rules or len(moves) > _MANY else apply
-    choices = [(move, play(state, move)) for move in moves]
-    return tuple(_merged(choices) if has_long_plays(state.rules) else choices)
+    check_game_is_on(state)
+    color, token = checked_token(state, color, token)
+    if fault := position_fault(position, state.rules):
+        raise InvalidStateError(fault)
+    if not isinstance(capture, bool):
+        raise InvalidStateError(f"capture must be True or False, not {quote(capture)}")
+    if (position := int(position)) == state.tokens[color][token]:
+        return state
+    if color not in state.active:
+        raise InvalidStateError(f"{color} has left the game, so its tokens stay where they are")
+    if capture and (reason := why_barred(state, color, token, (position,))):
+        raise InvalidStateError(f"{color}'s token {token} cannot land on {position}: {reason}")
+
+    events = landing(state, color, token, position) if capture else ()
+    then, _ = put_down(state, color, token, position, events)
+    tries = state.tries if standings.is_waiting_to_enter(then) else 0
+    moved = state.last_moved
+    is_kept = moved and standings.could_have_moved(then, *moved)
+    then = amend(then, tries=tries, last_moved=moved if is_kept else None)
+    if color in then.finished:
+        then = turns.after_leaving(then, color)
+    refuse(InvalidStateError, play_faults(then))
+    if call := running.get():
+        call.placements.append(Placement(state.tokens, then.tokens, color, token, position, events))
+    return then
 
 
-def distinct(state: State, moves: Iterable[SomeMove]) -> list[SomeMove]:
-    """Return the first of *moves* for each real choice, as `successors` counts them."""
-    choices = _unlike(moves)
-    if len(choices) < 2 or not has_long_plays(state.rules):
-        return choices
-    return [move for move, _ in _merged((move, apply(state, move)) for move in choices)]
+def end_game(state: State, ranking: Iterable[Color | str] | None = None) -> State:
+    """Return *state* with the game over now, and the board as it stands.
 
+    The *ranking* names every player, best first. It defaults to the present one, and under
+    ``points`` equal scores then share the win. Under ``teams`` the first player's team has won,
+    so their partner moves up beside them.
 
-def _merged(choices: Iterable[tuple[SomeMove, State]]) -> Iterable[tuple[SomeMove, State]]:
-    firsts: dict[State, tuple[SomeMove, State]] = {}
-    for choice in choices:
-        firsts.setdefault(choice[1].canonical(), choice)
-    return firsts.values()
-
-
-def forced_move(moves: Iterable[SomeMove], state: State | None = None) -> SomeMove | None:
-    """Return the first of *moves* if they leave no real choice, else None.
-
-    Tokens on one position count as one, so a 6 with four tokens in the yard is forced. Given the
-    *state*, plays that come to the same count as one too. A lone token is then not asked which of
-    two dice goes first, unless that makes a difference.
-
-    >>> forced_move(legal_moves(new_game(), 6)).token
-    0
+    >>> end_game(new_game(3), ["green", "red", "yellow"]).winner
+    'green'
     """
-    # As `legal_moves` gives them, they are not worth a copy.
-    given = moves if type(moves) is tuple else items_of(moves, most=_LONGEST_LISTING)
-    if given is None:
-        raise LudoError(f"expected the moves that legal_moves gives, not {quote(moves)}")
-    for move in given:
-        if not isinstance(move, (TokenMove, Pass)):
-            raise not_a_move(move)
-    if state is not None:
-        check_state(state)
-    if len(given) < 2:
-        return given[0] if given else None
-    first, shape = given[0], _shape(given[0])
-    others = (move for move in given if _shape(move) != shape)
-    if state is not None and has_long_plays(state.rules):
-        result = apply(state, first).canonical()
-        others = (move for move in others if apply(state, move).canonical() != result)
-    return None if any(others) else first
-
-
-def _unlike(moves: Iterable[SomeMove]) -> list[SomeMove]:
-    """Return the first of each set of moves that differ only in how the tokens are numbered."""
-    firsts: dict[Hashable, SomeMove] = {}
-    for move in moves:
-        firsts.setdefault(_shape(move), move)
-    return list(firsts.values())
-
-
-def _shape(move: Move) -> Hashable:
-    if move.is_pass:
-        return None
-    if move.then is None:
-        return move.roll, move.color, move.source, move.target
-    movers = [(step.color, step.token) for step in move.steps]
-    return tuple(
-        (step.roll, step.color, step.source, step.target, movers.index(mover))
-        for step, mover in zip(move.steps, movers, strict=True)
-    )
+    check_game_is_on(state)
+    names = state.ranking if ranking is None else items_of(ranking)
+    if not names or isinstance(ranking, set | frozenset):
+        raise InvalidStateError(f"a ranking lists the players, best first, not {quote(ranking)}")
+    order = tuple(checked_player(state, name) for name in names)
+    if state.rules.teams:
+        order = standings.team_first(order, order[0])
+    tied = ranking is None and state.rules.points and len(standings.leaders(state)) > 1
+    return attrs.evolve(state, final_ranking=order, tied=tied, sixes=0, tries=0, last_moved=None)

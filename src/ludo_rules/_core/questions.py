@@ -1,14 +1,107 @@
 """What pictures, bots and extra rules need to know, so that none of them restates a rule."""
 
+from collections.abc import Hashable, Iterable
+from typing import Final, TypeVar
+
 from .colors import Color
-from .dice import checked_die
-from .errors import InvalidStateError
+from .dice import Roll, checked_die
+from .engine.listing import legal_moves
+from .errors import InvalidStateError, LudoError
+from .finding import not_a_move
+from .inputs import items_of, quote
+from .playing import after, apply
 from .rules import landing, obstacles, paths
+from .rules.plays import has_long_plays
 from .values.board import START, YARD, Path, behind_start, is_on_track, meetings
+from .values.moves import Move, Pass, TokenMove
 from .values.setup import are_opponents, is_position, opponents_on
 from .values.standings import movable_colors
 from .values.state import State, check_state, checked_player, checked_token
 from .values.state_faults import position_fault
+
+SomeMove = TypeVar("SomeMove", bound=Move)
+
+_LONGEST_LISTING: Final = 100_000  # Far more plays than a roll can have.
+_MANY: Final = 200  # In a longer listing, finding a move again costs more than playing it.
+
+
+def successors(state: State, roll: Roll) -> tuple[tuple[Move, State], ...]:
+    """Return each real choice for *roll* with the state that it leads to, for a search.
+
+    If several tokens share a position, only the first is moved. If several plays lead to the same
+    `State.canonical`, only the first is given.
+
+    >>> [(move.token, after.tokens["red"]) for move, after in successors(new_game(), 6)]
+    [(0, (0, -1, -1, -1))]
+    """
+    moves = _unlike(legal_moves(state, roll))
+    play = after if state.rules.extra_rules or len(moves) > _MANY else apply
+    choices = [(move, play(state, move)) for move in moves]
+    return tuple(_merged(choices) if has_long_plays(state.rules) else choices)
+
+
+def distinct(state: State, moves: Iterable[SomeMove]) -> list[SomeMove]:
+    """Return the first of *moves* for each real choice, as `successors` counts them."""
+    choices = _unlike(moves)
+    if len(choices) < 2 or not has_long_plays(state.rules):
+        return choices
+    return [move for move, _ in _merged((move, apply(state, move)) for move in choices)]
+
+
+def _merged(choices: Iterable[tuple[SomeMove, State]]) -> Iterable[tuple[SomeMove, State]]:
+    firsts: dict[State, tuple[SomeMove, State]] = {}
+    for choice in choices:
+        firsts.setdefault(choice[1].canonical(), choice)
+    return firsts.values()
+
+
+def forced_move(moves: Iterable[SomeMove], state: State | None = None) -> SomeMove | None:
+    """Return the first of *moves* if they leave no real choice, else None.
+
+    Tokens on one position count as one, so a 6 with four tokens in the yard is forced. Given the
+    *state*, plays that come to the same count as one too. A lone token is then not asked which of
+    two dice goes first, unless that makes a difference.
+
+    >>> forced_move(legal_moves(new_game(), 6)).token
+    0
+    """
+    # As `legal_moves` gives them, they are not worth a copy.
+    given = moves if type(moves) is tuple else items_of(moves, most=_LONGEST_LISTING)
+    if given is None:
+        raise LudoError(f"expected the moves that legal_moves gives, not {quote(moves)}")
+    for move in given:
+        if not isinstance(move, (TokenMove, Pass)):
+            raise not_a_move(move)
+    if state is not None:
+        check_state(state)
+    if len(given) < 2:
+        return given[0] if given else None
+    first, shape = given[0], _shape(given[0])
+    others = (move for move in given if _shape(move) != shape)
+    if state is not None and has_long_plays(state.rules):
+        result = apply(state, first).canonical()
+        others = (move for move in others if apply(state, move).canonical() != result)
+    return None if any(others) else first
+
+
+def _unlike(moves: Iterable[SomeMove]) -> list[SomeMove]:
+    """Return the first of each set of moves that differ only in how the tokens are numbered."""
+    firsts: dict[Hashable, SomeMove] = {}
+    for move in moves:
+        firsts.setdefault(_shape(move), move)
+    return list(firsts.values())
+
+
+def _shape(move: Move) -> Hashable:
+    if move.is_pass:
+        return None
+    if move.then is None:
+        return move.roll, move.color, move.source, move.target
+    movers = [(step.color, step.token) for step in move.steps]
+    return tuple(
+        (step.roll, step.color, step.source, step.target, movers.index(mover))
+        for step, mover in zip(move.steps, movers, strict=True)
+    )
 
 
 def opponents(state: State, color: Color | str) -> tuple[Color, ...]:

@@ -1,6 +1,6 @@
 """Many games at once, on NumPy arrays, for training bots and studying the rules."""
 
-from ludo_rules._extras import require
+from ludo_rules._internal import require
 
 require("batch", "ludo_rules.batch", "numpy", "numba")
 

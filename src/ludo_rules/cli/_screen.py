@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
 from ludo_rules import Color, GameOver, LudoError, Roll, State
-from ludo_rules._extras import require
+from ludo_rules._internal import require
 from ludo_rules.view import HUES, Choice, to_text
 from ludo_rules.words import tell
 

@@ -1,6 +1,6 @@
 """Environments for reinforcement learning. Importing this module registers their ids."""
 
-from ludo_rules._extras import require
+from ludo_rules._internal import require
 
 require("rl", "ludo_rules.envs", "numpy", "gymnasium", "pettingzoo")
 
