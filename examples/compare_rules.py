@@ -1,6 +1,6 @@
 """Plot what each option does to the length of a game and to the first player's edge.
 
-    python examples/compare_rules.py compare_rules.png --games 1000000
+    python examples/compare_rules.py compare_rules.png --games 100000
 
 It needs matplotlib and the ``batch`` extra. Every move is drawn at random from the legal ones.
 """
@@ -104,7 +104,7 @@ def style(axes: Axes, title: str, unit: str, baseline: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("output", type=Path, help="the picture to write: .png, .svg or .pdf")
-    parser.add_argument("--games", type=int, default=1_000_000, help="for each ruleset")
+    parser.add_argument("--games", type=int, default=100_000, help="for each ruleset")
     parser.add_argument("--players", type=int, default=4, choices=[2, 3, 4])
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
