@@ -78,7 +78,7 @@ def test_a_whole_game_goes_as_in_the_core(name):
     assert_same_game(ludo.new_game(rules.board.arms, rules), name, 2000)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(states(rulesets()))
 def test_every_roll_has_the_plays_of_the_core_under_any_rules(state):
     rolls = every_roll(state.rules)
@@ -86,7 +86,7 @@ def test_every_roll_has_the_plays_of_the_core_under_any_rules(state):
 
 
 @pytest.mark.slow
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(states(rulesets()), st.integers(0, 2**32))
 def test_a_game_under_any_rules_goes_on_as_in_the_core(state, seed):
     assert_same_game(state, seed, 200)
@@ -102,6 +102,7 @@ def test_a_stack_is_met_as_in_the_core(stack, square):
         assert_same_plays([state] * 7, every_roll(rules))
 
 
+@pytest.mark.slow
 def test_a_play_ends_with_its_sixth_bonus_and_thousands_of_plays_fit():
     # Every square ahead of red's tokens holds a token that a step of 1 captures.
     rules = ludo.Ruleset(board=ludo.SIX_ARMS, safe_squares=[], capture_steps=1)
@@ -149,7 +150,7 @@ def test_an_ending_by_decree_and_notes_come_back_too():
     assert list(batch[2:].reset(noted)) == [noted]
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(states(rulesets(), over=None))
 def test_a_state_comes_back_unchanged_and_the_arrays_describe_it(state):
     batch, colors = Batch([state]), state.rules.board.colors

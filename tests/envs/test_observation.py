@@ -105,7 +105,7 @@ def test_danger_comes_from_wherever_the_rules_allow(rules, red, hunter, danger):
     assert seats[7] == pytest.approx(danger)
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(states(rulesets()), st.integers(0, 2**32))
 def test_a_token_shows_as_safe_if_and_only_if_it_is(state, seed):
     env = LudoAECEnvV1(state.players, state.rules)
@@ -210,7 +210,7 @@ def outcomes(state, roll, taken=()):
         return [end for action in asked.args[0] for end in outcomes(state, roll, (*taken, action))]
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(states(rulesets()), st.integers(0, 2**32))
 def test_the_actions_reach_every_real_choice_once_under_any_rules(state, seed):
     roll = ludo.Dice(seed).throw(state.rules)

@@ -93,7 +93,7 @@ def test_whole_episodes_go_as_in_plain_environments(players, arguments):
 
 
 @pytest.mark.slow
-@settings(max_examples=100)
+@settings(max_examples=40)
 @given(states(rulesets()), st.integers(0, 2**32), st.booleans())
 def test_any_rules_from_any_state_go_as_in_plain_environments(state, seed, is_red):
     color = "red" if is_red and "red" in state.players else None

@@ -18,7 +18,12 @@ from ludo_rules import __version__
 F = TypeVar("F", bound=Callable[..., object])
 
 # Compiled code allocates nothing, so it need not count references. Nor does it divide by zero.
-_OPTIONS: Final = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: Final = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "no_rewrites": True,
+}
 _jit: Final[Any] = partial(numba.njit, **_OPTIONS)
 
 # A byte of a record as a whole number. Numba would keep it unsigned, and compile a function again

@@ -2,7 +2,8 @@
 
 The engine knows no geometry: it reads the tables of `records`. It checks nothing, so its callers
 must. Where dice decide a condition it is written with & and |, not `and` and `or`, because a
-branch that the processor guesses wrong costs about as much as the rest of a roll.
+branch that the processor guesses wrong costs about as much as the rest of a roll. Most loops have
+a fixed length or run through a set, because the compiler spends seconds on vectorising others.
 """
 
 from typing import Final
@@ -13,6 +14,7 @@ from ludo_rules._internal import MAX_TOKENS, MOST_BONUSES
 
 from .compiling import called, copy_record, inlined, kernel, share, spliced, wide
 from .records import (
+    ABSENT,
     CAME_HOME,
     CAPTURE_BONUS,
     CAPTURED,
@@ -91,7 +93,7 @@ _FORWARDS: Final = sum(1 << _PER_TOKEN * token for token in range(MAX_TOKENS))
 @spliced
 def _steps(rules: Record, game: Record, seat: int, count: int) -> int:
     """Return the set of steps that a colour can make with one die or bonus."""
-    gait, steps = gait_of(rules, game, seat), 0
+    gait, steps = gait_of(rules, game, seat), wide(0)
     for token in range(MAX_TOKENS):
         steps |= wide(rules.ways[gait, count, game.places[seat, token]]) << _PER_TOKEN * token
     if rules.has_obstacles and steps:
@@ -139,7 +141,7 @@ def _if_they_capture(
 @spliced
 def _past_walls(rules: Record, game: Record, seat: int, gait: int, count: int, steps: int) -> int:
     """Keep the steps that no block or barrier bars."""
-    builders, walls = wide(game.active), 0
+    builders, walls = wide(game.active), wide(0)
     if not rules.barriers:
         builders &= rules.opponents[seat]
     while builders:
@@ -380,14 +382,15 @@ def _pass(rules: Record, game: Record, roll: int) -> None:
 @called
 def _is_waiting_to_enter(rules: Record, game: Record) -> bool:
     """Tell whether each token that the player may move is in the yard, or as far home as can be."""
-    is_waiting = True
-    for seat in range(SEATS):
-        if _movable_seats(rules, game) >> seat & 1:
-            out = rules.tokens_per_player - count_on(game, seat, IN_YARD)
-            for token in range(rules.tokens_per_player):
-                place = game.places[seat, token]
-                is_deep = rules.to_go[place] < (1 if rules.shared_home else out)
-                is_waiting &= (place == IN_YARD) | is_deep
+    is_waiting, seats = True, _movable_seats(rules, game)
+    while seats:
+        seat = _lowest(seats)
+        seats &= seats - 1
+        out = rules.tokens_per_player - count_on(game, seat, IN_YARD)
+        for token in range(MAX_TOKENS):
+            place = game.places[seat, token]
+            is_deep = rules.to_go[place] < (1 if rules.shared_home else out)
+            is_waiting &= (place == IN_YARD) | (place == ABSENT) | is_deep
     return is_waiting
 
 
@@ -410,10 +413,12 @@ def _count_turn(rules: Record, game: Record) -> bool:
     for seat in range(SEATS):
         if game.active >> seat & 1 and game.turns[seat] < rules.turn_limit:
             return False
-    best = -MAX_TOKENS * PLACES
-    for seat in range(SEATS):
+    best, seats = -MAX_TOKENS * PLACES, wide(game.active)
+    while seats:
+        seat = _lowest(seats)
+        seats &= seats - 1
         standing = _standing(rules, game, seat)
-        if game.active >> seat & 1 and standing >= best:
+        if standing >= best:
             game.winners = game.winners * (standing == best) | 1 << seat
             best = standing
     return True
@@ -423,9 +428,9 @@ def _count_turn(rules: Record, game: Record) -> bool:
 def _standing(rules: Record, game: Record, seat: int) -> int:
     """Return a player's score, or else minus the steps that their leading tokens have to go."""
     score = to_go = 0
-    for token in range(rules.tokens_per_player):
+    for token in range(MAX_TOKENS):
         steps, ahead = rules.to_go[game.places[seat, token]], 0
-        for other in range(rules.tokens_per_player):
+        for other in range(MAX_TOKENS):
             ahead += rules.to_go[game.places[seat, other]] < steps + (other < token)
         to_go += steps * (ahead < rules.tokens_needed)
         score += rules.scores[game.places[seat, token]]
@@ -508,7 +513,7 @@ def list_plays(rules: Record, game: Record, roll: int, room: Record) -> int:
     return max(found, 1)
 
 
-@inlined
+@spliced
 def _one(count: int) -> int:
     """Return one die or bonus, to add to those left. Each count has two bits, the highest first."""
     return 1 << 2 * (HOME_BONUS - count)
@@ -774,7 +779,7 @@ def follow(
 ) -> tuple[Array, Array, Records]:
     """Return the game, the action and the next state of some plays of each roll, in order."""
     given = games, np.array(rolls, np.uint8), np.array(wanted, np.intp)
-    room, size = new_room(), len(games) * (1 if which == GIVEN_ACTION else 3)
+    room, size = new_room(), len(games) if which == GIVEN_ACTION else 3 * len(games) + 256
     after = np.empty(0 if which == EACH_ACTION else size, GAME)
     found = np.empty(size, np.intp), np.empty(size, np.intp), after
     done = filled = 0

@@ -376,7 +376,7 @@ def _fill_options(record: Record, rules: Ruleset) -> None:
 
 def _fill_places(record: Record, rules: Ruleset) -> None:
     board = rules.board
-    record.lead[ABSENT] = 2 * PLACES
+    record.to_go[ABSENT], record.lead[ABSENT] = PLACES, 2 * PLACES  # Behind every real token.
     for position in board.positions:
         place, to_go = position - YARD, board.steps_to_go(position)
         record.to_go[place], record.scores[place] = to_go, score(rules, position)

@@ -57,7 +57,8 @@ class LudoVectorEnv(VectorEnv[Observation, Any, Any]):
         self._rules = plain._table.opening.rules
         self._actions, self._max_steps = action_count(self._rules), max_steps or LARGEST_NUMBER
         self._by_choices = np.tri(self._actions, dtype=np.int8)  # The mask for 1, 2, 3...
-        self._networks = [bot for bot in plain._opponents if id(bot) not in _SIMPLE_BOTS]
+        networks = {id(bot): bot for bot in plain._opponents if id(bot) not in _SIMPLE_BOTS}
+        self._networks = list(networks.values())
         for bot in self._networks:
             judge_of(bot, self._rules)  # Weights that cannot play these rules are refused now.
         self._openings = self._beginnings(None)
@@ -168,15 +169,15 @@ class LudoVectorEnv(VectorEnv[Observation, Any, Any]):
         games = np.arange(self.num_envs) if chosen is None else np.flatnonzero(chosen)
         seen = np.zeros(self.observation_space.shape or (), np.float32)
         rules, luck = rules_record(self._rules), self._generators()
+        judges = [judge_of(bot, self._rules) for bot in self._networks]
+        waits_for, states, rolls = episodes["waits_for"], episodes["game"], episodes["roll"]
         while len(games):
             advance(rules, self._room, episodes, games, actions, luck, self._offers, seen)
-            waits_for, actions = episodes["waits_for"][games], no_actions
-            for number, bot in enumerate(self._networks, NETWORK):
-                if len(theirs := games[waits_for == number]):
-                    waiting = episodes["game"].take(theirs), episodes["roll"][theirs]
-                    episodes["game"][theirs] = judge_of(bot, self._rules).choose(*waiting)[1]
-                    episodes["roll"][theirs] = NOT_ROLLED
-            games = games[waits_for != AGENT]
+            games, actions = games[waits_for[games] != AGENT], no_actions
+            for number, judge in enumerate(judges, NETWORK):
+                if len(theirs := games[waits_for[games] == number]):
+                    _, states[theirs] = judge.choose(states[theirs], rolls[theirs])
+                    rolls[theirs] = NOT_ROLLED
         return seen
 
     def _generators(self) -> tuple[Any, Array, float]:
