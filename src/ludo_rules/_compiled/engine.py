@@ -779,7 +779,8 @@ def follow(
 ) -> tuple[Array, Array, Records]:
     """Return the game, the action and the next state of some plays of each roll, in order."""
     given = games, np.array(rolls, np.uint8), np.array(wanted, np.intp)
-    room, size = new_room(), len(games) if which == GIVEN_ACTION else 3 * len(games) + 256
+    # Enough rows for most rolls. The arrays grow if there are more.
+    room, size = new_room(), len(games) * (1 if which == GIVEN_ACTION else 4)
     after = np.empty(0 if which == EACH_ACTION else size, GAME)
     found = np.empty(size, np.intp), np.empty(size, np.intp), after
     done = filled = 0
