@@ -1,4 +1,4 @@
-"""Train one of the package's three networks, on many games at once.
+"""Train one of the package's networks, on many games at once.
 
     python examples/train_bot.py variants variants.json --start classic.json --minutes 30
 
@@ -111,6 +111,12 @@ def other_games(rng: Random) -> list[Ruleset | State]:
     return [*OTHER_GAMES * 10, *full_tables * 6, *(any_rules(rng) for _ in range(25))]
 
 
+def kicks(rng: Random) -> list[Ruleset | State]:
+    ways = "back_kicks", "side_kicks", "home_kicks"
+    house = [attrs.evolve(classic_rules(rng), **{way: True}) for way in ways]
+    return [*[variants.GHANAIAN, ludo.new_game(2, variants.GHANAIAN)] * 12, *house]
+
+
 def timed(rng: Random) -> list[Ruleset | State]:
     limits = [attrs.evolve(variants.POINTS, turn_limit=turns) for turns in (12, 18, 30, 40)]
     return [*[variants.POINTS] * 40, *limits * 3, *(timed_rules(rng) for _ in range(40))]
@@ -120,6 +126,7 @@ COURSES: dict[str, Callable[[Random], list[Ruleset | State]]] = {
     "classic": classic,
     "mixes": mixes,
     "variants": other_games,
+    "kicks": kicks,
     "timed": timed,
 }
 

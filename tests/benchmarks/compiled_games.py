@@ -1,22 +1,21 @@
-"""Games of the network against `heuristic` or `random`, compiled, to pin a win rate down.
+"""Games of the network against `heuristic`, compiled, to pin a win rate down.
 
 A margin of 0.3 points takes 100,000 games, which is hours in plain Python. So the scores of
 `heuristic` are added up once more here, from its own tables, and a test holds them to the real
 ones. The network plays races by itself.
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numba
 import numpy as np
 
-from ludo_rules._compiled.engine import successors, throws
-from ludo_rules._compiled.judge import highest, judge_of
-from ludo_rules._compiled.records import ABSENT, PLACES, SEATS, game_records, rules_record
+from ludo_rules._compiled.engine import successors
+from ludo_rules._compiled.judge import highest, judge_of, win_shares
+from ludo_rules._compiled.records import ABSENT, PLACES, SEATS, rules_record
 from ludo_rules.bots import _heuristic as real
 
-CHUNK = 4000
 NO_CELL = -1
 
 
@@ -138,13 +137,13 @@ def fill_scores(games, parents, after, known, scores):
             scores[n] = round(score(games[parent], after[n], known) * 1e6)
 
 
-def play_as(opponent, rules, games, rolls, rng):
-    """Return the games after the plays of "heuristic" or "random"."""
-    parents, _, after = successors(rules_record(rules), games, rolls)
-    scores = rng.random(len(after))
-    if opponent == "heuristic":
-        fill_scores(games, parents, after, habits(rules), scores)
-    return after.take(highest(parents, scores, len(games)))
+def heuristic(rules, games, rolls):
+    """Return the actions that `heuristic` chooses, and the games after them."""
+    parents, actions, after = successors(rules_record(rules), games, rolls)
+    scores = np.zeros(len(after))
+    fill_scores(games, parents, after, habits(rules), scores)
+    best = highest(parents, scores, len(games))
+    return actions[best], after.take(best)
 
 
 def shares(winners, seats, teams):
@@ -153,20 +152,7 @@ def shares(winners, seats, teams):
     return (winners >> seats & 1) / (1 if teams else sharers)
 
 
-def win_rate(bot, opponent, opening, games, seed):
+def win_rate(bot, opening, games, seed):
     """Return the share of games that the network of *bot* wins, taking each seat in turn."""
-    rules, rng, wins = opening.rules, np.random.default_rng(seed), 0.0
-    judge = judge_of(bot, rules)
-    for first in range(0, games, CHUNK):
-        seats = np.resize([color.seat for color in opening.players], min(CHUNK, games - first))
-        going = game_records([opening]).repeat(len(seats))
-        while len(going):
-            rolls = throws(judge.record, rng.integers(2**63, size=len(going), dtype=np.uint64))
-            ours = (going["turn"] - seats) % (2 if rules.teams else SEATS) == 0
-            _, mine = judge.choose(going.compress(ours), rolls[ours])
-            theirs = play_as(opponent, rules, going.compress(~ours), rolls[~ours], rng)
-            going = np.concatenate([mine.view("u1"), theirs.view("u1")]).view(going.dtype)
-            seats, is_over = np.concatenate([seats[ours], seats[~ours]]), going["winners"] != 0
-            wins += shares(going["winners"][is_over], seats[is_over], rules.teams).sum()
-            going, seats = going.compress(~is_over), seats[~is_over]
-    return wins / games
+    players = judge_of(bot, opening.rules).choose, partial(heuristic, opening.rules)
+    return win_shares(opening, *players, games, np.random.default_rng(seed)).mean()

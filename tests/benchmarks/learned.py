@@ -54,7 +54,7 @@ def rates(options):
     for name in options.rules:
         for opening in tables(variants.ALL[name]):
             games = options.games(100_000 if opening == ludo.new_game(4) else 10_000)
-            rate = win_rate(options.bot, "heuristic", opening, games, SEED)
+            rate = win_rate(options.bot, opening, games, SEED)
             print(
                 f"{name}, {len(opening.players)} seats, against heuristic: "
                 f"{rate:.1%} ± {margin(rate, games):.1%} of {games:,} games",
@@ -70,7 +70,7 @@ def mixes(options):
     while len(measured) < 50:
         rules = (train_bot.timed_rules if rng.random() < 0.15 else train_bot.any_rules)(rng)
         if rules not in practised and rules not in measured:
-            measured[rules] = win_rate(options.bot, "heuristic", duel(rules), games, SEED)
+            measured[rules] = win_rate(options.bot, duel(rules), games, SEED)
             print(f"{measured[rules]:.1%} {rules}", flush=True)
     mean, least = statistics.mean(measured.values()), min(measured.values())
     print(f"mean {mean:.1%}, least {least:.1%} ± {margin(least, games):.1%}")

@@ -25,8 +25,8 @@ def test_the_solver_finds_the_known_chance_with_one_token_each():
 def test_the_compiled_heuristic_plays_as_the_real_one(rules):
     game = bots.replay(["heuristic"] * 4, 1, seed=1, rules=rules)
     states = list(accumulate(game.moves[:-1], ludo.apply, initial=game.initial_state))
-    rolls, rng = np.array([roll_code(move.throw) for move in game.moves]), np.random.default_rng(0)
-    after = compiled_games.play_as("heuristic", rules, game_records(states), rolls, rng)
+    rolls = np.array([roll_code(move.throw) for move in game.moves])
+    _, after = compiled_games.heuristic(rules, game_records(states), rolls)
     for state, move, then in zip(states, game.moves, after, strict=True):
         ours = {s.canonical(): m for m, s in ludo.successors(state, move.throw)}
         points = scores(state, [ours[state_of(then, rules).canonical()], move])
@@ -37,5 +37,5 @@ def test_the_compiled_heuristic_plays_as_the_real_one(rules):
 def test_the_network_is_clearly_stronger_than_heuristic_in_each_game(name):
     rules, games = variants.ALL[name], 2000 if name == "german" else 500
     opening = ludo.new_game(4 if rules.teams else 2, rules)
-    rate = compiled_games.win_rate("learned", "heuristic", opening, games, seed=1)
+    rate = compiled_games.win_rate("learned", opening, games, seed=1)
     assert rate > 0.5 + 1.3 / games**0.5  # Equal bots would get there once in 200 tries.

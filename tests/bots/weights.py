@@ -12,7 +12,7 @@ from ludo_rules._network.weights import TABLES
 
 SHIPPED = {
     name: resources.files("ludo_rules._network").joinpath(f"{name}.json")
-    for name in ("classic", "variants", "timed")
+    for name in ("classic", "kicks", "variants", "timed")
 }
 OLD = Path(__file__).parents[1] / "data" / "bots-0.2"
 

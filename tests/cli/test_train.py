@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -12,10 +13,12 @@ from ludo_rules.cli import main
 def test_train_shows_progress_writes_a_bot_and_measures_it(tmp_path, capsys):
     (tmp_path / "house.toml").write_text("tokens_per_player = 2\nback_kicks = true\n")
     rules, file = str(tmp_path / "house.toml"), str(tmp_path / "mine.json")
-    assert main(["train", "--rules", rules, "--minutes", "0.01", "--games", "4", file]) == 0
+    assert main(["train", "--rules", rules, "--minutes", "0.01", "--games", "200", file]) == 0
     printed = capsys.readouterr()
     assert "100%" in printed.err
-    assert all(word in printed.out for word in ("mine", "learned", "95%"))
+    low, high = map(float, re.findall(r"([\d.]+)% - ([\d.]+)%", printed.out)[0])
+    assert high - low == pytest.approx(2 * 1.96 * 50 / 200**0.5, abs=0.5)
+    assert "against learned" in printed.out
     state = ludo.new_game(2, ludo.Ruleset(tokens_per_player=2, back_kicks=True))
     assert bots.Learned(file).win_chances(state)["red"] == pytest.approx(0.5, abs=0.05)
     assert json.loads(Path(file).read_bytes())["rolls"] > shipped(state.rules).rolls

@@ -1,22 +1,24 @@
 """The layers of ``_network/evaluation.py`` for many games at once, and choosing plays by them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Final, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ludo_rules import LudoError, Ruleset, bots
+from ludo_rules import LudoError, Ruleset, State, bots
 from ludo_rules._internal import MAX_TOKENS, quote
 from ludo_rules._network.weights import SCALE, TABLES, Weights, shipped
 
 from .compiling import inlined, kernel
 from .engine import MOST_ROLLS, successors, throws
 from .features import Listing, Sums, Tables, listing, tables_of
-from .records import SEATS, Array, rules_record
+from .records import SEATS, Array, game_records, rules_record
 
 Arrays: TypeAlias = Mapping[str, Array]  # The tables of weights, by name.
+Player: TypeAlias = Callable[[Array, Array], tuple[Array, Array]]  # Like `Judge.choose`.
 
+_PLAYED_TOGETHER: Final = 4000
 _CHUNK: Final = 512  # The games whose layers fit in a processor's cache together.
 _SURE: Final = 2  # The worth of a place that is won: more than a chance that rounds to 1.
 _STRIDE: Final = np.uint64(0x9E3779B97F4A7C15)  # Spreads the keys of the dice out.
@@ -124,6 +126,32 @@ def _judge(weights: Weights, rules: Ruleset) -> Judge:
     rules_record(rules)  # It refuses the user's own rules, so spare the work below.
     arrays, token_rows, player_rows = unpacked(weights)
     return Judge(rules, arrays, tables_of(rules, token_rows.get, player_rows.get))
+
+
+def win_shares(
+    opening: State, ours: Player, theirs: Player, games: int, rng: np.random.Generator
+) -> Array:
+    """Play so many games, with *ours* in each seat in turn, and return its share of each win."""
+    rules, shares = opening.rules, []
+    all_seats = np.resize([color.seat for color in opening.players], games)
+    for seats in np.split(all_seats, range(_PLAYED_TOGETHER, games, _PLAYED_TOGETHER)):
+        going = game_records([opening]).repeat(len(seats))
+        while len(going):
+            rolls = throws(rules_record(rules), rng.integers(2**63, size=len(going)))
+            is_ours = (going["turn"] - seats) % (2 if rules.teams else SEATS) == 0
+            sides = (ours, is_ours), (theirs, ~is_ours)
+            going = joined(*(play(going.compress(its), rolls[its])[1] for play, its in sides))
+            seats, is_over = np.concatenate([seats[is_ours], seats[~is_ours]]), going["winners"] > 0
+            winners = np.unpackbits(going["winners"][is_over, None], axis=1, bitorder="little")
+            won = winners[np.arange(len(winners)), seats[is_over]]
+            shares.append(won / (1 if rules.teams else winners.sum(axis=1)))
+            going, seats = going.compress(~is_over), seats[~is_over]
+    return np.concatenate(shares)
+
+
+def joined(*parts: Array) -> Array:
+    """Concatenate records as bytes. NumPy would go field by field, which is slow."""
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
 
 
 def unpacked(weights: Weights) -> tuple[dict[str, Array], dict[str, int], dict[str, int]]:

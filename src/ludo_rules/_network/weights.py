@@ -76,15 +76,19 @@ class Weights:
         return json.dumps(document, separators=(",", ":")).replace("],", "],\n") + "\n"
 
 
-@lru_cache(maxsize=64)
-def is_classic(rules: Ruleset, *, on_any_board: bool = False) -> bool:
-    """Tell whether *rules* are `ONLINE`, `LUDU` or one of their house rules."""
-    return all(name in _CLASSIC or (on_any_board and name == "board") for name in changes(rules))
+@lru_cache(maxsize=256)
+def is_classic(rules: Ruleset, *apart_from: str) -> bool:
+    """Tell whether *rules* are `ONLINE`, `LUDU` or their house rules, apart from some options."""
+    return _CLASSIC.union(apart_from).issuperset(changes(rules))
 
 
 def shipped(rules: Ruleset) -> Weights:
     """Return the package's weights for *rules*. Each file is read when it is first needed."""
-    return _shipped("timed" if rules.turn_limit else "classic" if is_classic(rules) else "variants")
+    if is_classic(rules):
+        return _shipped("classic")
+    if is_classic(rules, "back_kicks", "side_kicks", "home_kicks"):
+        return _shipped("kicks")
+    return _shipped("timed" if rules.turn_limit else "variants")
 
 
 @cache

@@ -14,7 +14,7 @@ import numpy as np
 
 from ludo_rules import LudoError, Ruleset, State, bots, new_game
 from ludo_rules._compiled.engine import successors, throws
-from ludo_rules._compiled.judge import Judge, highest
+from ludo_rules._compiled.judge import Judge, highest, joined
 from ludo_rules._compiled.records import SECOND_DIE, Array, game_records, rules_record
 from ludo_rules._internal import FACES, checked_count, items_of, quote
 from ludo_rules._network.weights import Weights, parse, read_file, shipped
@@ -168,7 +168,7 @@ class Table:
             (pairs,) = np.nonzero(paired[step])
             rolls = _rolls_ahead(judge.rules, rng)
             ahead = rolls.shape[1]
-            both = _joined(self._games, passed_over.take(pairs)).repeat(ahead)
+            both = joined(self._games, passed_over.take(pairs)).repeat(ahead)
             parents, _, after = successors(judge.record, both, rolls[[*every, *pairs]].ravel())
             chances = judge.chances(after)
             best = highest(parents, judge.worth(after, both["turn"][parents], chances), len(both))
@@ -225,13 +225,8 @@ def _rolls_ahead(rules: Ruleset, rng: np.random.Generator) -> Array:
     return dice.max(axis=2) + SECOND_DIE * dice.min(axis=2)
 
 
-def _joined(first: Array, second: Array) -> Array:
-    """Concatenate records as bytes. NumPy would go field by field, which is slow."""
-    return np.concatenate([first.view(np.uint8), second.view(np.uint8)]).view(first.dtype)
-
-
 def _either(mask: Array, games: Array, otherwise: Array) -> Array:
-    return _joined(games, otherwise).take(np.arange(len(games)) + len(games) * ~mask)
+    return joined(games, otherwise).take(np.arange(len(games)) + len(games) * ~mask)
 
 
 class _Course:

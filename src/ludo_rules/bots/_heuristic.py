@@ -50,7 +50,7 @@ class _Guide:
         reach, needed = reach_under(rules), rules.tokens_to_win or rules.tokens_per_player
         self.rules = rules
         self.progress, self.cells, self.threats = reach.progress, reach.cells, reach.threats
-        self.tokens_only_walk = is_classic(rules, on_any_board=True) and not rules.extra_rules
+        self.tokens_only_walk = is_classic(rules, "board") and not rules.extra_rules
         self.adds_moves = any(rule.moves for rule in rules.extra_rules)
         self.homes = set(filter(rules.board.is_home, reach.progress))
         haste = (rules.tokens_per_player / needed) ** 2  # A short race needs speed.

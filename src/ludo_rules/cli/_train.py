@@ -20,7 +20,7 @@ def define(command: AddCommand) -> None:
         train,
         "train the learned bot for your own rules",
         "--rules house.toml --minutes 5 mine.json",
-        "--rules german --players 4 --games 400 german.json",
+        "--rules german --players 4 --games 40000 german.json",
     ).add_argument
     add("file", metavar="FILE.json", help="the weights: if it exists, training goes on from it")
     add("--minutes", type=number(float, 0.01, 100_000), default=5, metavar="N", help="default: 5")
@@ -28,8 +28,8 @@ def define(command: AddCommand) -> None:
     add("--seed", type=number(int, 0), default=0, metavar="N", help="default: 0")
     add(
         "--games",
-        type=number(int, 2),
-        default=100,
+        type=number(int, 100),
+        default=10_000,
         metavar="N",
         help="how many to play against learned at the end (default: %(default)s)",
     )
@@ -61,7 +61,23 @@ def train(args: Namespace) -> None:
         complain(f"stopped: the same command goes on from {args.file}")
         raise
     print(f"Saved {args.file}. It now plays {args.games:,} games against learned.", file=sys.stderr)
-    seats = args.players
-    print(
-        bots.compare(bot, "learned", rules=rules, players=seats, games=args.games, seed=args.seed)
+    opening = ludo.new_game(args.players or (4 if rules.teams else 2), rules)
+    print(f"{args.file} {_measured(bot, opening, args.games, args.seed)}")
+
+
+def _measured(bot: bots.Learned, opening: ludo.State, games: int, seed: int) -> str:
+    """Say how *bot* does against ``learned``. Two such close bots need compiled games to tell."""
+    import numpy as np
+
+    from ludo_rules._compiled.judge import judge_of, win_shares
+
+    ours, theirs = (judge_of(each, opening.rules).choose for each in (bot, bots.learned))
+    shares = win_shares(opening, ours, theirs, games, np.random.default_rng(seed))
+    rate, margin = shares.mean(), 1.96 * shares.std(ddof=1) / games**0.5
+    low, high = max(rate - margin, 0), min(rate + margin, 1)
+    even = 1 / (2 if opening.rules.teams else len(opening.players))
+    verdict = "stronger" if low > even else "weaker" if high < even else "too close to call"
+    return (
+        f"wins {rate:.1%} against learned (95% interval {low:.1%} - {high:.1%}), "
+        f"where {even:.1%} is even: {verdict}"
     )
