@@ -1,6 +1,6 @@
 """Train one of the package's networks, on many games at once.
 
-    python examples/train_bot.py variants variants.json --start classic.json --minutes 30
+    python examples/train_bot.py kicks kicks.json --minutes 10
 
 A course is a list of games, in which one that is listed twice gets twice the practice. Random
 house rules make a network ready for mixes of options that it has never seen.

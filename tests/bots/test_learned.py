@@ -122,14 +122,13 @@ def test_sixes_in_the_bank_and_the_right_to_go_home_are_worth_having():
 
 
 @pytest.mark.parametrize("name", variants.ALL)
-def test_the_opening_is_about_even(name):
+def test_the_opening_is_about_even_where_the_players_sit_evenly(name):
     rules = variants.ALL[name]
-    for players in [4] if rules.teams else [2, 3, 4]:
+    counts = [4] if rules.teams else [2, 3, 4] if rules in (ONLINE, LUDU) else [rules.board.arms]
+    for players in counts:
         even = [1 / (2 if rules.teams else players)] * players
         chances = bots.win_chances(ludo.new_game(players, rules))
-        assert list(chances.values()) == pytest.approx(
-            even, abs=0.03 if rules.safe_squares else 0.05
-        )
+        assert list(chances.values()) == pytest.approx(even, abs=0.03)
 
 
 def test_a_last_race_is_judged_near_its_exact_odds():
