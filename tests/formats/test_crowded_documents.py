@@ -5,8 +5,7 @@ import json
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules import variants
-from ludo_rules._json import text
+from ludo_rules import _json, variants
 from ludo_rules.referee import Match
 
 from .helpers import complaint
@@ -22,14 +21,14 @@ from .helpers import complaint
     ids=["values", "lists", "keys"],
 )
 def test_a_crowded_record_is_refused_before_it_is_parsed(items, excess, monkeypatch):
-    monkeypatch.setattr(text, "json", None)
+    monkeypatch.setattr(_json, "json", None)
     record = f'{{"kind": "match", "entries": [{",".join(items)}]}}'
     assert complaint(Match.from_json, record) == f"the text holds too many {excess}"
 
 
 def test_notes_that_look_like_keys_are_no_keys():
     notes = [f'"{n}": [{{"{n}": 0}}]' for n in range(201_000)]
-    assert text.parsed(json.dumps(notes), text.LARGEST_RECORD) == notes
+    assert _json.parsed(json.dumps(notes), _json.LARGEST_RECORD) == notes
 
 
 @pytest.mark.parametrize("rules", [ludo.ONLINE, variants.NIGERIAN])
@@ -41,4 +40,4 @@ def test_the_longest_log_has_room_for_its_events(rules):
         else:
             match = match.roll(match.state.turn, dice.throw(rules), version=None)
     log = "".join(entry.to_json() for entry in match.since(0))
-    assert sum(map(log.count, "[{")) / match.version * 100_000 < text.MAX_CONTAINERS
+    assert sum(map(log.count, "[{")) / match.version * 100_000 < _json.MAX_CONTAINERS

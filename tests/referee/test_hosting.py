@@ -9,7 +9,7 @@ import pytest
 
 import ludo_rules as ludo
 from ludo_rules import variants
-from ludo_rules._json.text import LARGEST_RECORD, parsed
+from ludo_rules._json import LARGEST_RECORD, parsed
 from ludo_rules.formats import to_dict
 from ludo_rules.referee import (
     DiceSecret,

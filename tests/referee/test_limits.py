@@ -9,8 +9,7 @@ import attrs
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules import variants
-from ludo_rules._json import text
+from ludo_rules import _json, variants
 from ludo_rules.formats import to_dict
 from ludo_rules.referee import DieRoll, Entry, Match, _log, _match
 
@@ -157,9 +156,9 @@ def test_the_limits_of_a_log_keep_any_record_within_those_of_the_reader():
     usual = json.dumps([without(to_dict(entry), "format", "kind", "events") for entry in pair])
     pairs, extra = _log.MAX_ENTRIES // 2, _log.MAX_EXTRA + _match.MAX_META
     # An amendment is charged a fixed sum, and its state takes less than four times that.
-    assert len(usual) * pairs + 4 * extra + 2 * text.MAX_SIZE < text.LARGEST_RECORD
-    assert sum(map(usual.count, ",[{")) * pairs + extra < text.MAX_VALUES
+    assert len(usual) * pairs + 4 * extra + 2 * _json.MAX_SIZE < _json.LARGEST_RECORD
+    assert sum(map(usual.count, ",[{")) * pairs + extra < _json.MAX_VALUES
     assert sum(map(usual[1:].count, "[{")) * pairs + extra * 4 / len("[[[[]]]], ") < (
-        text.MAX_CONTAINERS
+        _json.MAX_CONTAINERS
     )
-    assert extra / len('"ab": 0, ') < text.MAX_KEYS
+    assert extra / len('"ab": 0, ') < _json.MAX_KEYS

@@ -4,8 +4,7 @@ from ludo_rules._internal import require
 
 require("batch", "ludo_rules.batch", "numpy", "numba")
 
-from ._batch import PASS, Batch  # noqa: E402
-from ._chances import win_chances  # noqa: E402
+from ._batch import PASS, Batch, win_chances  # noqa: E402
 from ._playouts import Playouts, playouts  # noqa: E402
 from ._training import train  # noqa: E402
 

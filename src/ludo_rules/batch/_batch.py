@@ -24,6 +24,7 @@ from ludo_rules import (
 )
 from ludo_rules._compiled import engine
 from ludo_rules._compiled.arrays import checked_rolls, one_each, whole_numbers
+from ludo_rules._compiled.judge import judge_of
 from ludo_rules._compiled.records import (
     ABSENT,
     IN_YARD,
@@ -36,6 +37,7 @@ from ludo_rules._compiled.records import (
     state_of,
 )
 from ludo_rules._internal import check_state, quote, shown, whole
+from ludo_rules.bots import Bot
 
 PASS: Final = engine.PASS
 
@@ -284,3 +286,23 @@ def _check_joins(game: int, state: State, earlier: list[State]) -> None:
         raise InvalidRulesetError(
             f"game {game}: a batch has one ruleset, {earlier[0].rules}, and this is {state.rules}"
         )
+
+
+def win_chances(batch: Batch, *, bot: Bot | str = "learned") -> npt.NDArray[np.float32]:
+    """Return each player's chance of winning, by game and seat. An empty seat has none.
+
+    This is the network of `ludo_rules.bots.win_chances`, compiled, or that of a
+    `~ludo_rules.bots.Learned` *bot*. It estimates small races too, which those work out exactly.
+
+    >>> from ludo_rules.batch import Batch, win_chances
+    >>> [round(float(chance), 1) for chance in win_chances(Batch([new_game(2)]))[0]]
+    [0.5, 0.0, 0.5, 0.0]
+    """
+    if not isinstance(batch, Batch):
+        raise LudoError(f"expected a Batch, such as Batch([state]), not {quote(batch)}")
+    games = batch._games
+    chances: npt.NDArray[np.float32] = judge_of(bot, batch.rules).chances(games)
+    if batch.rules.play_for_places:  # Once somebody has finished, the others play only for places.
+        is_first = games["finished"][:, : chances.shape[1]] == 1
+        np.copyto(chances, is_first, where=is_first.any(axis=1, keepdims=True))
+    return chances

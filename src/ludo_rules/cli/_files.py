@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from ludo_rules import FormatError, LudoError
-from ludo_rules._json.text import MAX_SIZE
+from ludo_rules._json import MAX_SIZE
 
 from ._screen import cause
 

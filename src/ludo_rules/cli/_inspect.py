@@ -11,7 +11,7 @@ from typing import Any, Final
 import ludo_rules as ludo
 from ludo_rules import OFF_BOARD, Color, LudoError, Roll, Skip, bots, legal_moves
 from ludo_rules._internal import check_game_is_on, quote
-from ludo_rules._json.text import decode, parsed
+from ludo_rules._json import decode, parsed
 from ludo_rules.formats import format_position, to_dict, to_json
 from ludo_rules.referee import Amend, DiceSecret, DieRoll, End, Match, verify_dice
 from ludo_rules.view import Layout, to_svg

@@ -17,8 +17,8 @@ from attrs import evolve
 import ludo_rules as ludo
 from ludo_rules import Board, FormatError, LudoError, Ruleset, variants
 from ludo_rules._internal import BOARD_OPTIONS, OPTIONS, changes, did_you_mean, listed, quote, whole
+from ludo_rules._json import parsed
 from ludo_rules._json.fields import read_kind
-from ludo_rules._json.text import parsed
 from ludo_rules.formats import to_dict
 
 from ._files import STDIN, exists, reading

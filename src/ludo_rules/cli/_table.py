@@ -16,8 +16,7 @@ from attrs import Factory, asdict, define
 import ludo_rules as ludo
 from ludo_rules import Color, FormatError, LudoError, Roll, Ruleset, State
 from ludo_rules._internal import checked_chance, listed, partner, quote
-from ludo_rules._json import fields
-from ludo_rules._json.text import LARGEST_RECORD, decode, parsed
+from ludo_rules._json import LARGEST_RECORD, decode, fields, parsed
 from ludo_rules.formats import format_position, parse_position, state_from_json, to_dict
 from ludo_rules.referee import DieRoll, Match
 from ludo_rules.view import Choice

@@ -28,6 +28,7 @@ from ludo_rules._internal import (
     quote,
     whole,
 )
+from ludo_rules._json import LARGEST_RECORD, MAX_SIZE, parsed
 from ludo_rules._json.fields import (
     Json,
     Reader,
@@ -42,7 +43,6 @@ from ludo_rules._json.fields import (
     within,
 )
 from ludo_rules._json.records import ACTIONS, EVENTS, MOVES, plain, read_record, write_record
-from ludo_rules._json.text import LARGEST_RECORD, MAX_SIZE, parsed
 
 T = TypeVar("T")
 

@@ -18,8 +18,8 @@ from ludo_rules._internal import (
     listed,
     quote,
 )
+from ludo_rules._json import decode, parsed
 from ludo_rules._json.fields import Reader, integers, one_of, within
-from ludo_rules._json.text import decode, parsed
 
 from ._documents import build, position, ruleset_from_json, to_dict
 

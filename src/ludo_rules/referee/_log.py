@@ -52,6 +52,7 @@ from ludo_rules._internal import (
     refusal,
     whole,
 )
+from ludo_rules._json import parsed
 from ludo_rules._json.fields import (
     Json,
     Reader,
@@ -67,7 +68,6 @@ from ludo_rules._json.fields import (
     within,
 )
 from ludo_rules._json.records import ACTIONS, EVENTS, read_record, write_record
-from ludo_rules._json.text import parsed
 
 MAX_NOTE: Final = 200
 MAX_ENTRIES: Final = 100_000

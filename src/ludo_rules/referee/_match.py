@@ -39,6 +39,7 @@ from ludo_rules._internal import (
     typed_by_color,
     whole,
 )
+from ludo_rules._json import LARGEST_RECORD, MAX_DEPTH, decode, parsed
 from ludo_rules._json.fields import (
     Json,
     by_color,
@@ -54,7 +55,6 @@ from ludo_rules._json.fields import (
     within,
 )
 from ludo_rules._json.records import plain
-from ludo_rules._json.text import LARGEST_RECORD, MAX_DEPTH, decode, parsed
 
 from ._dice import DiceSecret, checked_commitment, throw
 from ._log import MAX_ENTRIES, UNTOLD, Entry, Moment, read_state, replayed

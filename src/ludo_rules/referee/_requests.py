@@ -8,6 +8,7 @@ from attrs import field, frozen
 
 from ludo_rules import Color, FormatError
 from ludo_rules._internal import Frozen, checked_color, quote, whole
+from ludo_rules._json import parsed
 from ludo_rules._json.fields import (
     Json,
     Reader,
@@ -22,7 +23,6 @@ from ludo_rules._json.fields import (
     within,
 )
 from ludo_rules._json.records import MAX_STEPS
-from ludo_rules._json.text import parsed
 
 MAX_SIZE: Final = 4096
 

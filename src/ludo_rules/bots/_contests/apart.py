@@ -23,7 +23,7 @@ from attrs import frozen
 
 from ludo_rules import FormatError, IllegalMoveError, LudoError, Move, Ruleset, State, legal_moves
 from ludo_rules._internal import whole
-from ludo_rules._json.text import parsed
+from ludo_rules._json import parsed
 
 from .._players import Bot, ask
 from . import processes

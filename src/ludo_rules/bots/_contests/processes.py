@@ -22,7 +22,7 @@ from typing import Any, ClassVar, Final, Literal, Self, TypeAlias
 
 from ludo_rules import FormatError, LudoError, State, TokenMove, formats
 from ludo_rules._internal import LARGEST_NUMBER, quote, whole
-from ludo_rules._json.text import parsed
+from ludo_rules._json import parsed
 
 Kind: TypeAlias = Literal["error", "nonsense", "slow", "exit", "load"]
 Word: TypeAlias = str | os.PathLike[str]

@@ -20,8 +20,8 @@ from ludo_rules._internal import (
     quote,
     typed_by_color,
 )
+from ludo_rules._json import LARGEST_RECORD, parsed
 from ludo_rules._json.fields import by_color, read_fields, read_kind, unchecked, within
-from ludo_rules._json.text import LARGEST_RECORD, parsed
 
 from .._contests.games import Game
 from .._learned import network_knows, open_place, place_chances, ranked_moves

@@ -88,7 +88,7 @@ class Review:
 
     def to_html(self) -> str:
         """Return a page that needs no other file, with the chart and a board for each blunder."""
-        from .page import page
+        from .report import page
 
         return page(self)
 
@@ -101,6 +101,6 @@ class Review:
         return f"<Review of {len(self.rolls)} rolls, with {len(self.blunders)} blunders>"
 
     def _repr_svg_(self) -> str:
-        from .page import chart
+        from .report import chart
 
         return chart(self)
