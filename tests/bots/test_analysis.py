@@ -48,7 +48,7 @@ def enumerated(state, color, token, rolls):
 def turns_before(state, color):
     """The state at the start of each other player's turn, had nobody moved."""
     state = ludo.skip_turn(state) if state.turn == color else state
-    while state.turn != color:
+    while state.turn != color and not state.is_over:  # The turns may run out.
         yield state
         state = ludo.skip_turn(state)
 
