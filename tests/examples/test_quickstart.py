@@ -15,7 +15,9 @@ def test_the_quickstart_tells_five_whole_games_and_needs_no_file_beside_it(tmp_p
     assert len(games) == len(winners) == 5
     for game, winner in zip(games, winners, strict=True):
         assert game.endswith(f"finishes. {winner} won.\n")
-        arrivals = [re.findall(r"brings [\w ]+ home|straight home", line) for line in game.splitlines()]
+        arrivals = [
+            re.findall(r"brings [\w ]+ home|straight home", line) for line in game.splitlines()
+        ]
         lines = zip(game.splitlines(), arrivals, strict=True)
         assert sum(len(found) for line, found in lines if line.startswith(winner)) == 4
     online, ludu, ghanaian, nigerian, six = games
