@@ -124,7 +124,7 @@ def test_sixes_in_the_bank_and_the_right_to_go_home_are_worth_having():
 @pytest.mark.parametrize("name", variants.ALL)
 def test_the_opening_is_about_even_where_the_players_sit_evenly(name):
     rules = variants.ALL[name]
-    counts = [4] if rules.teams else [2, 3, 4] if rules in (ONLINE, LUDU) else [rules.board.arms]
+    counts = [4] if rules.teams else [2, 3, 4] if rules in (ONLINE, LUDU) else [2, rules.board.arms]
     for players in counts:
         even = [1 / (2 if rules.teams else players)] * players
         chances = bots.win_chances(ludo.new_game(players, rules))
