@@ -40,10 +40,10 @@ def test_red_wins_the_one_token_game_with_probability_0_517846():
 )
 def test_random_games_are_as_long_as_they_should_be(name, players, mean, deviation):
     rng, dice, lengths = random.Random(players), ludo.Dice(name), []
-    for _ in range(400):
+    for _ in range(1200):
         state, rolls = ludo.new_game(players, ludo.PRESETS[name]), 0
         while not state.is_over:
             state = ludo.apply(state, rng.choice(ludo.legal_moves(state, dice.throw(state.rules))))
             rolls += 1
         lengths.append(rolls)
-    assert statistics.mean(lengths) == pytest.approx(mean, abs=4 * deviation / 400**0.5)
+    assert statistics.mean(lengths) == pytest.approx(mean, abs=4 * deviation / 1200**0.5)
