@@ -10,6 +10,7 @@ from ._core.finding import check_game_is_on, check_turn, checked_move
 from ._core.inputs import (
     LARGEST_NUMBER,
     checked_count,
+    checked_switch,
     did_you_mean,
     items_of,
     listed,
@@ -22,7 +23,7 @@ from ._core.rules import paths
 from ._core.rules.plays import MOST_BONUSES, dice_of, has_long_plays
 from ._core.rules.turns import is_lucky
 from ._core.values.board import BOARD_OPTIONS
-from ._core.values.declaring import Option, changes
+from ._core.values.declaring import REACH, Option, changes
 from ._core.values.mappings import Frozen
 from ._core.values.options import MAX_TOKENS, OPTIONS, entry_rolls
 from ._core.values.ruleset import check_ruleset, own_rules

@@ -4,28 +4,19 @@ The bots, the observations and the compiled engine all read them from here.
 """
 
 from collections import defaultdict
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import product
 from typing import Any, Final, TypeAlias
 
 from ludo_rules import YARD, Color, Ruleset
-from ludo_rules._internal import FACES, paths
+from ludo_rules._internal import FACES, REACH, changes, paths
 
 ByCell: TypeAlias = dict[int | None, float]
 Path: TypeAlias = tuple[int, ...]
 
-# A colour's gait is what changes its paths in the course of a game. So "must lap" is a gait too.
-USUAL: Final = 0
-LAPPING: Final = 1  # It has yet to capture, under ``capture_first``.
-SEVENS: Final = 2  # Its yard is empty, under ``six_counts_seven``.
+USUAL, LAPPING, SEVENS = paths.USUAL, paths.LAPPING, paths.SEVENS
 
 _SECOND_ROLL: Final = 0.2  # What is left of a threat that needs a 6 first.
-# Rulesets that agree in these options share one `Reach`.
-_PATH_OPTIONS: Final = (
-    *("board", "stacking", "dice", "one_to_start", "bounce_back", "capture_first"),
-    *("jump_squares", "repel", "back_kicks", "side_kicks", "home_kicks"),
-    *("entry_roll", "six_counts_seven", "capture_steps", "home_steps"),
-)
 
 
 class Reach:
@@ -35,27 +26,22 @@ class Reach:
         board, positions = rules.board, paths.positions(rules)
         meeting_place = board.cell if rules.home_kicks else board.square
         self.rules = rules
-        self.gaits = [USUAL, *[LAPPING] * rules.capture_first, *[SEVENS] * rules.six_counts_seven]
+        self.gaits = paths.gaits(rules)
         # For each position, the one on the usual way that is as far from home.
         self.progress = {at: board.home - board.steps_to_go(at) for at in positions}
         # For each position, its cell if tokens can meet there, or else None.
         self.cells = {c: {at: meeting_place(c, at) for at in positions} for c in board.colors}
-        self.forward, self.kicks = cache(self._forward), cache(self._kicks)
+        self.forward, self.kicks = cache(partial(paths.forward_path, rules)), cache(self._kicks)
         self.hits, self.threats = cache(self._hits), cache(self._threats)
         self.within = cache(self._within)
 
-    def _forward(self, position: int, die: int, gait: int) -> Path:
-        """Return the path of a token's forward move, which is empty if it has none."""
-        pips = 7 if die == 6 and gait == SEVENS else die
-        return paths.forward_path(self.rules, position, pips, laps=gait == LAPPING)
-
     def _kicks(self, position: int, die: int, gait: int) -> list[tuple[str, Path]]:
         """Return the name and path of each kick that a token might make."""
-        return list(paths.kick_paths(self.rules, position, die, laps=gait == LAPPING))
+        return list(paths.kick_paths(self.rules, position, die, gait))
 
     def jump(self, color: Color, position: int, gait: int) -> int | None:
         """Return where a token jumps from the end of a forward move, if it does."""
-        return paths.jump_target(self.rules, color, position, laps=gait == LAPPING)
+        return paths.jump_target(self.rules, color, position, gait)
 
     def _hits(self, color: Color, position: int, gait: int) -> dict[int, int]:
         """Return where a token could capture with one roll, and by which rolls: a bit for each."""
@@ -98,9 +84,10 @@ class Reach:
         return end if beyond is None else (*end, beyond)
 
 
+@lru_cache(maxsize=32)
 def reach_under(rules: Ruleset) -> Reach:
-    """Return what tokens can reach under *rules*."""
-    return _shared(**{option: getattr(rules, option) for option in _PATH_OPTIONS})
+    """Return what tokens can reach under *rules*. Rulesets that agree in that share the answer."""
+    return _shared(stacking=rules.board.shared_home, **changes(rules, REACH))
 
 
 @lru_cache(maxsize=64)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules._core.inputs import checked_count
+from ludo_rules._core.inputs import checked_count, checked_switch
 
 from .table import complaint
 
@@ -39,4 +39,15 @@ def test_each_usual_word_for_the_number_of_tokens_leads_to_that_option(word):
     )
     assert complaint(ludo.InvalidRulesetError, ludo.Board, **{word: 2}) == (
         f"{word!r} is not an option"
+    )
+
+
+def test_a_switch_becomes_a_plain_bool():
+    assert repr([checked_switch("luck", value) for value in (np.True_, 0)]) == "[True, False]"
+
+
+@pytest.mark.parametrize("value", ["no", None, 2, np.array([1, 0])])
+def test_anything_else_is_no_switch(value):
+    assert complaint(ludo.LudoError, checked_switch, "luck", value) == (
+        f"luck must be True or False, not {value!r}"
     )

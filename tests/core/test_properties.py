@@ -1,6 +1,7 @@
 """What holds under every combination of options."""
 
 import contextlib
+import itertools
 import pickle
 import random
 
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 import ludo_rules as ludo
 from ludo_rules import YARD
+from ludo_rules._internal import REACH, changes, paths
 from ludo_rules.testing import rolls, rulesets, states
 
 from .table import follow
@@ -37,10 +39,10 @@ def outcomes(state, moves):
 
 def forgeries(move, colors):
     """Moves that differ from a play in one field of one step, or in where they stop."""
-    changes = [{"then": None}, {"then": move}, *({"color": color} for color in colors)]
-    changes += [{"token": token} for token in range(4)]
-    changes += [{"target": move.target + n} for n in range(-7, 8)] + [{"source": YARD}]
-    yield from (attrs.evolve(move, **change) for change in changes)
+    edits = [{"then": None}, {"then": move}, *({"color": color} for color in colors)]
+    edits += [{"token": token} for token in range(4)]
+    edits += [{"target": move.target + n} for n in range(-7, 8)] + [{"source": YARD}]
+    yield from (attrs.evolve(move, **change) for change in edits)
     for later in forgeries(move.then, colors) if move.then else ():
         yield attrs.evolve(move, then=later)
 
@@ -101,3 +103,21 @@ def test_random_play_ends(rules, players, seed):
         state = ludo.apply(state, rng.choice(ludo.legal_moves(state, dice.throw(rules))))
     assert state.winner in state.finished or set(state.turns.values()) == {rules.turn_limit}
     assert sorted(state.ranking) == sorted(state.players)
+
+
+@given(rulesets())
+def test_only_the_options_that_are_declared_to_affect_the_reach_change_a_path(rules):
+    board = rules.board
+    bare = ludo.Ruleset(
+        safe_squares=(), tokens_per_player=1, stacking=board.shared_home, **changes(rules, REACH)
+    )
+    assert paths.positions(bare) == paths.positions(rules)
+    assert paths.gaits(bare) == paths.gaits(rules)
+
+    def ways(rules, position, gait):
+        forwards = [paths.forward_path(rules, position, die, gait) for die in (1, 5, 6)]
+        jump = paths.jump_target(rules, ludo.Color.RED, position, gait)
+        return forwards, jump, list(paths.kick_paths(rules, position, 3, gait))
+
+    for start in itertools.product(paths.positions(rules), paths.gaits(rules)):
+        assert ways(bare, *start) == ways(rules, *start)

@@ -17,10 +17,10 @@ from .errors import IllegalMoveError, InvalidRulesetError, LudoError, Reason
 from .inputs import items_of, listed, quote, whole
 from .rules.landing import do
 from .rules.obstacles import blockers, why_barred
-from .rules.paths import bonus_path, forward_path, must_lap, pips_of
+from .rules.paths import BONUS, forward_path, gait_of, pips_of
 from .rules.plays import bonus_in, dice_of, is_the_finish, may_pass_over, passing_over
 from .rules.turns import why_pass
-from .values.board import START, YARD, Path
+from .values.board import START, YARD
 from .values.moves import Move, Moves, Pass, TokenMove
 from .values.options import entry_rolls
 from .values.standings import movable_colors
@@ -292,14 +292,15 @@ def _why_no_step(
     token = whole(claims["token"]) or 0
     source = state.tokens[color][token]
     own = [s for _, steps, _ in ways for s in steps if s.color is color and s.token == token]
-    paths = {count: _way_forwards(state, color, source, count, is_bonus) for count, _, _ in ways}
+    gait = BONUS if is_bonus else gait_of(state, color)
+    paths = {count: forward_path(state.rules, source, count, gait) for count, _, _ in ways}
     # With a choice of dice, the target shows which one the caller had in mind.
     stuck = [way for way in ways if not any(step.roll == way[0] for step in own)]
     meant = [way for way in stuck if paths[way[0]][-1:] == (whole(claims.get("target")),)]
     if meant or not own:
         count, steps, _ = (meant or ways)[0]
         others = [step for step in steps if step.color is color]
-        return _why_stuck(state, color, token, count, is_bonus, others)
+        return _why_stuck(state, color, token, count, gait, others)
 
     rolls = Either(dict.fromkeys(step.roll for step in own))
     roll = rolls if len(rolls) > 1 else rolls[0]
@@ -310,31 +311,26 @@ def _why_no_step(
     return because("wrong_target", targets=targets, claimed=shown(claims.get("target")))
 
 
-def _way_forwards(state: State, color: Color, source: int, count: int, is_bonus: bool) -> Path:
-    if is_bonus:
-        return bonus_path(state.rules, source, count)
-    pips = pips_of(state, color, count)
-    return forward_path(state.rules, source, pips, laps=must_lap(state, color))
-
-
 def _why_stuck(
-    state: State, color: Color, token: int, count: int, is_bonus: bool, others: Sequence[TokenMove]
+    state: State, color: Color, token: int, count: int, gait: int, others: Sequence[TokenMove]
 ) -> IllegalMoveError:
     """Return why a token has no step where *others* do, which is why it cannot go forwards."""
     rules, board, row = state.rules, state.rules.board, state.tokens[color]
     because = partial(refusal, player=color, token=token, roll=count)
-    path = _way_forwards(state, color, row[token], count, is_bonus)
+    path = forward_path(rules, row[token], count, gait)
     if row[token] == board.home:
         return because(Reason.ALREADY_HOME, "already_home")
     if row[token] == YARD and not path:
         needs = entry_rolls(rules)
         key = {(6,): "needs_six", (1, 6): "needs_one_or_six"}.get(needs, "needs_entry_roll")
         return because(
-            Reason.NEEDS_ENTRY_ROLL, "bonus_from_yard" if is_bonus else key, needs=Either(needs)
+            Reason.NEEDS_ENTRY_ROLL,
+            "bonus_from_yard" if gait == BONUS else key,
+            needs=Either(needs),
         )
     if not path:
         key = "overshoots" if board.shared_home else "overshoots_column"
-        pips = count if is_bonus else pips_of(state, color, count)
+        pips = pips_of(count, gait)
         return because(Reason.OVERSHOOTS, key, roll=pips, steps=board.steps_to_go(row[token]))
 
     reason, in_the_way = why_barred(state, color, token, path), blockers(state, color, path)

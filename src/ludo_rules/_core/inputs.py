@@ -1,7 +1,7 @@
 """Reading callers' values strictly, and quoting them safely in messages."""
 
 import reprlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from itertools import islice
 from math import inf
 from numbers import Integral
@@ -42,6 +42,13 @@ def checked_count(name: str, value: object, low: int, high: float = inf) -> int:
         limit = "up" if high == inf else f"to {high:,}"
         raise LudoError(f"{name} must be a whole number from {low} {limit}, not {quote(value)}")
     return count
+
+
+def checked_switch(name: str, value: object, error: type[LudoError] = LudoError) -> bool:
+    """Return *value* as a ``bool``, or refuse it by *name*. The text "no" must not mean yes."""
+    if not (isinstance(value, Hashable) and value in (True, False)):
+        raise error(f"{name} must be True or False, not {quote(value)}")
+    return bool(value)
 
 
 def items_of(values: object, most: int = LONGEST_LIST) -> list[Any] | None:

@@ -14,6 +14,7 @@ from .rules import landing, obstacles, paths
 from .rules.plays import has_long_plays
 from .values.board import START, YARD, Path, behind_start, is_on_track, meetings
 from .values.moves import Move, Pass, TokenMove
+from .values.ruleset import Ruleset
 from .values.setup import are_opponents, is_position, opponents_on
 from .values.standings import movable_colors
 from .values.state import State, check_state, checked_player, checked_token
@@ -122,9 +123,7 @@ def forward_path(state: State, color: Color | str, position: int, die: int) -> P
     >>> forward_path(new_game(), "red", 49, 3), forward_path(new_game(), "red", 54, 3)
     ((50, 51, 52), ())
     """
-    walker, source = _walker(state, color, position)
-    pips = paths.pips_of(state, walker, checked_die(die))
-    return paths.forward_path(state.rules, source, pips, laps=paths.must_lap(state, walker))
+    return paths.forward_path(*_journey(state, color, position, die))
 
 
 def kick_paths(
@@ -135,9 +134,7 @@ def kick_paths(
     >>> kick_paths(new_game(4, Ruleset(back_kicks=True)), "red", 10, 2)
     (('back_kick', (9, 8)),)
     """
-    walker, source = _walker(state, color, position)
-    laps = paths.must_lap(state, walker)
-    return tuple(paths.kick_paths(state.rules, source, checked_die(die), laps=laps))
+    return tuple(paths.kick_paths(*_journey(state, color, position, die)))
 
 
 def barred_paths(state: State, die: int, color: Color | str | None = None) -> dict[int, Path]:
@@ -197,7 +194,7 @@ def is_protected(state: State, color: Color | str, token: int, by: Color | str) 
     goal = dict(meetings(rules.board, owner, position)).get(hunter.seat)
     if goal is None or not (is_position(rules, goal) and are_opponents(rules, owner, hunter)):
         return True
-    if goal == behind_start(rules.board) and not paths.must_lap(state, hunter):
+    if goal == behind_start(rules.board) and paths.gait_of(state, hunter) != paths.LAPPING:
         return True  # Only a token that laps comes by there.
     row = state.tokens[hunter]
     if rules.barriers and goal == START:
@@ -210,9 +207,9 @@ def is_protected(state: State, color: Color | str, token: int, by: Color | str) 
     return any(landing.is_protected(state, *at, on_movers_start=goal == START) for at in guards)
 
 
-def _walker(state: State, color: Color | str, position: int) -> tuple[Color, int]:
-    """Return a seated colour, and a checked position for it."""
+def _journey(state: State, color: Color | str, at: int, die: int) -> tuple[Ruleset, int, int, int]:
+    """Return the rules, position, die and gait that decide a token's paths, all checked."""
     player = checked_player(state, color)
-    if fault := position_fault(position, state.rules):
+    if fault := position_fault(at, state.rules):
         raise InvalidStateError(fault)
-    return player, int(position)
+    return state.rules, int(at), checked_die(die), paths.gait_of(state, player)

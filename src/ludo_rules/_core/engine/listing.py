@@ -11,7 +11,7 @@ from ..rules.obstacles import (
     opening_a_barrier,
     why_barred,
 )
-from ..rules.paths import must_lap, pips_of
+from ..rules.paths import USUAL, gait_of
 from ..rules.plays import (
     MOST_BONUSES,
     bonus_in,
@@ -65,7 +65,7 @@ def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
     if type(roll) is not int or state.sixes == 2 or not tables.is_one_step:
         moves = plays_of_roll(tables, state, roll)
     elif tables.is_plain_race:  # These two give the same with fewer calls, for most rolls.
-        moves = mover.forward[roll](state.tokens._rows[seat])
+        moves = mover.forward[USUAL][roll](state.tokens._rows[seat])
     else:
         moves = _steps_of_die(tables, state, mover, roll)
     if rules.filters and moves:
@@ -180,10 +180,9 @@ def _steps_of_die(tables: Tables, state: State, mover: Mover, die: int) -> Moves
     """Return the steps of one colour's tokens. This is the order in which the rules apply."""
     rules, color = state.rules, mover.color
     row = state.tokens._rows[color.seat]
-    laps = rules.capture_first and must_lap(state, color)
-    pips = pips_of(state, color, die) if rules.six_counts_seven else die
-    steps = (mover.lapping(pips) if laps else mover.forward[pips])(row)
-    added = tables.adds_steps and _added_steps(state, mover, row, die, laps)
+    gait = gait_of(state, color) if tables.has_gaits else USUAL
+    steps = mover.forward[gait][die](row)
+    added = tables.adds_steps and _added_steps(state, mover, row, die, gait)
     if added:
         steps += added
     if not steps:
@@ -211,12 +210,12 @@ def _steps_of_bonus(tables: Tables, state: State, bonus: int) -> Moves:
     return _unbarred(state, steps) if state.rules.blocks or state.rules.barriers else steps
 
 
-def _added_steps(state: State, mover: Mover, row: Row, die: int, laps: bool) -> Moves:
+def _added_steps(state: State, mover: Mover, row: Row, die: int, gait: int) -> Moves:
     """Return the kicks, then the steps that extra rules add."""
     rows = state.tokens._rows
     steps: Moves = ()
     for token, source in enumerate(row):
-        for name, path, victims in mover.kicks(laps, die, source):
+        for name, path, victims in mover.kicks(source, die, gait):
             for seat, theirs in victims:
                 if theirs in rows[seat] and is_kick(state, mover.color, token, name, path):
                     steps += (mover.kick(die, token, source, path, name),)

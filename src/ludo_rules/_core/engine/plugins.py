@@ -10,7 +10,7 @@ from ..colors import Color
 from ..errors import InvalidRulesetError
 from ..inputs import LONGEST_LIST, items_of, quote, whole
 from ..rules.landing import Events
-from ..rules.paths import must_lap
+from ..rules.paths import LAPPING, gait_of
 from ..rules.plays import must_capture, must_enter
 from ..values.board import YARD, Path
 from ..values.mappings import Tokens
@@ -182,7 +182,7 @@ def _checked_offer(state: State, color: Color, pair: object) -> tuple[int, Path]
     path = tuple(map(int, steps))
     if YARD in path:
         raise _WrongAnswerError("gave a path through the yard: place() puts a token there")
-    if must_lap(state, color) and board.entry < path[-1] <= board.home:
+    if gait_of(state, color) == LAPPING and board.entry < path[-1] <= board.home:
         raise _WrongAnswerError(f"took {color} into its column before it has captured")
     return token, path
 

@@ -11,10 +11,11 @@ import attrs
 
 from ..colors import COLORS, Color, partner
 from ..dice import FACES, Pair
-from ..rules.paths import bonus_path, forward_path, kick_paths
+from ..rules import paths
+from ..rules.landing import encounters
 from ..rules.plays import has_long_plays
-from ..values.board import YARD, Path, Place, cell_of, homes, meetings
-from ..values.declaring import draft_of
+from ..values.board import YARD, Path, Place, meetings
+from ..values.declaring import STEPS, changes, draft_of
 from ..values.mappings import Row, Tokens
 from ..values.moves import Moves, Pass, TokenMove
 from ..values.options import MAX_TOKENS
@@ -22,8 +23,6 @@ from ..values.ruleset import ONLINE, Ruleset
 
 Steps: TypeAlias = Callable[[Row], Moves]  # Gives the forward steps of a row of tokens.
 Kick: TypeAlias = tuple[str, Path, tuple[Place, ...]]  # A name, a path and its possible victims.
-
-_WALKING: Final = partial(forward_path, laps=False)
 
 
 class Tables:
@@ -38,19 +37,12 @@ class Tables:
         self.has_bonuses = bool(rules.capture_steps or rules.home_steps)
         #: Whether every play is one step by a token of the player's own.
         self.is_one_step = not has_long_plays(rules) and rules.partner_tokens == "never"
-        kicks = rules.back_kicks or rules.side_kicks or rules.home_kicks
+        has_offers = any(rule.moves is not None for rule in rules.extra_rules)
+        self.has_gaits = len(paths.gaits(rules)) > 1
         #: Whether a token can have more than its forward step.
-        self.adds_steps = kicks or any(rule.moves is not None for rule in rules.extra_rules)
+        self.adds_steps = paths.has_kicks(rules) or has_offers
         #: Whether the plays of a die are the forward steps of the player's tokens, and all of them.
-        self.is_plain_race = self.is_one_step and not (
-            self.adds_steps
-            or rules.blocks
-            or rules.barriers
-            or not rules.stacking
-            or rules.capture_first
-            or rules.six_counts_seven
-            or rules.clear_start
-        )
+        self.is_plain_race = self.is_one_step and not changes(rules, STEPS)
         #: By seat: the player's own tokens.
         self.seats = [Mover(rules, color, color) for color in rules.board.colors]
 
@@ -62,16 +54,15 @@ class Mover:
         self._rules, self.player, self.color = rules, player, color
         moves_partner = color is player and rules.partner_tokens != "never"
         self.partner: Mover = Mover(rules, player, partner(color)) if moves_partner else self
-        #: By pips, by pips for as long as the colour must lap, and by bonus.
-        self.forward = [self._steps(pips, _WALKING) for pips in range(8)]
-        self.lapping = cache(partial(self._steps, path_of=partial(forward_path, laps=True)))
-        self.bonus = cache(partial(self._steps, path_of=bonus_path))
+        #: By gait and die, and by bonus.
+        self.forward = [[self._steps(die, gait) for die in range(7)] for gait in range(paths.BONUS)]
+        self.bonus = cache(partial(self._steps, gait=paths.BONUS))
         #: The kicks that might be made from a source, and the step of one that is.
         self.kicks, self.kick = cache(self._kicks), cache(self.step)
         #: By roll: the moves of a player who can only pass.
         self.passes = cache(lambda roll: (Pass(player=player, roll=roll),))
 
-    def _steps(self, pips: int, path_of: Callable[[Ruleset, int, int], Path]) -> Steps:
+    def _steps(self, count: int, gait: int) -> Steps:
         # Plain dicts by token and source, and no loop: anything else takes twice as long.
         by_token: list[dict[int, Moves]] = [{}, {}, {}, {}]
         first, second, third, fourth = by_token
@@ -87,17 +78,16 @@ class Mover:
             steps: Moves = ()
             for token, source in enumerate(row):
                 if source not in by_token[token]:
-                    roll = pips if path_of is bonus_path else min(pips, 6)  # A 7 is thrown as 6.
-                    path = path_of(self._rules, source, pips)
-                    found = (self.step(roll, token, source, path),) if path else ()
+                    path = paths.forward_path(self._rules, source, count, gait)
+                    found = (self.step(count, token, source, path),) if path else ()
                     by_token[token][source] = found
                 steps += by_token[token][source]
             return steps
 
         return of_four if self._rules.tokens_per_player == MAX_TOKENS else of_any
 
-    def _kicks(self, laps: bool, die: int, source: int) -> list[Kick]:
-        board, kicks = self._rules.board, kick_paths(self._rules, source, die, laps=laps)
+    def _kicks(self, source: int, die: int, gait: int) -> list[Kick]:
+        board, kicks = self._rules.board, paths.kick_paths(self._rules, source, die, gait)
         return [(name, path, meetings(board, self.color, path[-1])) for name, path in kicks]
 
     def step(
@@ -115,7 +105,7 @@ class Mover:
         )
         object.__setattr__(step, "_path", path)
         object.__setattr__(step, "_obstacles", self._obstacles(path))
-        object.__setattr__(step, "_meetings", self._quiet_unless_met(source, path[-1]))
+        object.__setattr__(step, "_meetings", encounters(self._rules, self.color, source, path[-1]))
         return step
 
     def _obstacles(self, path: Path) -> int:
@@ -127,18 +117,6 @@ class Mover:
         if rules.barriers:
             places |= {(self.color.seat, at) for at in path}
         return sum(1 << position * len(COLORS) + seat for seat, position in places)
-
-    def _quiet_unless_met(self, source: int, target: int) -> tuple[Place, ...] | None:
-        """Return where another colour makes a step more than a walk, or None if it is anyway."""
-        rules, board = self._rules, self._rules.board
-        cell, met = cell_of(board, self.color, target), meetings(board, self.color, target)
-        reaches_home = target in homes(board) and source not in homes(board)
-        if reaches_home or cell in rules.jump_squares or rules.extra_rules:
-            return None
-        if rules.barriers:  # A cell may be full, and who came later to a start may change.
-            leaves_a_start = cell_of(board, self.color, source) in board.start_squares
-            return met + meetings(board, self.color, source) if leaves_a_start else met
-        return () if cell in rules.safe_squares and not rules.repel else met
 
 
 _tables_for: Final = lru_cache(maxsize=32)(Tables)

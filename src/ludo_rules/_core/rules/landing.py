@@ -6,15 +6,16 @@ The next state, the events and `captures` all read it from here.
 from typing import TypeAlias
 
 from ..colors import Color
-from ..values.board import START, YARD, Path, cell_of, homes
+from ..values.board import START, YARD, Path, Place, cell_of, homes, meetings
 from ..values.events import BonusEarned, Captured, Event, Placed, ReachedHome
 from ..values.mappings import put
 from ..values.moves import TokenMove
+from ..values.ruleset import Ruleset
 from ..values.setup import contested_starts, opponents_on, others_on
 from ..values.standings import has_finished, movable_colors
 from ..values.state import State, amend, by_color, derive
 from .obstacles import ousted, why_barred
-from .paths import crossing, jump_target, must_lap
+from .paths import USUAL, crossing, gait_of, jump_target
 
 Events: TypeAlias = tuple[Event, ...]
 
@@ -27,8 +28,8 @@ def do(state: State, step: TokenMove) -> tuple[State, Events]:
     rules, color, token = state.rules, step.color, step.token
     events = landing(state, color, token, step.target)
     if rules.jump_squares and step.rule is None and not _is_carried_off(color, events):
-        laps = must_lap(state, color) and not has_capture(events)
-        events += _jump(state, color, token, step.target, laps=laps)
+        gait = USUAL if has_capture(events) else gait_of(state, color)
+        events += _jump(state, color, token, step.target, gait)
     board, events = put_down(state, color, token, step.target, events)
     if (rules.capture_steps or rules.home_steps) and events and movable_colors(board):
         if rules.capture_steps and has_capture(events):
@@ -36,6 +37,19 @@ def do(state: State, step: TokenMove) -> tuple[State, Events]:
         elif rules.home_steps and ReachedHome in map(type, events):
             events += (BonusEarned(state.turn, rules.home_steps, "home"),)
     return board, events
+
+
+def encounters(rules: Ruleset, color: Color, source: int, target: int) -> tuple[Place, ...] | None:
+    """Return where another colour would make a step more than a walk, or None if it is anyway."""
+    board = rules.board
+    cell, met = cell_of(board, color, target), meetings(board, color, target)
+    reaches_home = target in homes(board) and source not in homes(board)
+    if reaches_home or cell in rules.jump_squares or rules.extra_rules:
+        return None
+    if rules.barriers:  # A cell may be full, and who came later to a start may change.
+        leaves_a_start = cell_of(board, color, source) in board.start_squares
+        return met + meetings(board, color, source) if leaves_a_start else met
+    return () if cell in rules.safe_squares and not rules.repel else met
 
 
 def landing(state: State, color: Color, token: int, position: int) -> Events:
@@ -81,9 +95,9 @@ def is_kick(state: State, color: Color, token: int, name: str, path: Path) -> bo
     return has_capture(landing(state, color, token, path[-1]))
 
 
-def _jump(state: State, color: Color, token: int, position: int, *, laps: bool) -> Events:
+def _jump(state: State, color: Color, token: int, position: int, gait: int) -> Events:
     """Return the jump from a position, if any. The token stays if a step there would be barred."""
-    target = jump_target(state.rules, color, position, laps=laps)
+    target = jump_target(state.rules, color, position, gait)
     if target is None or why_barred(state, color, token, (target,)):
         return ()
     return Placed(color, token, position, target, "jump"), *landing(state, color, token, target)

@@ -1,7 +1,7 @@
 """The ways that a token can go, whoever else is on the board: forwards, by a kick or by a jump."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ..colors import Color
 from ..values.board import (
@@ -23,33 +23,43 @@ from ..values.ruleset import Ruleset
 from ..values.setup import is_position
 from ..values.state import State
 
+# A token's *gait* is all that a state has to say about its paths.
+USUAL: Final = 0
+LAPPING: Final = 1  # Its colour has to capture before it may turn into its column.
+SEVENS: Final = 2  # A 6 moves it 7 steps.
+BONUS: Final = 3  # It plays a bonus, which enters no token.
+
 
 def positions(rules: Ruleset) -> list[int]:
     """Return the positions that a token can have, from the yard up."""
     return [position for position in rules.board.positions if is_position(rules, position)]
 
 
-def must_lap(state: State, color: Color) -> bool:
-    """Tell whether a colour has to capture before it may turn into its column."""
-    return state.rules.capture_first and color not in state.has_captured
+def gaits(rules: Ruleset) -> list[int]:
+    """Return the gaits in which a die can be played."""
+    return [USUAL, *[LAPPING] * rules.capture_first, *[SEVENS] * rules.six_counts_seven]
 
 
-def pips_of(state: State, color: Color, die: int) -> int:
-    """Return how many steps a die is worth to a colour."""
-    is_seven = die == 6 and state.rules.six_counts_seven and YARD not in state.tokens[color]
-    return 7 if is_seven else die
+def gait_of(state: State, color: Color) -> int:
+    """Return the gait in which a colour's tokens play a die."""
+    if state.rules.capture_first and color not in state.has_captured:
+        return LAPPING
+    return SEVENS if state.rules.six_counts_seven and YARD not in state.tokens[color] else USUAL
 
 
-def forward_path(rules: Ruleset, source: int, pips: int, *, laps: bool) -> Path:
-    """Return the positions that a token steps on, or nothing if so many pips cannot move it."""
-    home = rules.board.home
+def pips_of(count: int, gait: int) -> int:
+    """Return how many steps a die or bonus is worth."""
+    return 7 if count == 6 and gait == SEVENS else count
+
+
+def forward_path(rules: Ruleset, source: int, count: int, gait: int) -> Path:
+    """Return the positions that a token steps on, or nothing if the die or bonus cannot move it."""
     if source == YARD:
-        return (START,) if pips in entry_rolls(rules) else ()
+        return (START,) if count in entry_rolls(rules) and gait != BONUS else ()
+    home, pips, here = rules.board.home, pips_of(count, gait), source
     path: list[int] = []
-    here = source
     while len(path) < pips and here != home:
-        here = _next_step(rules.board, here, laps=laps)
-        path.append(here)
+        path.append(here := _next_step(rules.board, here, gait))
     spare_pips = pips - len(path)
     if spare_pips and not (path and rules.bounce_back):
         return ()
@@ -57,14 +67,14 @@ def forward_path(rules: Ruleset, source: int, pips: int, *, laps: bool) -> Path:
 
 
 def bonus_path(rules: Ruleset, source: int, bonus: int) -> Path:
-    """Return the path of a bonus, which is like that of a die but enters no token."""
-    return () if source == YARD else forward_path(rules, source, bonus, laps=False)
+    """Return the path of a bonus."""
+    return forward_path(rules, source, bonus, BONUS)
 
 
-def _next_step(board: Board, position: int, *, laps: bool) -> int:
+def _next_step(board: Board, position: int, gait: int) -> int:
     if position < board.entry:
         return position + 1
-    if position == behind_start(board) or (laps and position == board.entry):
+    if position == behind_start(board) or (gait == LAPPING and position == board.entry):
         return on_track(board, steps_from_start(board, position) + 1)
     seats_on, depth = column_of(board, position) or (0, 0)
     if seats_on:  # A raider leaves the column by the way that it came in.
@@ -72,7 +82,7 @@ def _next_step(board: Board, position: int, *, laps: bool) -> int:
     return position + 1
 
 
-def jump_target(rules: Ruleset, color: Color, position: int, *, laps: bool) -> int | None:
+def jump_target(rules: Ruleset, color: Color, position: int, gait: int) -> int | None:
     """Return where a token jumps from a position, if it does.
 
     It goes to the next jump square on its way, or home after the last, unless it must still lap.
@@ -82,15 +92,20 @@ def jump_target(rules: Ruleset, color: Color, position: int, *, laps: bool) -> i
         return None
     ahead = range(steps_from_start(board, position) + 1, board.entry + 1)
     jumps = (at for at in ahead if cell_of(board, color, at) in rules.jump_squares)
-    return next(jumps, None if laps else board.home)
+    return next(jumps, None if gait == LAPPING else board.home)
 
 
-def kick_paths(rules: Ruleset, source: int, die: int, *, laps: bool) -> Iterator[tuple[str, Path]]:
+def has_kicks(rules: Ruleset) -> bool:
+    """Tell whether a token may have more ways to go than forwards."""
+    return rules.back_kicks or rules.side_kicks or rules.home_kicks
+
+
+def kick_paths(rules: Ruleset, source: int, die: int, gait: int) -> Iterator[tuple[str, Path]]:
     """Yield the name and path of each kick that a token might make. It must be on the track."""
     board = rules.board
     if not is_on_track(board, source):
         return
-    forwards = forward_path(rules, source, die, laps=laps)
+    forwards = forward_path(rules, source, die, gait)
     backwards = _backward_path(board, source, die) if rules.back_kicks else ()
     if backwards:
         yield "back_kick", backwards

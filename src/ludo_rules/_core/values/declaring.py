@@ -5,7 +5,7 @@ Their checks, JSON, rules files, the schema and the Hypothesis strategies all re
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial, wraps
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Final, Literal, NamedTuple, TypeVar
 
 import attrs
 
@@ -15,6 +15,11 @@ from ..inputs import did_you_mean, listed, quote, whole
 T = TypeVar("T")
 
 
+# What an option may affect. Whoever keeps answers, or takes a short cut, goes by these.
+REACH: Final = "reach"  # Where a roll can take a token, on a board that is otherwise empty.
+STEPS: Final = "steps"  # Which steps a die gives, where it is not each token's usual forward step.
+
+
 class Option(NamedTuple):
     """What is declared of an option. A number whose default is None may be None."""
 
@@ -22,18 +27,28 @@ class Option(NamedTuple):
     default: Any
     kind: Literal["switch", "number", "choice", "squares", "board", "filters", "rules"] = "switch"
     choices: Sequence[Any] = ()
+    affects: Sequence[str] = ()
 
 
-def number(default: T, low: int, high: int) -> T:
+def declare(kind: str, *affects: str, choices: Sequence[Any] = ()) -> dict[str, Any]:
+    """Return the metadata of an option's field."""
+    return {"kind": kind, "choices": choices, "affects": affects}
+
+
+def switch(default: bool, *affects: str) -> bool:
+    """Declare an option that is on or off. If it affects nothing, its default is enough."""
+    return attrs.field(default=default, metadata=declare("switch", *affects))
+
+
+def number(default: T, low: int, high: int, *affects: str) -> T:
     """Declare an option that is a whole number from *low* to *high*."""
-    return attrs.field(
-        default=default, metadata={"kind": "number", "choices": range(low, high + 1)}
-    )
+    metadata = declare("number", *affects, choices=range(low, high + 1))
+    return attrs.field(default=default, metadata=metadata)
 
 
 def choice(*words: str) -> Any:
     """Declare an option that is one of some words. The first is the default."""
-    return attrs.field(default=words[0], metadata={"kind": "choice", "choices": words})
+    return attrs.field(default=words[0], metadata=declare("choice", choices=words))
 
 
 @cache
@@ -64,7 +79,7 @@ def settle(options: Any) -> Iterator[str]:
 
     The others are stored as plain values, so that equal rules are equal however they were spelt.
     """
-    for name, default, kind, choices in declared(options.__class__).values():
+    for name, default, kind, choices, _ in declared(options.__class__).values():
         if (value := getattr(options, name)) is default:
             continue
         if kind == "switch" and not isinstance(value, bool):
@@ -80,11 +95,12 @@ def settle(options: Any) -> Iterator[str]:
                 yield f"{name} must be {listed(map(repr, choices), 'or')}, not {quote(value)}"
 
 
-def changes(options: Any) -> dict[str, Any]:
+def changes(options: Any, affecting: str | None = None) -> dict[str, Any]:
     """Return the options that differ from their defaults, which for squares follow the board."""
     return {
         name: value
-        for name, default, kind, _ in declared(options.__class__).values()
+        for name, default, kind, _, affects in declared(options.__class__).values()
+        if affecting is None or affecting in affects
         if (value := getattr(options, name))
         != (default.on(options.board) if kind == "squares" else default)
     }

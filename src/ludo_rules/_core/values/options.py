@@ -8,7 +8,7 @@ from attrs import field, frozen
 from ..errors import InvalidRulesetError
 from ..inputs import items_of, quote
 from .board import STANDARD_BOARD, STAR_SQUARES, START_SQUARES, Board
-from .declaring import choice, declared, number
+from .declaring import REACH, STEPS, choice, declare, declared, number, switch
 from .plugins import MoveFilter, Rule
 
 T = TypeVar("T")
@@ -98,14 +98,14 @@ def _items(option: str, values: Iterable[T]) -> list[T]:
 class Options:
     """The fields of a `Ruleset`, which checks them."""
 
-    blocks: bool = False
+    blocks: bool = switch(False, STEPS)
     """Two tokens of one colour on a square stop opponents."""
-    one_to_start: bool = False
+    one_to_start: bool = switch(False, REACH)
     """A 1 enters a token too. It earns no extra roll."""
     off_board_loss: bool = False
     """A die that lands off the board loses the turn; otherwise it is thrown again."""
     safe_squares: frozenset[int] = field(
-        default=_STARTS_AND_STARS, converter=_safe_squares, metadata={"kind": "squares"}
+        default=_STARTS_AND_STARS, converter=_safe_squares, metadata=declare("squares")
     )
     """The squares on which nothing is captured. The default is the board's starts and stars."""
     capture_bonus: bool = True
@@ -118,7 +118,7 @@ class Options:
     """A 6 that no token can play still earns its extra roll."""
     safe_pairs: bool = False
     """Two tokens of one colour on a square cannot be captured, but stop nobody."""
-    bounce_back: bool = False
+    bounce_back: bool = switch(False, REACH)
     """Pips left over at home are walked backwards."""
     three_tries: bool = False
     """A player with no token in play has three throws to enter one."""
@@ -133,42 +133,42 @@ class Options:
     teams: bool = False
     """Red and yellow play against green and blue."""
     filters: tuple[MoveFilter, ...] = field(
-        default=(), converter=_filters, metadata={"kind": "filters"}
+        default=(), converter=_filters, metadata=declare("filters")
     )
     """Further restrictions on moves, applied in order."""
-    board: Board = field(default=STANDARD_BOARD, converter=_board, metadata={"kind": "board"})
+    board: Board = field(default=STANDARD_BOARD, converter=_board, metadata=declare("board", REACH))
     """The shape of the board."""
-    stacking: bool = True
+    stacking: bool = switch(True, STEPS)
     """A token may land on another of its colour. In a shared home it always may."""
-    clear_start: bool = False
+    clear_start: bool = switch(False, STEPS)
     """While the yard holds a token, one on its start square must move if it can."""
     own_start_safe: bool = False
     """A token on its own start is safe. An opposing pair on your start is not safe from you."""
-    repel: bool = False
+    repel: bool = switch(False, REACH)
     """A token that lands on a protected opponent goes back to its own yard."""
     jump_squares: frozenset[int] = field(
-        default=_NO_SQUARES, converter=_jump_squares, metadata={"kind": "squares"}
+        default=_NO_SQUARES, converter=_jump_squares, metadata=declare("squares", REACH)
     )
     """A token that lands on one of these squares jumps to the next."""
-    capture_first: bool = False
+    capture_first: bool = switch(False, REACH, STEPS)
     """A colour goes round the track again and again until it has captured."""
     capturer_goes_home: bool = False
     """A capture takes one token, and puts the capturer home."""
-    back_kicks: bool = False
+    back_kicks: bool = switch(False, REACH, STEPS)
     """A token may move backwards to capture."""
-    side_kicks: bool = False
+    side_kicks: bool = switch(False, REACH, STEPS)
     """A token may end its move with a step across a column, to capture."""
-    home_kicks: bool = False
+    home_kicks: bool = switch(False, REACH, STEPS)
     """A token may go into another player's column to capture."""
-    dice: int = number(1, 1, 2)
+    dice: int = number(1, 1, 2, REACH)
     """How many dice a roll has: 1 or 2."""
     either_six: bool = False
     """With two dice, one 6 earns the extra roll. Otherwise it takes two."""
     extra_rules: tuple[Rule, ...] = field(
-        default=(), converter=_extra_rules, metadata={"kind": "rules"}
+        default=(), converter=_extra_rules, metadata=declare("rules", STEPS)
     )
     """Rules of your own, applied in order."""
-    entry_roll: int = number(6, 1, 6)
+    entry_roll: int = number(6, 1, 6, REACH)
     """The die that enters a token. Whichever it is, only a 6 earns an extra roll."""
     bank_sixes: bool = False
     """A 6 is kept and not played. The roll that follows plays them all."""
@@ -182,15 +182,15 @@ class Options:
     """Players are ranked by their `State.scores`."""
     turn_limit: int | None = number(None, 1, 1000)
     """The game ends when each player has had this many turns, from 1 to 1,000."""
-    capture_steps: int = number(0, 0, 20)
+    capture_steps: int = number(0, 0, 20, REACH)
     """A capture earns a further move of this many steps, up to 20."""
-    home_steps: int = number(0, 0, 20)
+    home_steps: int = number(0, 0, 20, REACH)
     """Bringing a token home earns a further move of this many steps, up to 20."""
-    six_counts_seven: bool = False
+    six_counts_seven: bool = switch(False, REACH, STEPS)
     """With an empty yard, a 6 moves 7 steps."""
     third_six_returns: bool = False
     """A third 6 sends the token that moved last to its yard."""
-    barriers: bool = False
+    barriers: bool = switch(False, STEPS)
     """A cell holds two tokens, and two of one colour stop everybody."""
 
 
