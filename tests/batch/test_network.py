@@ -1,3 +1,4 @@
+import json
 from itertools import accumulate
 from random import Random
 
@@ -13,7 +14,7 @@ from ludo_rules._compiled.records import game_records, roll_code, state_of
 from ludo_rules.batch import Batch, playouts, win_chances
 from ludo_rules.bots import _learned
 from ludo_rules.testing import rulesets, states
-from tests.bots.weights import noisy_bot, old_bot
+from tests.bots.weights import noise, noisy_bot, old_bot
 from tests.core.table import board
 
 from .test_playouts import assert_share
@@ -57,6 +58,14 @@ def test_the_compiled_network_agrees_with_the_plain_one_in_each_game(noisy, name
     played = random_game(variants.ALL[name])
     some = [state for n, (state, _) in enumerate(played) if n % 10 == 0 or state.sixes == 2]
     assert_agreement(noisy, [*some, ludo.apply(*played[-1])])
+
+
+def test_a_token_counts_even_if_the_weights_have_no_row_for_it(tmp_path):
+    weights = json.loads(noise())
+    weights["token"] = {name: row for name, row in weights["token"].items() if "parked" not in name}
+    (tmp_path / "few.json").write_text(json.dumps(weights))
+    parked = board(variants.GERMAN, red=[41, 20, 5, ludo.YARD], yellow=[30, 8, 3, ludo.YARD])
+    assert_agreement(bots.Learned(tmp_path / "few.json"), [parked])
 
 
 @pytest.mark.slow

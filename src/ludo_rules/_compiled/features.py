@@ -18,6 +18,7 @@ from .records import NOBODY, PLACES, SEATS, Array, Record, record_type
 Numbering: TypeAlias = Callable[[str], int | None]  # A phrase's row, if the weights have one.
 
 _NO_SPOT: Final = 0xFFFF
+_EMPTY, _ZERO = range(2)  # The bundle of no terms, and that of one which adds nothing.
 _SHORTEST, _LONGEST = LEADS[0], LEADS[-1]
 
 
@@ -63,7 +64,7 @@ def tables_of(rules: Ruleset, token_row: Numbering, player_row: Numbering) -> Ta
     """Work out every feature that can come up under *rules*."""
     describer, colors, both = features.describer(rules), rules.board.colors, (False, True)
     spots, options = describer.spots, tuple(chain(*features.options(rules).values()))
-    bundles: dict[tuple[tuple[int, float], ...], int] = {}
+    bundles: dict[tuple[tuple[int, float], ...], int] = {(): _EMPTY, ((0, 0),): _ZERO}
 
     @cache
     def bundle(named: Features, row_of: Numbering = player_row) -> int:
@@ -85,6 +86,10 @@ def tables_of(rules: Ruleset, token_row: Numbering, player_row: Numbering) -> Ta
     def protections(at: int) -> Array:
         return by(lambda *a: PROTECTIONS.index(describer.protection(*a)), colors, [at], both)[:, 0]
 
+    def standing(*token: Any) -> int:
+        # The weights may lack all its rows, but a token without terms is taken to be home.
+        return bundle(describer.standing(*token), token_row) or _ZERO
+
     def rank(leaders: int, spot: features.Spot) -> tuple[int, int]:
         named = describer.rank(leaders, spot.position)
         return bundle(named, token_row), bundle(named)
@@ -103,9 +108,7 @@ def tables_of(rules: Ruleset, token_row: Numbering, player_row: Numbering) -> Ta
         "spots": by_place(spots_on, [_NO_SPOT] * 2),
         "can_meet": by_place(describer.can_meet, False),
         "protections": by_place(protections, np.zeros((len(colors), 2))).astype(np.uint8),
-        "standings": by(
-            lambda *token: bundle(describer.standing(*token), token_row), colors, spots, both, both
-        ),
+        "standings": by(standing, colors, spots, both, both),
         "ranks": by(rank, leaders, spots),
         "merits": by_place(
             lambda at: [describer.merit(n, at) for n in leaders], [0] * len(leaders)
