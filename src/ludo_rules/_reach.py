@@ -14,8 +14,6 @@ from ludo_rules._internal import FACES, REACH, changes, paths
 ByCell: TypeAlias = dict[int | None, float]
 Path: TypeAlias = tuple[int, ...]
 
-USUAL, LAPPING, SEVENS = paths.USUAL, paths.LAPPING, paths.SEVENS
-
 _SECOND_ROLL: Final = 0.2  # What is left of a threat that needs a 6 first.
 
 
@@ -31,17 +29,11 @@ class Reach:
         self.progress = {at: board.home - board.steps_to_go(at) for at in positions}
         # For each position, its cell if tokens can meet there, or else None.
         self.cells = {c: {at: meeting_place(c, at) for at in positions} for c in board.colors}
-        self.forward, self.kicks = cache(partial(paths.forward_path, rules)), cache(self._kicks)
+        self.forward = cache(partial(paths.forward_path, rules))
+        self.kicks = cache(lambda *step: list(paths.kick_paths(rules, *step)))
+        self.jump = partial(paths.jump_target, rules)
         self.hits, self.threats = cache(self._hits), cache(self._threats)
         self.within = cache(self._within)
-
-    def _kicks(self, position: int, die: int, gait: int) -> list[tuple[str, Path]]:
-        """Return the name and path of each kick that a token might make."""
-        return list(paths.kick_paths(self.rules, position, die, gait))
-
-    def jump(self, color: Color, position: int, gait: int) -> int | None:
-        """Return where a token jumps from the end of a forward move, if it does."""
-        return paths.jump_target(self.rules, color, position, gait)
 
     def _hits(self, color: Color, position: int, gait: int) -> dict[int, int]:
         """Return where a token could capture with one roll, and by which rolls: a bit for each."""
@@ -84,7 +76,6 @@ class Reach:
         return end if beyond is None else (*end, beyond)
 
 
-@lru_cache(maxsize=32)
 def reach_under(rules: Ruleset) -> Reach:
     """Return what tokens can reach under *rules*. Rulesets that agree in that share the answer."""
     return _shared(stacking=rules.board.shared_home, **changes(rules, REACH))

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 
 import ludo_rules as ludo
 from ludo_rules import HOME, YARD, variants
-from ludo_rules._compiled import engine
+from ludo_rules._compiled import drivers, engine
 from ludo_rules.batch import Batch, playouts
 from ludo_rules.testing import rulesets, states
 
@@ -78,7 +78,7 @@ def test_a_tie_is_a_win_for_all_who_share_it():
 
 
 def test_a_game_that_goes_on_too_long_is_an_error(monkeypatch):
-    monkeypatch.setattr(engine, "play_out", lambda *arguments: 0)
+    monkeypatch.setattr(drivers, "play_out", lambda *arguments: 0)
     with pytest.raises(ludo.LudoError, match="not over after 10,000,000 rolls"):
         playouts(OPENING, 1)
 
@@ -192,14 +192,14 @@ def test_a_bad_argument_is_named(argument, message):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_ctrl_c_stops_every_thread(threads, monkeypatch):
-    play_out = engine.play_out
+    play_out = drivers.play_out
 
     def play_out_and_interrupt(*arguments):
         if threading.current_thread() is threading.main_thread():
             signal.raise_signal(signal.SIGINT)
         return play_out(*arguments)
 
-    monkeypatch.setattr(engine, "play_out", play_out_and_interrupt)
+    monkeypatch.setattr(drivers, "play_out", play_out_and_interrupt)
     before, handler = (
         threading.enumerate(),
         signal.signal(signal.SIGINT, signal.default_int_handler),

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from ludo_rules._compiled.engine import successors
+from ludo_rules._compiled.drivers import successors
 from ludo_rules._compiled.judge import highest, judge_of, win_shares
-from ludo_rules._compiled.records import ABSENT, PLACES, SEATS, rules_record
+from ludo_rules._compiled.records import ABSENT, PLACES, SEATS
+from ludo_rules._compiled.tables import rules_record
 from ludo_rules.bots import _heuristic as real
 
 NO_CELL = -1

@@ -18,7 +18,7 @@ import numpy as np
 import ludo_rules as ludo
 from examples import train_bot
 from ludo_rules import ONLINE, Ruleset, bots, variants
-from ludo_rules._compiled.engine import throws
+from ludo_rules._compiled.drivers import throws
 from ludo_rules._compiled.judge import judge_of
 from ludo_rules._compiled.records import game_records
 from ludo_rules.bots._races import _races, race_chances

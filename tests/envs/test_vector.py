@@ -4,6 +4,7 @@ import copy
 import json
 import subprocess
 import sys
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -25,13 +26,14 @@ ONE_TOKEN = ludo.Ruleset(tokens_per_player=1)
 
 def compiled(games=3, opponents=("random",), **arguments):
     made = gymnasium.make_vec("Ludo-v1", games, opponents=opponents, **arguments)
-    assert not isinstance(made, SyncVectorEnv)
+    assert type(made) is not SyncVectorEnv
     return made
 
 
 def sync(games=3, opponents=("random",), autoreset_mode=AutoresetMode.NEXT_STEP, **arguments):
-    mode = {"autoreset_mode": autoreset_mode}
-    return gymnasium.make_vec("Ludo-v1", games, "sync", mode, opponents=opponents, **arguments)
+    # Before Gymnasium 1.4, the one from make_vec holds an iterator, and so cannot be copied.
+    make = partial(gymnasium.make, "Ludo-v1", opponents=opponents, **arguments)
+    return SyncVectorEnv([make] * games, autoreset_mode=autoreset_mode)
 
 
 each_kind = pytest.mark.parametrize("make", [compiled, sync])

@@ -1,4 +1,4 @@
 """The compiled engine, which `ludo_rules.batch` and the vector environment share.
 
-Only `records` can be imported without Numba.
+Only `records` and `tables` can be imported without Numba.
 """

@@ -3,6 +3,8 @@
 Each is copied before it is checked, so nothing that the caller does later can reach a kernel.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Final
 
 import numpy as np
@@ -16,6 +18,15 @@ from .records import NO_FACE, SECOND_DIE
 BAD: Final = -1
 
 
+@contextmanager
+def in_game(game: object) -> Iterator[None]:
+    """Let an error name the game that it is about."""
+    try:
+        yield
+    except LudoError as error:
+        raise type(error)(f"game {game}: {error}") from None
+
+
 def checked_rolls(rolls: object, games: int, dice: int) -> npt.NDArray[np.uint8]:
     """Return the code of each game's roll of so many dice."""
     if dice == 2 and isinstance(rolls, list | tuple):
@@ -26,13 +37,11 @@ def checked_rolls(rolls: object, games: int, dice: int) -> npt.NDArray[np.uint8]
         faces[[value is OFF_BOARD for value in values.ravel()]] = NO_FACE
     if (bad := faces == BAD).any():
         game = int(bad.argmax()) // dice
-        try:
+        with in_game(game):
             checked_roll(values.item(game) if dice == 1 else tuple(values[game].tolist()), dice)
-        except InvalidRollError as error:
-            raise InvalidRollError(f"game {game}: {error}") from None
     if dice == 2:
-        high, low = np.maximum(faces[::2], faces[1::2]), np.minimum(faces[::2], faces[1::2])
-        faces = np.where(low == NO_FACE, NO_FACE, high + SECOND_DIE * low)
+        first, second = faces[::2], faces[1::2]
+        faces = np.where(np.minimum(first, second) == NO_FACE, NO_FACE, first + SECOND_DIE * second)
     return faces.astype(np.uint8)
 
 

@@ -1,6 +1,6 @@
 """The rules once more, on records, for Numba. The tests hold them to the core.
 
-The engine knows no geometry: it reads the tables of `records`. It checks nothing, so its callers
+The engine knows no geometry: it reads the record of `tables`. It checks nothing, so its callers
 must. Where dice decide a condition it is written with & and |, not `and` and `or`, because a
 branch that the processor guesses wrong costs about as much as the rest of a roll. Most loops have
 a fixed length or run through a set, because the compiler spends seconds on vectorising others.
@@ -12,18 +12,10 @@ import numpy as np
 
 from ludo_rules._internal import MAX_TOKENS, MOST_BONUSES
 
-from .compiling import called, copy_record, inlined, kernel, share, spliced, wide
+from .compiling import called, copy_record, inlined, share, spliced, wide
 from .records import (
     ABSENT,
-    CAME_HOME,
-    CAPTURE_BONUS,
-    CAPTURED,
-    ENTERED,
-    FINISHED,
-    FORWARD,
-    FULL,
     GAME,
-    HOME_BONUS,
     IN_YARD,
     NO_FACE,
     NOBODY,
@@ -33,10 +25,8 @@ from .records import (
     PLACES,
     SEATS,
     SECOND_DIE,
-    WAYS,
     Array,
     Record,
-    Records,
     count_on,
     gait_of,
     is_sheltered,
@@ -44,6 +34,7 @@ from .records import (
     record_type,
     size_of,
 )
+from .tables import CAME_HOME, CAPTURE_BONUS, CAPTURED, ENTERED, FINISHED, FULL, HOME_BONUS, WAYS
 
 share(count_on, gait_of, is_sheltered, ousted, size_of)
 
@@ -86,6 +77,7 @@ def _crowd(rules: Record, game: Record, seat: int, place: int) -> int:
 # is in the order in which they are listed.
 
 _PER_TOKEN: Final = 8
+_FORWARD: Final = 0
 _ALL_WAYS: Final = (1 << WAYS) - 1
 _FORWARDS: Final = sum(1 << _PER_TOKEN * token for token in range(MAX_TOKENS))
 
@@ -264,7 +256,7 @@ def _land_and_jump(
 ) -> int:
     done = _land(rules, game, seat, token, target)
     beyond = rules.jumps[gait_of(rules, game, seat), seat, target]
-    if not beyond or way != FORWARD or game.places[seat, token] != target:
+    if not beyond or way != _FORWARD or game.places[seat, token] != target:
         return done
     for other in range(SEATS):
         is_block = rules.blocks and count_on(game, other, rules.meets[seat, beyond, other]) > 1
@@ -314,16 +306,10 @@ def _come_home(rules: Record, game: Record, seat: int) -> int:
 # Who rolls next.
 
 
+@inlined
 def _next_seat(playing: int, seat: int) -> int:
-    clockwise = ((seat + step) % SEATS for step in range(1, SEATS))
-    return next((other for other in clockwise if playing >> other & 1), seat)
-
-
-# By set of seats that take turns, and seat.
-_NEXT_SEAT: Final[Array] = np.array(
-    [[_next_seat(playing, seat) for seat in range(SEATS)] for playing in range(1 << SEATS)],
-    np.uint8,
-)
+    """Return the first of a set of seats that comes after *seat*. It may be a lap later."""
+    return _lowest(playing & -2 << seat | playing << 8) & 7
 
 
 @inlined
@@ -402,8 +388,9 @@ def _end_roll(rules: Record, game: Record, roll: int, again: bool) -> None:
         game.last_moved = NOBODY
     if rules.turn_limit and not again and _count_turn(rules, game):
         return
-    following = _NEXT_SEAT[game.seated if rules.moves_partner else game.active, game.turn]
-    game.turn = game.turn if again else following
+    playing, seat = wide(game.seated if rules.moves_partner else game.active), wide(game.turn)
+    following = _next_seat(playing, seat)
+    game.turn = seat if again else following
 
 
 @called
@@ -452,7 +439,22 @@ def _leave(rules: Record, game: Record) -> None:
         for token in range(rules.tokens_per_player):
             if not rules.is_home[game.places[seat, token]]:
                 _put(rules, game, seat, token, IN_YARD)
-        game.turn = _NEXT_SEAT[game.active, seat]
+        game.turn = _next_seat(wide(game.active), seat)
+
+
+@spliced
+def play_one_step(rules: Record, game: Record, roll: int, lot: int) -> None:
+    """Play the step that a *lot* of 32 random bits draws, without listing the others."""
+    seat = wide(game.turn)
+    steps = _steps(rules, game, seat, roll) * _is_playable(rules, game, roll)
+    if steps:
+        step = _nth(steps, lot * size_of(steps) >> 32)
+        token, way = step >> 3, step & 7
+        target = rules.targets[gait_of(rules, game, seat), roll, game.places[seat, token], way]
+        done = _do(rules, game, seat, token, target, way)
+        _end_play(rules, game, roll, done, MAX_TOKENS * seat + token)
+    else:
+        _pass(rules, game, roll)
 
 
 # Whole plays. They are found depth first, on a stack of plays that are under way.
@@ -597,7 +599,7 @@ def _extend(rules: Record, origin: Record, play: Record, step: int, room: Record
     if done & FINISHED and not is_carried and not _movable_seats(rules, game):
         left = 0
     was_moved_on = is_carried or game.places[seat, token] != target
-    if rules.capturer_goes_home and left and way == FORWARD and was_moved_on:
+    if rules.capturer_goes_home and left and way == _FORWARD and was_moved_on:
         copy_record(room.passed, origin)
         room.passed.places[seat, token] = target
         play.passing = _ALL_WAYS << step
@@ -656,142 +658,3 @@ def merge_plays(rules: Record, room: Record, found: int) -> int:
             results += 1
         room.results[index] = result
     return results
-
-
-# Luck, from SplitMix64: a counter that goes up in steps of GAMMA, and is then mixed.
-
-GAMMA: Final = np.uint64(0x9E3779B97F4A7C15)
-
-
-@inlined
-def mix(counter: np.uint64) -> np.uint64:
-    """Return the random bits for a counter."""
-    bits = (counter ^ counter >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return bits ^ bits >> np.uint64(31)
-
-
-@inlined
-def throw(rules: Record, bits: np.uint64, off_board_chance: float) -> int:
-    """Return a roll from the low 32 of *bits*, even to one part in 10**8."""
-    if off_board_chance and mix(bits) >= (1 - off_board_chance) ** rules.dice * 2.0**64:
-        return NO_FACE
-    spread = 6 * wide(bits & np.uint64(0xFFFFFFFF))
-    one, other = 1 + (spread >> 32), 1 + (6 * (spread & 0xFFFFFFFF) >> 32)
-    return one if rules.dice == 1 else max(one, other) + SECOND_DIE * min(one, other)
-
-
-@spliced
-def _play_one_step(rules: Record, game: Record, roll: int, lot: int) -> None:
-    """Play the step that a *lot* of 32 random bits draws, without listing the others."""
-    seat = wide(game.turn)
-    steps = _steps(rules, game, seat, roll) * _is_playable(rules, game, roll)
-    if steps:
-        step = _nth(steps, lot * size_of(steps) >> 32)
-        token, way = step >> 3, step & 7
-        target = rules.targets[gait_of(rules, game, seat), roll, game.places[seat, token], way]
-        done = _do(rules, game, seat, token, target, way)
-        _end_play(rules, game, roll, done, MAX_TOKENS * seat + token)
-    else:
-        _pass(rules, game, roll)
-
-
-# Many games at once.
-
-
-@kernel
-def _throw_each(rules: Record, keys: Array, off_board_chance: float, rolls: Array) -> None:
-    for index in range(len(keys)):
-        rolls[index] = throw(rules, mix(keys[index] * GAMMA), off_board_chance)
-
-
-def throws(rules: Record, keys: Array, off_board_chance: float = 0.0) -> Array:
-    """Return a roll for each of *keys*. It depends on nothing but that key."""
-    rolls = np.empty(len(keys), np.uint8)
-    _throw_each(rules, np.array(keys, np.uint64), float(off_board_chance), rolls)
-    return rolls
-
-
-MOST_ROLLS: Final = 10**7  # No game takes so many, unless it cannot end.
-
-
-@kernel
-def play_out(rules: Record, games: Array, key: int, off_board_chance: float, room: Record) -> int:
-    """Play each game to its end at random, in place, and return the rolls thrown.
-
-    A game's dice depend on nothing but *key* plus its index, so work can be shared out freely.
-    The work stops at a game that is not over after `MOST_ROLLS`.
-    """
-    total, must_list = 0, rules.has_long_plays or rules.moves_partner or rules.filters[0] > 0
-    for index in range(len(games)):
-        game, counter, rolls = games[index], mix(np.uint64(key + index) * GAMMA), 0
-        while not game.winners:
-            if rolls == MOST_ROLLS:
-                return total
-            counter += GAMMA
-            bits = mix(counter)
-            roll = throw(rules, bits, off_board_chance)
-            if must_list:
-                found = list_plays(rules, game, roll, room)
-                copy_record(game, room.plays[wide(bits >> np.uint64(32)) * found >> 32].game)
-            else:
-                _play_one_step(rules, game, roll, wide(bits >> np.uint64(32)))
-            rolls += 1
-        total += rolls
-    return total
-
-
-PASS: Final = MAX_TOKENS
-
-# Which plays of a roll `follow` gives.
-EACH_RESULT: Final = 0  # The first that leads to it.
-EACH_ACTION: Final = 1  # Without its next state, since there may be thousands.
-GIVEN_ACTION: Final = 2  # Or none, if that is illegal.
-
-
-@kernel
-def _follow(
-    rules: Record, room: Record, which: int, given: Array, found: Array, first: int, filled: int
-) -> tuple[int, int]:
-    """Go on from the *first* game while there is room. Return the next game and the next row."""
-    (games, rolls, wanted), (parents, actions, after) = given, found
-    for parent in range(first, len(games)):
-        plays = list_plays(rules, games[parent], wide(rolls[parent]), room)
-        if which == EACH_RESULT:
-            plays = merge_plays(rules, room, plays)
-        if filled + (1 if which == GIVEN_ACTION else plays) > len(parents):
-            return parent, filled
-        for number in range(plays):
-            action = index = wide(room.firsts[number]) if which == EACH_RESULT else number
-            play = room.plays[index]
-            if rules.has_token_actions:
-                action = play.movers[0] % MAX_TOKENS if play.length else PASS
-            if which != GIVEN_ACTION or action == wanted[parent]:
-                parents[filled], actions[filled] = parent, action
-                if which != EACH_ACTION:
-                    copy_record(after[filled], play.game)
-                filled += 1
-    return len(games), filled
-
-
-def follow(
-    rules: Record, games: Records, rolls: Array, which: int, wanted: Array = ()
-) -> tuple[Array, Array, Records]:
-    """Return the game, the action and the next state of some plays of each roll, in order."""
-    given = games, np.array(rolls, np.uint8), np.array(wanted, np.intp)
-    # Enough rows for most rolls. The arrays grow if there are more.
-    room, size = new_room(), len(games) * (1 if which == GIVEN_ACTION else 4)
-    after = np.empty(0 if which == EACH_ACTION else size, GAME)
-    found = np.empty(size, np.intp), np.empty(size, np.intp), after
-    done = filled = 0
-    while done < len(games):
-        done, filled = _follow(rules, room, which, given, found, done, filled)
-        size = filled if done == len(games) else 2 * size
-        for column in found[:2] if which == EACH_ACTION else found:
-            column.resize(size, refcheck=False)
-    return found
-
-
-def successors(rules: Record, games: Records, rolls: Array) -> tuple[Array, Array, Records]:
-    """Return the game, the action and the next state of each real choice, in order."""
-    return follow(rules, games, rolls, EACH_RESULT)

@@ -11,9 +11,10 @@ from ludo_rules._internal import MAX_TOKENS, quote
 from ludo_rules._network.weights import SCALE, TABLES, Weights, shipped
 
 from .compiling import inlined, kernel
-from .engine import MOST_ROLLS, successors, throws
+from .drivers import MOST_ROLLS, successors, throws
 from .features import Listing, Sums, Tables, listing, tables_of
-from .records import SEATS, Array, game_records, rules_record
+from .records import SEATS, Array, game_records
+from .tables import rules_record
 
 Arrays: TypeAlias = Mapping[str, Array]  # The tables of weights, by name.
 Player: TypeAlias = Callable[[Array, Array], tuple[Array, Array]]  # Like `Judge.choose`.

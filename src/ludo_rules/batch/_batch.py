@@ -2,44 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Final, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 import numpy.typing as npt
 from attrs import field, frozen
 
-from ludo_rules import (
-    YARD,
-    IllegalMoveError,
-    InvalidRulesetError,
-    InvalidStateError,
-    LudoError,
-    Reason,
-    Roll,
-    Ruleset,
-    State,
-    find_move,
-    legal_moves,
-)
-from ludo_rules._compiled import engine
-from ludo_rules._compiled.arrays import checked_rolls, one_each, whole_numbers
+import ludo_rules as ludo
+from ludo_rules import YARD, IllegalMoveError, LudoError, Reason, Roll, Ruleset, State
+from ludo_rules._compiled import drivers
+from ludo_rules._compiled.arrays import checked_rolls, in_game, one_each, whole_numbers
+from ludo_rules._compiled.engine import MOST_PLAYS
 from ludo_rules._compiled.judge import judge_of
-from ludo_rules._compiled.records import (
-    ABSENT,
-    IN_YARD,
-    NO_NOTES,
-    Records,
-    copied,
-    game_records,
-    roll_of,
-    rules_record,
-    state_of,
-)
+from ludo_rules._compiled.records import ABSENT, Records, copied, game_records, roll_of, state_of
+from ludo_rules._compiled.tables import rules_record
 from ludo_rules._internal import check_state, quote, shown, whole
 from ludo_rules.bots import Bot
 
-PASS: Final = engine.PASS
+PASS: Final = drivers.PASS
 
 Rolls: TypeAlias = npt.NDArray[Any] | Sequence[Roll]
 
@@ -69,36 +50,35 @@ class Batch:
     rules: Ruleset
     """The rules of every game."""
     _games: Records = field(eq=np.ndarray.tobytes)
-    # Each game's notes, which no built-in rule reads. None if no game has any.
-    _notes: tuple[Mapping[str, Any], ...] | None
+    _notes: npt.NDArray[np.object_] = field(eq=tuple)  # No built-in rule reads them.
 
     def __init__(self, states: Iterable[State]) -> None:
         if not isinstance(states, Iterable) or isinstance(states, str):
-            raise InvalidStateError(
+            raise ludo.InvalidStateError(
                 f"expected a list of states, such as [new_game()] * 100, not {quote(states)}"
             )
+        if not (states := list(states)):
+            raise ludo.InvalidStateError("a batch needs at least one state, to take its rules from")
         # The same opening many times over is the usual case, so convert each object only once.
-        rows: dict[int, int] = {}
-        distinct: list[State] = []
-        order = []
-        for game, state in enumerate(states):
-            if id(state) not in rows:
-                _check_joins(game, state, distinct)
-                rows[id(state)] = len(distinct)
-                distinct.append(state)
-            order.append(rows[id(state)])
-        if not distinct:
-            raise InvalidStateError("a batch needs at least one state, to take its rules from")
-        rules_record(distinct[0].rules)  # Your own rules are refused now, not at the first step.
-        notes = _if_any(distinct[row].notes for row in order)
-        self.__attrs_init__(distinct[0].rules, game_records(distinct).take(order), notes)
+        _, firsts, rows = np.unique(list(map(id, states)), return_index=True, return_inverse=True)
+        for game in sorted(firsts):
+            with in_game(game):
+                check_state(states[game])
+                if (its := states[game].rules) != (rules := states[0].rules):
+                    raise ludo.InvalidRulesetError(
+                        f"a batch has one ruleset, {rules}, and this is {its}"
+                    )
+        rules_record(rules)  # Your own rules are refused now, not at the first step.
+        notes = np.fromiter((states[game].notes for game in firsts), object)
+        games = game_records(states[game] for game in firsts)
+        self.__attrs_init__(rules, games.take(rows), notes[rows])
 
     @property
     def positions(self) -> npt.NDArray[np.signedinteger[Any]]:
         """Every token's position, by game, seat and token. An empty seat's are in the yard."""
         board = self.rules.board
         places = self._games["places"][:, : board.arms, : self.rules.tokens_per_player]
-        positions = np.where(places == ABSENT, IN_YARD, places).astype(np.int16) + YARD
+        positions = np.where(places == ABSENT, YARD, places.astype(np.int16) + YARD)
         return positions.astype(np.min_scalar_type(~board.positions[-1]))
 
     @property
@@ -141,11 +121,9 @@ class Batch:
         >>> Batch([new_game()] * 2).legal_mask([6, 5]).astype(int).tolist()
         [[1, 1, 1, 1, 0], [0, 0, 0, 0, 1]]
         """
-        record = rules_record(self.rules)
-        games, actions, _ = engine.follow(
-            record, self._games, self._rolls(rolls), engine.EACH_ACTION
-        )
-        width = PASS + 1 if record.has_token_actions else actions.max(initial=0) + 1
+        games, actions, _ = self._follow(rolls, drivers.EACH_ACTION)
+        has_token_actions = rules_record(self.rules).has_token_actions
+        width = PASS + 1 if has_token_actions else actions.max(initial=0) + 1
         legal = np.zeros((len(self), width), np.bool_)
         legal[games, actions] = True
         return legal
@@ -162,9 +140,8 @@ class Batch:
         >>> games.tolist(), actions.tolist(), after.turn.tolist()
         ([0, 1], [0, 4], [0, 1])
         """
-        record = rules_record(self.rules)
-        games, actions, after = engine.successors(record, self._games, self._rolls(rolls))
-        return games, actions, self._with(after, games)
+        games, actions, after = self._follow(rolls, drivers.EACH_RESULT)
+        return games, actions, self._of(after, self._notes[games])
 
     def step(self, rolls: Rolls, actions: npt.NDArray[Any] | Sequence[int]) -> Batch:
         """Return the batch after each game plays its roll with its action.
@@ -178,38 +155,34 @@ class Batch:
         """
         record, codes = rules_record(self.rules), self._rolls(rolls)
         given = one_each(actions, "action", (len(self),), LudoError)
-        wanted = whole_numbers(given, 0, engine.MOST_PLAYS)
-        played, _, after = engine.follow(record, self._games, codes, engine.GIVEN_ACTION, wanted)
+        wanted = whole_numbers(given, 0, MOST_PLAYS)
+        played, _, after = drivers.follow(record, self._games, codes, drivers.GIVEN_ACTION, wanted)
         if len(played) < len(self):
             game = int(np.count_nonzero(played == np.arange(len(played))))
             why = _refusal(self[game], roll_of(codes.item(game)), given.item(game))
             raise IllegalMoveError(f"game {game}: {why}", why.reason, {"game": game, **why.details})
-        return self._with(after, played)
+        return self._of(after, self._notes)
 
     def reset(self, start: State | Batch) -> Batch:
         """Return the batch with every game that is over begun again from *start*.
 
         *start* is one state for them all, or a batch of the same length with one for each.
         """
+        ended = rows = np.flatnonzero(self.is_over)
         if not isinstance(start, Batch):
             check_state(start)
-        if start.rules != self.rules:
-            raise InvalidRulesetError(f"cannot reset games under {self.rules} to {start.rules}")
-        games, ended = copied(self._games), np.flatnonzero(self.is_over)
-        if isinstance(start, State):
             start, rows = Batch([start]), np.zeros_like(ended)
-        elif len(start) == len(self):
-            rows = ended
-        else:
-            raise InvalidStateError(f"cannot reset {len(self)} games from a batch of {len(start)}")
-        games.put(ended, start._games.take(rows))
-        new = self._with(games, range(len(self)))
-        if self._notes or start._notes:
-            notes = [self._notes_of(game) for game in range(len(self))]
-            for game, row in zip(ended, rows, strict=True):
-                notes[game] = start._notes_of(row)
-            new.__attrs_init__(self.rules, games, _if_any(notes))
-        return new
+        elif len(start) != len(self):
+            raise ludo.InvalidStateError(
+                f"cannot reset {len(self)} games from a batch of {len(start)}"
+            )
+        if start.rules != self.rules:
+            raise ludo.InvalidRulesetError(
+                f"cannot reset games under {self.rules} to {start.rules}"
+            )
+        games, notes = copied(self._games), self._notes.copy()
+        games[ended], notes[ended] = start._games.take(rows), start._notes[rows]
+        return self._of(games, notes)
 
     def __len__(self) -> int:
         return len(self._games)
@@ -223,46 +196,39 @@ class Batch:
     def __getitem__(self, index: SupportsIndex) -> State: ...
     def __getitem__(self, index: Any) -> State | Batch:
         if (game := whole(index, -len(self), len(self) - 1)) is not None:
-            return state_of(self._games[game], self.rules, self._notes_of(game))
+            return state_of(self._games[game], self.rules, self._notes[game])
         try:
             games = np.arange(len(self))[index]
         except (IndexError, TypeError, ValueError, OverflowError):
             games = None
         if games is None or games.ndim != 1:
             raise _NoSuchGameError(f"{quote(index)} is no index into a batch of {len(self)} games")
-        return self._with(self._games.take(games), games)
+        return self._of(self._games.take(games), self._notes[games])
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self)} games under {self.rules}, {self.is_over.sum()} over>"
 
     def _by_seat(self, seats: str) -> npt.NDArray[np.bool_]:
-        bits = np.unpackbits(
-            self._games[seats][:, None], 1, count=self.rules.board.arms, bitorder="little"
-        )
+        bits = np.unpackbits(self._games[seats][:, None], 1, self.rules.board.arms, "little")
         return bits.astype(np.bool_)
 
     def _rolls(self, rolls: Rolls) -> npt.NDArray[np.uint8]:
         return checked_rolls(rolls, len(self), self.rules.dice)
 
-    def _notes_of(self, game: SupportsIndex) -> Mapping[str, Any]:
-        return self._notes[game] if self._notes else NO_NOTES
+    def _follow(self, rolls: Rolls, which: int) -> tuple[Any, Any, Records]:
+        return drivers.follow(rules_record(self.rules), self._games, self._rolls(rolls), which)
 
-    def _with(self, games: Records, rows: Iterable[Any]) -> Batch:
-        """Return a batch of *games*, which come from these *rows* of this one."""
+    def _of(self, games: Records, notes: npt.NDArray[np.object_]) -> Batch:
+        """Return another batch under these rules."""
         new = object.__new__(Batch)
-        new.__attrs_init__(self.rules, games, self._notes and _if_any(map(self._notes_of, rows)))
+        new.__attrs_init__(self.rules, games, notes)
         return new
-
-
-def _if_any(notes: Iterable[Mapping[str, Any]]) -> tuple[Mapping[str, Any], ...] | None:
-    each = tuple(notes)
-    return each if any(each) else None
 
 
 def _refusal(state: State, roll: Roll, action: object) -> IllegalMoveError:
     """Return why *action* is illegal, in the core's words if it names a token."""
     if not rules_record(state.rules).has_token_actions:
-        last = 0 if state.is_over else len(legal_moves(state, roll)) - 1
+        last = 0 if state.is_over else len(ludo.legal_moves(state, roll)) - 1
         plays = f"the plays 0 to {last}" if last else "only the play 0"
         message = f"{quote(action)} is not an action: this roll has {plays}"
         return IllegalMoveError(message, Reason.MISMATCH, {"action": shown(action)})
@@ -271,21 +237,10 @@ def _refusal(state: State, roll: Roll, action: object) -> IllegalMoveError:
         message = f"{quote(action)} is not an action: give a token's index, or {PASS} to pass"
         return IllegalMoveError(message, Reason.NO_SUCH_TOKEN, {"token": shown(action)})
     try:
-        find_move(state, roll, None if token == PASS else token)
+        ludo.find_move(state, roll, None if token == PASS else token)
     except IllegalMoveError as error:
         return error
     raise AssertionError(f"the core allows what the batch refuses: {state}, {roll}, {action}")
-
-
-def _check_joins(game: int, state: State, earlier: list[State]) -> None:
-    try:
-        check_state(state)
-    except InvalidStateError as error:
-        raise InvalidStateError(f"game {game}: {error}") from None
-    if earlier and state.rules != earlier[0].rules:
-        raise InvalidRulesetError(
-            f"game {game}: a batch has one ruleset, {earlier[0].rules}, and this is {state.rules}"
-        )
 
 
 def win_chances(batch: Batch, *, bot: Bot | str = "learned") -> npt.NDArray[np.float32]:

@@ -1,9 +1,8 @@
 """Games played to their end, at random or by the network, shared out among threads."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from threading import Event, Lock
 from typing import Any, Final, overload
 
@@ -11,10 +10,11 @@ import numpy as np
 from attrs import field, frozen
 
 from ludo_rules import Dice, LudoError, Ruleset, State, bots
-from ludo_rules._compiled import engine
+from ludo_rules._compiled import drivers
 from ludo_rules._compiled.engine import new_room
 from ludo_rules._compiled.judge import judge_of
-from ludo_rules._compiled.records import Records, colors_in, game_records, rules_record
+from ludo_rules._compiled.records import Records, colors_in, game_records
+from ludo_rules._compiled.tables import rules_record
 from ludo_rules._internal import (
     FACES,
     ByColor,
@@ -94,76 +94,69 @@ def playouts(
     games = checked_count("games", games, 0, _MAX_GAMES)
     threads = _cores() if threads is None else checked_count("threads", threads, 1, _MAX_THREADS)
     chance, key = checked_chance(off_board_chance, _MAX_OFF_BOARD_CHANCE), _key(seed)
-    players = {start.rules: _player(policy, start.rules) for start in starts}
+    players = {rules: _player(policy, rules) for rules, _ in starts}
+    wins = [dict.fromkeys(colors_in(record["seated"][0]), 0) for _, record in starts]
+    rolls, chunks, lock = [0] * len(starts), len(range(0, games, _CHUNK)), Lock()
 
-    def play(start: _Start, first: int) -> None:
-        chunk = start.record.repeat(min(_CHUNK, games - first))
-        start.count(chunk, players[start.rules](chunk, key + first, chance))
+    def play(task: int) -> None:
+        start, first = task // chunks, task % chunks * _CHUNK
+        rules, record = starts[start]
+        chunk = record.repeat(min(_CHUNK, games - first))
+        thrown = players[rules](chunk, key + first, chance)
+        if not chunk["winners"].all():
+            raise LudoError(f"a game was not over after {drivers.MOST_ROLLS:,} rolls: {rules}")
+        with lock:
+            rolls[start] += thrown
+            for color in wins[start]:
+                wins[start][color] += int(np.count_nonzero(chunk["winners"] & 1 << color.seat))
 
-    firsts = range(0, games, _CHUNK)
-    tasks = (partial(play, start, first) for start in starts for first in firsts)
-    _share_out(tasks, min(threads, len(starts) * len(firsts)))
-    results = [Playouts(games=games, wins=typed_by_color(s.wins), rolls=s.rolls) for s in starts]
+    _share_out(play, len(starts) * chunks, threads)
+    results = [
+        Playouts(games=games, wins=typed_by_color(won), rolls=thrown)
+        for won, thrown in zip(wins, rolls, strict=True)
+    ]
     return results if many else results[0]
 
 
-class _Start:
-    """A state to play from, and what has come of it so far."""
-
-    def __init__(self, rules: Ruleset, record: Records) -> None:
-        self.rules, self.record = rules, record
-        self.wins, self.rolls = dict.fromkeys(colors_in(record["seated"][0]), 0), 0
-        self._lock = Lock()
-
-    def count(self, ended: Records, rolls: int) -> None:
-        if not ended["winners"].all():
-            raise LudoError(f"a game was not over after {engine.MOST_ROLLS:,} rolls: {self.rules}")
-        with self._lock:
-            self.rolls += rolls
-            for color in self.wins:
-                self.wins[color] += int(np.count_nonzero(ended["winners"] & 1 << color.seat))
-
-
-def _starts(states: Any) -> list[_Start]:
+def _starts(states: Any) -> list[tuple[Ruleset, Records]]:
+    """Return the rules of each state, and an array with its record."""
     if isinstance(states, Batch):
-        return [_Start(states.rules, states._games[n : n + 1]) for n in range(len(states))]
-    starts = []
+        return [(states.rules, record) for record in states._games[:, None]]
+    states = list(states)
     for state in states:
         check_state(state)
-        rules_record(state.rules)  # Rules are refused even if no game is to be played.
-        starts.append(_Start(state.rules, game_records([state])))
-    return starts
+    return [(state.rules, game_records([state])) for state in states]
 
 
 def _player(policy: object, rules: Ruleset) -> Callable[[Records, int, float], int]:
     """Return what plays games to their end by *policy*, given a key and ``off_board_chance``."""
-    if policy is bots.random or (isinstance(policy, str) and policy == "random"):
-        record = rules_record(rules)
-        return lambda games, key, chance: engine.play_out(record, games, key, chance, new_room())
-    is_learned = policy is bots.learned or (isinstance(policy, str) and policy == "learned")
-    if not (is_learned or isinstance(policy, bots.Learned)):
-        raise LudoError(
-            f"policy must be 'random', 'learned' or a bots.Learned, not {quote(policy)}: "
-            "bots.tournament plays any other bot"
-        )
-    return judge_of(policy, rules).play_out
+    record = rules_record(rules)
+    bot = bots.BOTS.get(policy) if isinstance(policy, str) else policy
+    if bot is bots.random:
+        return lambda games, key, chance: drivers.play_out(record, games, key, chance, new_room())
+    if bot is bots.learned or isinstance(bot, bots.Learned):
+        return judge_of(bot, rules).play_out
+    raise LudoError(
+        f"policy must be 'random', 'learned' or a bots.Learned, not {quote(policy)}: "
+        "bots.tournament plays any other bot"
+    )
 
 
-def _share_out(tasks: Iterator[Callable[[], None]], threads: int) -> None:
-    """Do all the tasks, in so many threads."""
-    lock, stop = Lock(), Event()
+def _share_out(do: Callable[[int], None], tasks: int, threads: int) -> None:
+    """Do so many numbered tasks, in so many threads."""
+    numbers, lock, stop = iter(range(tasks)), Lock(), Event()
 
     def work() -> None:
         while not stop.is_set():
             with lock:
-                task = next(tasks, None)
+                task = next(numbers, None)
             if task is None:
                 return
-            task()
+            do(task)
 
-    with ThreadPoolExecutor(max(threads, 1)) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         try:
-            helpers = [pool.submit(work) for _ in range(threads - 1)]
+            helpers = [pool.submit(work) for _ in range(min(threads, tasks) - 1)]
             work()  # This thread too, since it is the one that hears Ctrl-C.
         finally:
             stop.set()

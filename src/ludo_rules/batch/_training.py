@@ -13,9 +13,10 @@ import attrs
 import numpy as np
 
 from ludo_rules import LudoError, Ruleset, State, bots, new_game
-from ludo_rules._compiled.engine import successors, throws
+from ludo_rules._compiled.drivers import successors, throws
 from ludo_rules._compiled.judge import Judge, highest, joined
-from ludo_rules._compiled.records import SECOND_DIE, Array, game_records, rules_record
+from ludo_rules._compiled.records import SECOND_DIE, Array, game_records
+from ludo_rules._compiled.tables import rules_record
 from ludo_rules._internal import FACES, checked_count, items_of, quote
 from ludo_rules._network.weights import Weights, parse, read_file, shipped
 

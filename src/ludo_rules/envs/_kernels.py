@@ -8,37 +8,31 @@ from typing import Final
 
 from ludo_rules._compiled.compiling import called, copy_record, inlined, kernel, share, wide
 from ludo_rules._compiled.engine import MOST_STEPS, list_plays, merge_plays
-from ludo_rules._compiled.records import (
-    GAME,
-    NO_FACE,
-    SEATS,
-    SECOND_DIE,
-    Array,
-    Record,
-    record_type,
-    size_of,
-)
+from ludo_rules._compiled.records import GAME, NO_FACE, SEATS, Array, Record, record_type, size_of
 from ludo_rules._internal import MAX_TOKENS
 
 from ._observation import FOR_NUMBA, write
+from ._table import throw
 
-share(*FOR_NUMBA)
+share(throw, *FOR_NUMBA)
 
-# Who sits in a seat. Networks are numbered from NETWORK up, and their plays are chosen outside.
-AGENT, RANDOM, RUNNER, NETWORK = range(4)
-NOT_ROLLED: Final = -1
-NO_ACTION: Final = -1
+# Who sits in a seat. Networks have the numbers after these, and their plays are chosen outside.
+AGENT, RANDOM, RUNNER = range(3)
+NOT_YET: Final = -1  # For a roll or an action.
 
 EPISODE: Final = record_type(
     game=GAME,
     players=("u1", (SEATS,)),
     seat="i8",  # The agent's.
     rolls_left="i8",
+    steps="i8",
     roll="i8",  # The one that waits for the agent or a network.
     skipped="i8",  # The agent's choices that earlier actions have left behind,
     choices="i8",  # and those that remain.
+    action="i8",
     reward="f8",
     is_settled="?",
+    has_ended="?",  # Whether the agent has been told so.
     was_illegal="?",
     waits_for="u1",  # A network, or else AGENT.
 )
@@ -50,7 +44,6 @@ def advance(
     room: Record,
     episodes: Array,
     games: Array,
-    actions: Array,
     luck: tuple[Callable[[int], float], Array, float],
     offers: Array,
     seen: Array,
@@ -60,31 +53,28 @@ def advance(
     The state that each action leads to is kept in *offers* for the next call. A game stops short,
     with no observation, if a network must choose.
     """
-    (draw, sources, off_board_chance), width = luck, offers.shape[1]
+    (draw, sources, off_board_chance), actions = luck, offers.shape[1]
     for index in games:
-        episode, source = episodes[index], int(sources[index])
-        game, action = episode.game, actions[index]
-        if action != NO_ACTION and episode.choices:
+        episode, source = episodes[index], sources[index]
+        game, action = episode.game, episode.action
+        if action != NOT_YET and episode.choices:
             episode.was_illegal = action >= episode.choices
-            action = 0 if episode.was_illegal else action
-            if action == width - 1 and episode.choices > width:
+            if action == actions - 1 and episode.choices > actions:
                 episode.skipped += action
             else:
-                _play(episode, offers[index, action])
-        episode.waits_for = AGENT
-        while episode.roll != NOT_ROLLED or (
-            episode.rolls_left and not _is_settled(rules, episode)
-        ):
-            if episode.roll == NOT_ROLLED:
+                _play(episode, offers[index, 0 if episode.was_illegal else action])
+        episode.action, episode.waits_for = NOT_YET, AGENT
+        while episode.roll != NOT_YET or (episode.rolls_left and not _is_settled(rules, episode)):
+            if episode.roll == NOT_YET:
                 episode.rolls_left -= 1
-                episode.roll = _throw(rules, draw, source, off_board_chance)
+                episode.roll = throw(rules.dice, draw, source, off_board_chance)
             found = list_plays(rules, game, episode.roll, room)
             results = merge_plays(rules, room, found) if found > 1 else 1
             player = episode.players[game.turn]
             if results == 1:
                 chosen = 0
             elif player == RANDOM:
-                chosen = int(draw(source) * found)
+                chosen = wide(draw(source) * found)
             elif player == RUNNER:
                 chosen = _furthest(rules, room, found)
             elif player == AGENT:
@@ -99,28 +89,16 @@ def advance(
             episode.is_settled = _is_settled(rules, episode)
             episode.reward = _reward(rules, game, episode.seat) if episode.is_settled else 0
             order = room.firsts[episode.skipped : episode.skipped + episode.choices]
-            for action in range(min(len(order), width)):
+            for action in range(min(len(order), actions)):
                 copy_record(offers[index, action], room.plays[order[action]].game)
             roll = max(episode.roll, NO_FACE)
-            write(rules, game, episode.seat, roll, room.plays, order, width, seen[index])
+            write(rules, game, episode.seat, roll, room.plays, order, actions, seen[index])
 
 
 @inlined
 def _play(episode: Record, after: Record) -> None:
     copy_record(episode.game, after)
-    episode.roll, episode.skipped, episode.choices = NOT_ROLLED, 0, 0
-
-
-@inlined
-def _throw(
-    rules: Record, draw: Callable[[int], float], source: int, off_board_chance: float
-) -> int:
-    high, low = 0, 6
-    for _ in range(rules.dice):
-        is_lost = off_board_chance > 0 and draw(source) < off_board_chance
-        die = NO_FACE if is_lost else int(draw(source) * 6) + 1
-        high, low = max(high, die), min(low, die)
-    return low if rules.dice == 1 or low == NO_FACE else high + SECOND_DIE * low
+    episode.roll, episode.skipped, episode.choices = NOT_YET, 0, 0
 
 
 @called

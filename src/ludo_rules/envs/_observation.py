@@ -12,20 +12,9 @@ from typing import Any, Final, TypeAlias, TypeVar
 
 import numpy as np
 import numpy.typing as npt
-from attrs import define, evolve, frozen
+from attrs import define, frozen
 
-from ludo_rules import (
-    YARD,
-    Color,
-    LudoError,
-    Move,
-    Roll,
-    Ruleset,
-    State,
-    TokenMove,
-    apply,
-    legal_moves,
-)
+from ludo_rules import YARD, Color, LudoError, Move, Roll, Ruleset, State, apply, legal_moves
 from ludo_rules._compiled.records import (
     IN_YARD,
     NO_FACE,
@@ -34,7 +23,6 @@ from ludo_rules._compiled.records import (
     PARTNER,
     SECOND_DIE,
     Array,
-    Game,
     Record,
     count_on,
     flat,
@@ -42,11 +30,10 @@ from ludo_rules._compiled.records import (
     is_sheltered,
     ousted,
     roll_code,
-    rules_record,
     size_of,
 )
+from ludo_rules._compiled.tables import board_tables
 from ludo_rules._internal import FACES, MAX_TOKENS, distinct, has_long_plays, listed, quote, whole
-from ludo_rules._reach import LAPPING
 from ludo_rules.bots import Bot
 
 Observation: TypeAlias = npt.NDArray[np.float32]
@@ -162,45 +149,39 @@ class _PolicyBot:
         """What a table of results calls the bot."""
         return getattr(self.policy, "__name__", "policy")
 
-    def __call__(self, state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
+    def __call__(self, state: State, moves: Sequence[SomeMove], rng: Random) -> SomeMove:
         choices, actions = in_order(state, moves), action_count(state.rules)
         while len(choices) > 1:
-            answer = self.policy(
-                observation(state, state.turn, choices), mask_of(len(choices), actions)
-            )
-            action = checked_action(answer, min(len(choices), actions))
+            seen, mask = observation(state, state.turn, choices), mask_of(len(choices), actions)
+            action = checked_action(self.policy(seen, mask), min(len(choices), actions))
             choices = narrowed(choices, action, actions)
         return choices[0]
 
 
 @define
 class _Play:
-    game: Game  # The state that it leads to, so that the effect of any rule shows.
+    game: Record  # The state that it leads to, so that the effect of any rule shows.
     moved: int  # The set of the tokens that it moves, four bits to a seat.
 
 
 def observation(state: State, observer: Color, choices: Sequence[Move]) -> Observation:
     """Return the observation of a player who has these *choices* to make, or none."""
     rules, actions = state.rules, action_count(state.rules)
-    plays = [
-        _Play(
-            flat(apply(state, move)),
-            sum({1 << MAX_TOKENS * step.color.seat + step.token for step in move.steps}),
-        )
-        for move in choices[:actions]
-    ]
+    plays = [_Play(flat(apply(state, move)), _tokens_of(move)) for move in choices[:actions]]
     roll = roll_code(choices[0].throw) if choices else NO_FACE
     seen, order = np.zeros(observation_size(rules), np.float32), range(len(choices))
     write(_lists(rules), flat(state), observer.seat, roll, plays, order, actions, seen.data)
     return seen
 
 
+def _tokens_of(move: Move) -> int:
+    return sum({1 << MAX_TOKENS * step.color.seat + step.token for step in move.steps})
+
+
 @lru_cache(maxsize=8)
 def _lists(rules: Ruleset) -> Record:
     """Return the engine's tables as lists, which Python reads far faster than arrays."""
-    record = rules_record(evolve(rules, filters=(), extra_rules=()))
-    fields = set(record.dtype.names) - {"targets", "between", "crossed"}  # Large, and not needed.
-    return SimpleNamespace(**{field: record[field].tolist() for field in fields})
+    return SimpleNamespace(**{name: table.tolist() for name, table in board_tables(rules).items()})
 
 
 # The rest is run by Python for one game, and compiled by Numba for the vector environment.
@@ -287,17 +268,17 @@ def _seat(rules: Record, game: Record, seat: int, observer: int, row: Array) -> 
     """Describe a player, and then their tokens, the leading one first."""
     places, lead, length = game.places[seat], rules.lead, rules.track_length
     row[0], row[1] = game.active >> seat & 1, game.turn == seat
-    row[2] = gait_of(rules, game, seat) == LAPPING
+    row[2] = rules.capture_first > 0 and not game.has_captured >> seat & 1
     a, b, c, d = lead[places[0]], lead[places[1]], lead[places[2]], lead[places[3]]
     for token in range(rules.tokens_per_player):
-        place = places[token]
-        own = lead[place]
+        # Of two tokens on one place, the first leads. A loop would be slow in Python.
+        place, own = places[token], lead[places[token]]
         ahead = 0 + (a < own + (token > 0)) + (b < own + (token > 1)) + (c < own + (token > 2))
         at = 3 + _TOKEN_SIZE * (ahead + (d < own))
         row[at], row[at + 1] = rules.progress[place], place == IN_YARD
         row[at + 2] = rules.is_home[place]
         if rules.is_on_track[place]:
-            steps = (rules.squares[seat][place] - rules.squares[observer][ON_START]) % length
+            steps = (rules.cells[seat][place] - rules.cells[observer][ON_START]) % length
             row[at + 3] = (steps + 1) / length
         if rules.exposed[seat][place]:
             row[at + 4] = _danger(rules, game, seat, place)[1]
@@ -329,10 +310,8 @@ def _danger(rules: Record, game: Record, seat: int, place: int) -> tuple[bool, f
     theirs, spared = rules.meets[seat][place], 1.0
     for hunter in range(rules.arms):
         if hunters >> hunter & 1:
-            hits, row = (
-                rules.hits[gait_of(rules, game, hunter)][hunter][theirs[hunter]],
-                game.places[hunter],
-            )
+            hits = rules.hits[gait_of(rules, game, hunter)][hunter][theirs[hunter]]
+            row = game.places[hunter]
             rolls = hits[row[0]] | hits[row[1]] | hits[row[2]] | hits[row[3]]
             if rolls:
                 spared *= 1 - size_of(rolls) / (_FACES if rules.dice == 1 else _FACES**2)
@@ -353,14 +332,12 @@ def _despite_shelters(rules: Record, game: Record, seat: int, place: int, hunter
                     hunters &= ~(rules.opponents[other] & 1 << hunter)
     if rules.barriers or rules.capture_first:
         for hunter in range(rules.arms):
+            goal = theirs[hunter]
             if rules.capture_first:  # Only a token that laps comes by the square behind its start.
-                is_spared = (
-                    theirs[hunter] == rules.home + 1 and gait_of(rules, game, hunter) != LAPPING
-                )
-            elif theirs[hunter] == ON_START:
-                is_spared = (
-                    not count_on(game, hunter, IN_YARD) or ousted(rules, game, hunter) != seat
-                )
+                is_spared = goal == rules.home + 1 and game.has_captured >> hunter & 1 > 0
+            elif goal == ON_START:
+                can_enter = count_on(game, hunter, IN_YARD) > 0
+                is_spared = not can_enter or ousted(rules, game, hunter) != seat
             else:
                 is_spared = crowd > 1
             hunters &= ~(int(is_spared) << hunter)
