@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 from ._core.colors import ByColor, as_player, checked_color, partner, typed_by_color
-from ._core.dice import FACES, as_roll, checked_chance, checked_roll
+from ._core.dice import FACES, as_pair, as_roll, checked_chance, checked_roll
 from ._core.engine.listing import count_plays
 from ._core.english import ENGLISH as TEMPLATES
 from ._core.finding import check_game_is_on, check_turn, checked_move
@@ -23,7 +23,7 @@ from ._core.rules import paths
 from ._core.rules.plays import MOST_BONUSES, dice_of, has_long_plays
 from ._core.rules.turns import is_lucky
 from ._core.values.board import BOARD_OPTIONS
-from ._core.values.declaring import REACH, Option, changes
+from ._core.values.declaring import REACH, Option, changes, draft_of
 from ._core.values.mappings import Frozen
 from ._core.values.options import MAX_TOKENS, OPTIONS, entry_rolls
 from ._core.values.ruleset import check_ruleset, own_rules

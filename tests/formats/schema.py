@@ -5,6 +5,7 @@ After you change one of those, run ``python -m tests.formats.schema``. A test fa
 
 import json
 from pathlib import Path
+from typing import get_args
 
 import attrs
 
@@ -15,8 +16,9 @@ from ludo_rules._json.fields import MAX_ITEMS
 from ludo_rules._json.records import EVENTS
 from ludo_rules.formats import to_dict
 from ludo_rules.referee import Amend, DieRoll, End
-from ludo_rules.referee._log import MAX_ENTRIES, MAX_NOTE
-from ludo_rules.referee._match import MAX_SEED
+from ludo_rules.referee._dice import MAX_SEED
+from ludo_rules.referee._entries import MAX_NOTE
+from ludo_rules.referee._log import MAX_ENTRIES
 
 PATH = Path(__file__).parents[2] / "src" / "ludo_rules" / "formats" / "schemas" / "format-2.json"
 LARGEST = ludo.Board(**{name: BOARD_OPTIONS[name].choices[-1] for name in ("arms", "arm_length")})
@@ -78,8 +80,10 @@ FIELDS = {
 }
 OWN_FIELDS = {
     ludo.TokenMove: {"roll": number(1, records.LONGEST_STEP)},
-    ludo.BonusEarned: {"reason": {"enum": list(records.BONUS_REASONS)}},
-    ludo.Passed: {"reason": {"enum": list(records.PASS_REASONS)}},
+    ludo.BonusEarned: {
+        "reason": {"enum": list(get_args(attrs.fields(ludo.BonusEarned).reason.type))}
+    },
+    ludo.Passed: {"reason": {"enum": list(get_args(attrs.fields(ludo.Passed).reason.type))}},
 }
 
 
@@ -117,10 +121,10 @@ def values():
 
 
 def option(declared, defaults):
-    name, default, kind, choices = declared
+    name, kind, choices = declared.name, declared.kind, declared.choices
     if kind == "number":
         values = number(choices[0], choices[-1])
-        values = or_null(values) if default is None else values
+        values = or_null(values) if declared.default is None else values
     else:
         names = list_of(ref("name")) | {"uniqueItems": True}
         values = {

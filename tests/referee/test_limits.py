@@ -74,7 +74,7 @@ def test_nothing_recurses_down_the_log():
     assert hash(match) == hash(twin)
     assert len(match.since(0)) == length
     assert len(repr(match)) < 200
-    assert len(repr(attrs.asdict(match))) < 2000
+    assert len(repr(attrs.asdict(match))) < len(repr(attrs.asdict(match.at(0)))) + 20
 
 
 FREEING = """

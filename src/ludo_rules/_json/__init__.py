@@ -1,13 +1,17 @@
-"""Strict JSON within limits: from bytes to text, and from text to parsed values."""
+"""Strict JSON within limits: from bytes to text, from text to parsed values, and back."""
 
 import json
 import re
 import sys
-from itertools import islice
+from collections.abc import Mapping
+from itertools import count, islice
+from numbers import Integral, Real
 from typing import Final, TypeAlias
 
 from ludo_rules import FormatError
 from ludo_rules._internal import quote
+
+from .fields import expected, members_of
 
 _Text: TypeAlias = str | bytes | bytearray | memoryview  # Some database drivers give the last.
 
@@ -30,7 +34,7 @@ _NESTING: Final = {"[": 1, "{": 1, "]": -1, "}": -1}
 def decode(data: object, limit: int = MAX_SIZE) -> str:
     """Return *data* as text without a byte order mark. Bytes may be UTF-8, UTF-16 or UTF-32."""
     if not isinstance(data, _Text):
-        raise FormatError(f"expected text or bytes, not {quote(data)}")
+        expected("text or bytes", data)
     if len(data) > limit:
         unit = "characters" if isinstance(data, str) else "bytes"
         raise FormatError(f"the text is too long: {len(data):,} {unit}, and the limit is {limit:,}")
@@ -116,3 +120,29 @@ def _short_int(digits: str) -> int | float:
     # Python refuses to convert thousands of digits, or to write them. A float is refused by name.
     is_short = len(digits.lstrip("-")) <= sys.int_info.default_max_str_digits
     return int(digits) if is_short else float(digits)
+
+
+def json_text(members: object, limit: int) -> str:
+    """Return a caller's own mapping as JSON of at most *limit* characters, in order of key."""
+    seen = count()
+
+    def ready(value: object, depth: int) -> object:
+        if next(seen) > limit:  # One list can stand in another many times, at no cost in memory.
+            raise FormatError(f"it is too long: the limit is {limit:,} characters of JSON")
+        if value is None or isinstance(value, str | int | float):
+            return value
+        if isinstance(value, Real):  # NumPy's numbers.
+            return int(value) if isinstance(value, Integral) else float(value)
+        if depth > MAX_DEPTH:
+            raise FormatError(f"nested more than {MAX_DEPTH} deep")
+        if isinstance(value, list | tuple):
+            return [ready(item, depth + 1) for item in value]
+        if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
+            return {key: ready(item, depth + 1) for key, item in value.items()}
+        raise FormatError(f"{quote(value)} has no JSON form")
+
+    try:
+        text = json.dumps(ready(members_of(members), 1), allow_nan=False, sort_keys=True)
+    except (ValueError, OverflowError) as error:
+        raise FormatError(str(error)) from None
+    return decode(text, limit)

@@ -32,36 +32,30 @@ from ludo_rules._json import LARGEST_RECORD, MAX_SIZE, parsed
 from ludo_rules._json.fields import (
     Json,
     Reader,
+    Readers,
     by_color,
     document,
+    expected,
     integers,
     list_of,
-    members_of,
+    read_document,
     read_fields,
-    read_kind,
     switch,
     within,
 )
-from ludo_rules._json.records import ACTIONS, EVENTS, MOVES, plain, read_record, write_record
+from ludo_rules._json.records import EVENTS, MOVES, plain, read_record, write
 
 T = TypeVar("T")
 
-_KINDS: Final = {record: kind for kind, record in {**ACTIONS, **EVENTS}.items()}
 _PLUGINS: Final[Mapping[str, tuple[type, str]]] = {
     "filters": (MoveFilter, "filter"),
     "extra_rules": (Rule, "rule"),
 }
 _WIDEST_INDENT: Final = 1000
-
-
-def _read_token(data: object) -> tuple[Any, ...]:
-    fields = read_fields(members_of(data), {"color": checked_color, "token": integers})
-    return tuple(fields.values())
-
-
+_TOKEN: Final[Readers] = {"color": checked_color, "token": integers}
 # Every state has these keys. It has the others only if they hold something.
 _USUAL_KEYS: Final = ("tokens", "turn", "sixes", "tries", "finished", "resigned")
-_STATE: Final[Mapping[str, Reader[Any]]] = {
+_STATE: Final[Readers] = {
     "tokens": by_color(list_of(integers)),
     "turn": checked_color,
     **dict.fromkeys(["sixes", "tries"], integers),
@@ -70,7 +64,7 @@ _STATE: Final[Mapping[str, Reader[Any]]] = {
     "final_ranking": list_of(checked_color),
     "tied": switch,
     "turns": by_color(integers),
-    "last_moved": _read_token,
+    "last_moved": lambda data: tuple(read_fields(data, _TOKEN).values()),
     "later_arrivals": by_color(checked_color),
 }
 
@@ -82,22 +76,7 @@ def to_dict(value: object) -> dict[str, Any]:
     >>> to_dict(Pass(player="red", roll=OFF_BOARD))
     {'format': 2, 'kind': 'pass', 'player': 'red', 'roll': 'off_board'}
     """
-    for record in type(value).__mro__:
-        if record in _KINDS:
-            return write_record(_KINDS[record], record, value)
-        if write := vars(record).get("_document"):  # The referee's types write their own.
-            return cast("dict[str, Any]", write(value))
-    if isinstance(value, Ruleset):
-        return _write_ruleset(value)
-    if isinstance(value, State):
-        return _write_state(value)
-    if isinstance(value, IllegalMoveError):
-        fields = {"reason": value.reason, "message": str(value), "details": value.details}
-        return document("refusal", plain(fields))
-    raise FormatError(
-        f"{quote(value)} has no JSON form: "
-        "give a ruleset, state, action, event, refusal, log entry or match"
-    )
+    return write(value)
 
 
 def to_json(value: object, *, indent: int | None = None) -> str:
@@ -107,7 +86,7 @@ def to_json(value: object, *, indent: int | None = None) -> str:
     >>> to_json(TurnChanged("green"))
     '{"format": 2, "kind": "turn_changed", "player": "green"}'
     """
-    written = to_dict(value)
+    written = write(value)
     text = json.dumps(written, indent=_checked_indent(indent))
     if len(text) > MAX_SIZE:  # Only so long a text can be past a limit of the readers.
         parsed(text, LARGEST_RECORD if written["kind"] == "match" else MAX_SIZE)
@@ -132,11 +111,8 @@ def state_from_json(
     data: Json, *, filters: Iterable[MoveFilter] = (), extra_rules: Iterable[Rule] = ()
 ) -> State:
     """Read a state with its ruleset. The keywords are as for `ruleset_from_json`."""
-    members = parsed(data)
-    read_kind(members, ["state"])
-    read_rules: Reader[Any] = partial(_read_ruleset, filters, extra_rules)
-    readers = {**_STATE, "rules": read_rules}
-    fields = read_fields(members, readers, optional=_STATE.keys() - {"tokens", "turn"})
+    readers: Readers = {**_STATE, "rules": partial(_read_ruleset, filters, extra_rules)}
+    fields = read_document("state", parsed(data), readers, _STATE.keys() - {"tokens", "turn"})
     within("tokens", by_color(list_of(partial(position, fields["rules"]))), fields["tokens"])
     return build(State, fields)
 
@@ -181,16 +157,24 @@ def _checked_indent(indent: object) -> int | str | None:
     return spaces
 
 
+@write.register
+def _write_refusal(error: IllegalMoveError) -> dict[str, Any]:
+    fields = {"reason": error.reason, "message": str(error), "details": error.details}
+    return document("refusal", plain(fields))
+
+
+@write.register
 def _write_state(state: State) -> dict[str, Any]:
     fields = {name: plain(getattr(state, name)) for name in _STATE}
     if state.last_moved:
-        fields["last_moved"] = dict(zip(["color", "token"], fields["last_moved"], strict=True))
+        fields["last_moved"] = dict(zip(_TOKEN, fields["last_moved"], strict=True))
     said = {name: field for name, field in fields.items() if field or name in _USUAL_KEYS}
     return document("state", {**said, "rules": _write_ruleset(state.rules)})
 
 
 # In stored documents the standard eight safe squares stand for any board's own. So a ruleset that
 # has just those eight on another board says so, with "exact_squares".
+@write.register
 def _write_ruleset(rules: Ruleset) -> dict[str, Any]:
     options = {name: plain(getattr(rules, name)) for name in OPTIONS}
     for name in _PLUGINS:
@@ -204,14 +188,13 @@ def _write_ruleset(rules: Ruleset) -> dict[str, Any]:
 def _read_ruleset(
     filters: Iterable[MoveFilter], extra_rules: Iterable[Rule], data: object
 ) -> Ruleset:
-    read_kind(data, ["ruleset"])
     readers: dict[str, Reader[Any]] = {
         **dict.fromkeys(OPTIONS, integers),
         "filters": _names_of("filters", filters, MUST_CAPTURE, MUST_ENTER),
         "extra_rules": _names_of("extra_rules", extra_rules),
         "exact_squares": switch,
     }
-    options = read_fields(data, readers, optional=readers)
+    options = read_document("ruleset", data, readers, optional=readers)
     squares = options.get("safe_squares")
     is_standard = isinstance(squares, list) and set(map(whole, squares)) == ONLINE.safe_squares
     if not options.pop("exact_squares", False) and is_standard:
@@ -233,7 +216,7 @@ def _names_of(option: str, given: Iterable[Any], *built_in: MoveFilter) -> Reade
 
     def named(name: object) -> Any:
         if not isinstance(name, str):
-            raise FormatError(f"expected the name of a {noun}, not {quote(name)}")
+            expected(f"the name of a {noun}", name)
         if name not in known:
             raise FormatError(
                 f"no {noun} is named {quote(name)}{did_you_mean(name, known)}: "

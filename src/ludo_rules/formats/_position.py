@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import partial
 from itertools import chain
 from typing import Any, Final, NamedTuple
@@ -19,7 +19,7 @@ from ludo_rules._internal import (
     quote,
 )
 from ludo_rules._json import decode, parsed
-from ludo_rules._json.fields import Reader, integers, one_of, within
+from ludo_rules._json.fields import Readers, integers, one_of, within
 
 from ._documents import build, position, ruleset_from_json, to_dict
 
@@ -33,12 +33,25 @@ _WORD: Final = re.compile(
     r"""|(?P<word>[^\s,;:='"`]+)(?P<colon>\s*[:=])?|[:=]"""
 )
 _NUMBER: Final = re.compile(r"-?[0-9]{1,9}")
-_COLORS: Final = tuple(Color)
+_COLORS: Final = [color.value for color in Color]
+_ONE_WORD: Final = ("turn", "sixes", "tries", "tied", "notes", "rules")
 
 
-class _Word(NamedTuple):
-    text: str
+class _Field(NamedTuple):
+    """A name and the words after it, with the place of each for a complaint."""
+
+    name: str
     place: str
+    words: dict[str, str]
+
+    def read(self, readers: Readers) -> Any:
+        if self.name not in readers:
+            hint = did_you_mean(self.name, [*readers, "rules"])
+            raise FormatError(f"{self.place}: unknown field {quote(self.name)}{hint}")
+        values = [within(place, readers[self.name], word) for place, word in self.words.items()]
+        if self.name in _ONE_WORD and len(values) != 1:
+            raise FormatError(f"{self.place}: {self.name} takes one value, not {len(values)}")
+        return values[0] if self.name in _ONE_WORD else values
 
 
 def format_position(state: State, *, with_rules: bool = False) -> str:
@@ -91,9 +104,10 @@ def parse_position(text: str | bytes, rules: Ruleset | None) -> State:
         build(check_ruleset, {"rules": rules})
     given = _split(decode(text, MAX_LENGTH))
     if "rules" in given:
-        rules = _single(partial(_rules, rules), *given.pop("rules"))
+        rules = given.pop("rules").read({"rules": partial(_rules, rules)})
     rules = rules or ONLINE
-    fields = {name: _value(rules, *words) for name, words in given.items()}
+    readers: Readers = {**dict.fromkeys(_COLORS, partial(_position, rules)), **_READERS}
+    fields = {name: field.read(readers) for name, field in given.items()}
     if "turn" not in fields:
         raise FormatError(
             "'turn' is missing: a position looks like 'red:0,14,yard,home blue:y,y,y,y turn:red'"
@@ -107,7 +121,7 @@ def parse_position(text: str | bytes, rules: Ruleset | None) -> State:
     return build(State, {"tokens": tokens, "rules": rules, **fields})
 
 
-def _by_color(field: str, wanted: str, colors: Collection[Color], values: list[Any]) -> Any:
+def _by_color(field: str, wanted: str, colors: Collection[str], values: list[Any]) -> Any:
     if not len(colors) == len({*colors}) == len(values):
         raise FormatError(f"{field} has the wrong number of values: give {wanted}")
     return dict(zip(colors, values, strict=True))
@@ -126,40 +140,21 @@ def _rules_in_short(rules: Ruleset) -> str:
     return _compact({key: value for key, value in to_dict(rules).items() if key in wanted})
 
 
-def _split(line: str) -> dict[str, list[_Word]]:
-    """Return the words of each field, beginning with its name."""
-    fields: dict[str, list[_Word]] = {}
-    words = None
+def _split(line: str) -> dict[str, _Field]:
+    fields: dict[str, _Field] = {}
+    field = None
     for found in _WORD.finditer(line):
-        word = _Word(found["json"] or (found["word"] or "").lower(), f"column {found.start() + 1}")
+        word, place = found["json"] or (found["word"] or "").lower(), f"column {found.start() + 1}"
         if found["colon"]:
-            if word.text in fields:
-                raise FormatError(f"{word.place}: {word.text} is given twice")
-            words = fields[word.text] = [word]
-        elif word.text and words:
-            words.append(word)
+            if word in fields:
+                raise FormatError(f"{place}: {word} is given twice")
+            field = fields[word] = _Field(word, place, {})
+        elif word and field:
+            field.words[place] = word
         else:
-            raise FormatError(
-                f"{word.place}: expected a name and a colon, such as 'red:', not {quote(found[0])}"
-            )
+            wanted = "a name and a colon, such as 'red:'"
+            raise FormatError(f"{place}: expected {wanted}, not {quote(found[0])}")
     return fields
-
-
-def _value(rules: Ruleset, name: _Word, *words: _Word) -> Any:
-    if name.text in _SINGLES:
-        return _single(_SINGLES[name.text], name, *words)
-    read = partial(_position, rules) if name.text in _COLORS else _LISTS.get(name.text)
-    if read is None:
-        hint = did_you_mean(name.text, [*map(str, _COLORS), *_LISTS, *_SINGLES, "rules"])
-        raise FormatError(f"{name.place}: unknown field {quote(name.text)}{hint}")
-    return [within(word.place, read, word.text) for word in words]
-
-
-def _single(read: Reader[Any], name: _Word, *words: _Word) -> Any:
-    values = [within(word.place, read, word.text) for word in words]
-    if len(values) != 1:
-        raise FormatError(f"{name.place}: {name.text} takes one value, not {len(values)}")
-    return values[0]
 
 
 def _number(word: str) -> int | str:
@@ -191,15 +186,10 @@ def _rules(asked: Ruleset | None, word: str) -> Ruleset:
     return own
 
 
-_LISTS: Final[Mapping[str, Reader[object]]] = {
-    **dict.fromkeys(["finished", "resigned", "has_captured", "final_ranking"], checked_color),
-    **dict.fromkeys(["turns", "last_moved"], _number),
-    "later_arrivals": checked_color,
-}
-_SINGLES: Final[Mapping[str, Reader[object]]] = {
-    "turn": checked_color,
-    "sixes": _number,
-    "tries": _number,
+_READERS: Final[Readers] = {
+    **dict.fromkeys(["turn", "finished", "resigned", "has_captured"], checked_color),
+    **dict.fromkeys(["final_ranking", "later_arrivals"], checked_color),
+    **dict.fromkeys(["sixes", "tries", "turns", "last_moved"], _number),
     "tied": lambda word: one_of(["yes", "no"])(word) == "yes",
     "notes": _notes,
 }

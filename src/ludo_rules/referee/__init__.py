@@ -9,7 +9,7 @@ Nothing here does any I/O, so it fits any framework and any database.
 """
 
 from ._dice import DiceSecret, verify_dice
-from ._log import Amend, DieRoll, End, Entry
+from ._entries import Amend, DieRoll, End, Entry
 from ._match import Match
 from ._requests import Request, parse_request
 

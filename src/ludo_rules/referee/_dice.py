@@ -11,17 +11,23 @@ from typing import TYPE_CHECKING, Final, Self
 
 from attrs import field, frozen
 
-from ludo_rules import OFF_BOARD, Dice, FormatError, InvalidRollError, LudoError, Roll
-from ludo_rules._internal import as_roll, quote
+from ludo_rules import OFF_BOARD, Color, Dice, FormatError, InvalidRollError, Roll, State
+from ludo_rules._internal import as_roll, checked_switch
+from ludo_rules._json.fields import by_color, nullable, short_text, within
 
-from ._log import Amend, DieRoll
+from ._entries import Amend, DieRoll
 
 if TYPE_CHECKING:
-    from ._log import Moment
     from ._match import Match
 
+MAX_SEED: Final = 256
 _SCHEME: Final = "ludo-dice-1"
 _FAIR_BYTES: Final = 252  # The largest multiple of 6 that a byte can count to.
+_DOES_NOT_FOLLOW: Final = (
+    "which does not follow from the secret. Either the match was restored without the seeds that "
+    "it began with, or the host chose that roll and logged it without given=True"
+)
+_UNVOUCHED: Final = "which the dice cannot vouch for (allow_amendments=True accepts this)"
 
 
 @frozen(init=False, repr=False)
@@ -65,25 +71,25 @@ class DiceSecret:
         If the rolls so far do not follow from this secret and the match's seeds, no record of it
         could ever be verified. That is an `~ludo_rules.InvalidRollError`.
         """
-        self._check_log(match)
-        return self._roll(match, match._moment.dice)
+        return self._roll(match, self._check_log(match))
 
-    def _check_log(self, match: Match) -> None:
-        """Refuse to play on if the rolls so far are not this secret's. Each is checked once."""
+    def _check_log(self, match: Match) -> int:
+        """Return how many rolls were thrown, or refuse if one is not this secret's."""
         self._check_commitment(match)
-        checked = match._moment
-        while checked.version and checked.checked_for is not match._terms:
-            checked = checked.previous
-        for moment in match._moment.since(checked.version):
-            thrown = moment.previous.dice
-            if moment.dice > thrown and moment.roll != self._roll(match, thrown):
-                # The due roll is not named: once the log is mended, it may be the next one.
-                raise InvalidRollError(
-                    f"{_rolled(moment)}, which does not follow from the secret. Either the match "
-                    "was restored without the seeds that it began with, or the host chose that "
-                    "roll and logged it without given=True"
-                )
-        match._moment.checked_for = match._terms
+        known = match._moment  # Each roll is checked once, however long the log grows.
+        while known.version and known.thrown is None:
+            known = known.previous
+        thrown = known.thrown or 0
+        for moment in match._moment.since(known.version):
+            match moment.action:
+                case DieRoll(given=False, player=player, roll=roll) if roll is not OFF_BOARD:
+                    if roll != self._roll(match, thrown):
+                        # The due roll is not named: once the log is mended, it may be the next.
+                        rolled = f"entry {moment.version}: {player} rolled {roll}"
+                        raise InvalidRollError(f"{rolled}, {_DOES_NOT_FOLLOW}")
+                    thrown += 1
+        match._moment.thrown = thrown
+        return thrown
 
     def _check_commitment(self, match: Match) -> None:
         if not hasattr(match, "_moment"):
@@ -96,14 +102,14 @@ class DiceSecret:
                 f"but the commitment is {match.commitment}"
             )
 
-    def _roll(self, match: Match, dice_before: int) -> Roll:
-        first = self._die(match, dice_before + 1)
+    def _roll(self, match: Match, thrown: int) -> Roll:
+        """Return the roll that follows so many others."""
         if match.state.rules.dice == 1:
-            return first
-        return as_roll((first, self._die(match, dice_before + 2)))
+            return self._die(match, thrown + 1)
+        return as_roll((self._die(match, 2 * thrown + 1), self._die(match, 2 * thrown + 2)))
 
     def _die(self, match: Match, number: int) -> int:
-        head = b"".join(map(_netstring, (_SCHEME, *chain(*match._terms.seeds), str(number))))
+        head = b"".join(map(_netstring, (_SCHEME, *chain(*match._seeds), str(number))))
         block = 0
         while True:  # A second block is needed once in 2**192 rolls.
             for byte in hmac.digest(self._key, head + _netstring(str(block)), "sha256"):
@@ -115,12 +121,20 @@ class DiceSecret:
         return f"<DiceSecret with commitment {self.commitment}>"
 
 
-def checked_commitment(value: str) -> str:
-    """Return a commitment in lower case, or raise `FormatError`."""
-    if not _is_256_bits(value):
+def checked_dice_terms(
+    state: State, commitment: str | None, seeds: object
+) -> tuple[str | None, tuple[tuple[Color, str], ...]]:
+    """Return a commitment in lower case and the seeds in seat order, or raise `FormatError`."""
+    if commitment is not None and not _is_256_bits(commitment):
         # Not quoted, in case it is the secret by mistake.
-        raise FormatError("expected the 64 hexadecimal digits of DiceSecret.commitment")
-    return value.strip().lower()
+        raise FormatError("commitment: expected the 64 hexadecimal digits of DiceSecret.commitment")
+    given = within("seeds", nullable(by_color(short_text(MAX_SEED))), seeds) or {}
+    if given and commitment is None:
+        raise FormatError("seeds: they mean nothing without a commitment")
+    if absent := [color for color in given if color not in state.tokens]:
+        raise FormatError(f"seeds: {absent[0]} is not in this game")
+    in_order = tuple((color, given[color]) for color in state.players if color in given)
+    return commitment and commitment.strip().lower(), in_order
 
 
 def _is_256_bits(text: object) -> bool:
@@ -163,30 +177,24 @@ def verify_dice(
     :param allow_amendments: Pass over amendments and given rolls. With those a host can decide a
         game, so read each one in the log.
     """
-    for name, allowed in ("off_board", allow_off_board), ("amendments", allow_amendments):
-        if allowed not in (True, False):
-            raise LudoError(f"allow_{name} must be True or False, not {quote(allowed)}")
+    checked_switch("allow_off_board", allow_off_board)
+    checked_switch("allow_amendments", allow_amendments)
     dice = secret if isinstance(secret, DiceSecret) else DiceSecret(secret)
     dice._check_commitment(match)
     checked = 0
-    for moment in match._moment.since(0):
+    for moment in match._moment.since():
+        place = f"entry {moment.version}"
         match moment.action:
-            case Amend() | DieRoll(given=True) if not allow_amendments:
-                raise InvalidRollError(f"entry {moment.version}: {_hosts_act(moment)}")
-            case DieRoll(given=False, roll=roll) if not (allow_off_board and roll is OFF_BOARD):
-                checked += 1
-                if roll != (due := dice._roll(match, moment.previous.dice)):
-                    raise InvalidRollError(
-                        f"{_rolled(moment)}, but the secret gives {due} for roll {checked}"
-                    )
+            case Amend() if not allow_amendments:
+                raise InvalidRollError(f"{place}: the host amended the game, {_UNVOUCHED}")
+            case DieRoll(given=True, player=player, roll=roll) if not allow_amendments:
+                gave = f"the host gave {player} the roll {roll!r}"
+                raise InvalidRollError(f"{place}: {gave}, {_UNVOUCHED}")
+            case DieRoll(roll=roll) if allow_off_board and roll is OFF_BOARD:
+                pass
+            case DieRoll(given=False, player=player, roll=roll):
+                due, checked = dice._roll(match, checked), checked + 1
+                if roll != due:
+                    gives = f"the secret gives {due} for roll {checked}"
+                    raise InvalidRollError(f"{place}: {player} rolled {roll!r}, but {gives}")
     return checked
-
-
-def _rolled(moment: Moment) -> str:
-    return f"entry {moment.version}: {moment.state.turn} rolled {quote(moment.roll)}"
-
-
-def _hosts_act(moment: Moment) -> str:
-    gave = f"gave {moment.state.turn} the roll {quote(moment.roll)}"
-    act = "amended the game" if isinstance(moment.action, Amend) else gave
-    return f"the host {act}, which the dice cannot vouch for (allow_amendments=True accepts this)"

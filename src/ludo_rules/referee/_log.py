@@ -1,75 +1,37 @@
-"""A log: its entries, the chain of moments that they link, and playing it again."""
+"""A log as a chain of moments: what each action needs, what it leads to, and playing it again."""
 
 from __future__ import annotations
 
 import json
 import zlib
 from collections.abc import Iterable, Mapping
-from functools import cache, partial
-from typing import Any, ClassVar, Final, Self, TypeAlias
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Final, TypeAlias
 
-from attrs import field, frozen
-
-from ludo_rules import (
-    Action,
-    Color,
-    Event,
-    FormatError,
-    GameOver,
-    IllegalMoveError,
-    InvalidStateError,
-    LudoError,
-    Move,
-    MoveFilter,
-    Pass,
-    Reason,
-    Resign,
-    Roll,
-    Rule,
-    Skip,
-    State,
-    TokenMove,
-    TurnChanged,
-    apply,
-    end_game,
-    events_for,
-    formats,
-)
+import ludo_rules as ludo
+from ludo_rules import Color, Event, FormatError, Move, Pass, Reason, Roll, State, TokenMove
 from ludo_rules._internal import (
-    as_player,
-    as_roll,
-    check_state,
     check_turn,
     checked_move,
     checked_roll,
     count_plays,
+    draft_of,
     events_between,
     has_long_plays,
-    items_of,
     own_rules,
     perform,
     quote,
     refusal,
     whole,
 )
-from ludo_rules._json import parsed
-from ludo_rules._json.fields import (
-    Json,
-    Reader,
-    document,
-    list_of,
-    members_of,
-    nullable,
-    number,
-    read_fields,
-    read_kind,
-    short_text,
-    switch,
-    within,
-)
-from ludo_rules._json.records import ACTIONS, EVENTS, read_record, write_record
+from ludo_rules._json.fields import Json, expected, switch, within
+from ludo_rules.formats import format_position
 
-MAX_NOTE: Final = 200
+from ._entries import Amend, Deed, DieRoll, End, Entry, Untold, read_note
+
+Events: TypeAlias = tuple[Event, ...]
+
 MAX_ENTRIES: Final = 100_000
 # The last few entries are kept for a pending move and resignations, so any match can be ended.
 LAST_TURN: Final = MAX_ENTRIES - 10
@@ -83,154 +45,10 @@ _AMENDMENT: Final = 1_000
 MAX_PLAYS: Final = 200_000
 _USUAL_PLAYS: Final = 32
 
-
-def _as_players(players: Iterable[Color | str]) -> tuple[Color, ...]:
-    if (items := items_of(players)) is None:
-        raise FormatError(f"ranking must be a list of colours, not {quote(players)}")
-    return tuple(map(as_player, items))
+_Draft: Final = draft_of(Entry)  # Frozen objects are slow to fill, and each roll makes two.
 
 
-@frozen(kw_only=True, repr=False)
-class DieRoll:
-    """Rolling the dice. It is an entry of its own, so that a roll outlasts a restart."""
-
-    player: Color = field(converter=as_player)
-    """Who rolls."""
-    roll: Roll = field(converter=as_roll)
-    """What was thrown. Of two dice, the higher is first."""
-    given: bool = False
-    """Whether the host gave this roll, in place of the dice."""
-
-    def __repr__(self) -> str:
-        given = ", given=True" if self.given else ""
-        return f"DieRoll(player={self.player!r}, roll={self.roll!r}{given})"
-
-    def _document(self) -> dict[str, Any]:
-        return write_record("roll", DieRoll, self)
-
-
-@frozen(kw_only=True)
-class End:
-    """The host ending the game, with `Match.end`."""
-
-    player: ClassVar[None] = None
-    """None, because no player does it."""
-
-    ranking: tuple[Color, ...] = field(converter=_as_players)
-    """Every player, best first."""
-    tied: bool = field(default=False, repr=False)
-    """Whether the host gave no ranking, and equal scores then shared the win."""
-
-    def _document(self) -> dict[str, Any]:
-        return write_record("end", End, self)
-
-
-@frozen(kw_only=True)
-class Amend:
-    """The host putting another state in force, with `Match.amend`."""
-
-    player: ClassVar[None] = None
-    """None, because no player does it."""
-
-    state: State
-    """The state from which the game goes on."""
-
-    def __attrs_post_init__(self) -> None:
-        check_state(self.state)
-
-    def _document(self) -> dict[str, Any]:
-        return document("amend", {"state": formats.to_dict(self.state)})
-
-
-Deed: TypeAlias = DieRoll | Action | End | Amend
-
-
-@frozen
-class Entry:
-    """One line of a match's log."""
-
-    number: int
-    """Its place in the log, from 1: the version of the match once it was made."""
-    action: DieRoll | Action | End | Amend
-    """What was done."""
-    events: tuple[Event, ...]
-    """What came of it. A roll has none."""
-    note: str | None = field(default=None, repr=False)
-    """The host's remark, such as ``"timeout"``, of at most 200 characters."""
-    checksum: str | None = field(default=None, repr=False, eq=False, kw_only=True)
-    """Under a `~ludo_rules.Rule` of your own, a checksum of the position that followed.
-
-    A rule is stored only by name, so this is how loading notices that it was edited.
-    """
-
-    def to_json(self) -> str:
-        """Return the entry as one line of JSON, for a database row or a client."""
-        return formats.to_json(self)
-
-    @classmethod
-    def from_json(
-        cls, data: Json, *, filters: Iterable[MoveFilter] = (), extra_rules: Iterable[Rule] = ()
-    ) -> Self:
-        """Read an entry. Whether it is legal is for `Match.replay` to say.
-
-        An entry of a saved match has no events. Replaying it works them out. The keywords serve
-        the state of an amendment, as in `~ludo_rules.formats.state_from_json`.
-        """
-        members = parsed(data)
-        read_kind(members, ["entry"])
-        read_action: Reader[Any] = partial(_read_action, filters, extra_rules)
-        readers = {**_READERS, "action": read_action}
-        fields = read_fields(members, readers, optional=["events", "note", "checksum"])
-        return cls(events=fields.pop("events", UNTOLD), **fields)
-
-    def _document(self) -> dict[str, Any]:
-        return document("entry", self._fields())
-
-    def _fields(self) -> dict[str, Any]:
-        fields: dict[str, Any] = {
-            "number": within("number", _READERS["number"], self.number),
-            "action": formats.to_dict(self.action),
-        }
-        if self.events is not UNTOLD:
-            fields["events"] = list(within("events", list_of(formats.to_dict), self.events))
-        for name in "note", "checksum":
-            if (text := getattr(self, name)) is not None:
-                fields[name] = within(name, _READERS[name], text)
-        return fields
-
-
-class _Untold(tuple[Event, ...]):
-    """The events of an entry that left them out, which is no claim that there were none."""
-
-    __slots__ = ()
-
-    def __reduce__(self) -> str:
-        return "UNTOLD"
-
-
-UNTOLD: Final = _Untold()
-
-_ACTIONS: Final = {"roll": DieRoll, **ACTIONS, "end": End, "amend": Amend}
-_READERS: Final[Mapping[str, Reader[Any]]] = {
-    "number": number(1),
-    "events": list_of(partial(read_record, EVENTS)),
-    "note": nullable(short_text(MAX_NOTE)),
-    "checksum": short_text(8),
-}
-
-
-def read_state(filters: Iterable[MoveFilter], extra_rules: Iterable[Rule], data: object) -> State:
-    """Read a state inside another document, where text must not be parsed a second time."""
-    return formats.state_from_json(members_of(data), filters=filters, extra_rules=extra_rules)
-
-
-def _read_action(filters: Iterable[MoveFilter], extra_rules: Iterable[Rule], data: object) -> Any:
-    if members_of(data).get("kind") != "amend":
-        return read_record(_ACTIONS, data)
-    read_kind(data, ["amend"])
-    return Amend(**read_fields(data, {"state": partial(read_state, filters, extra_rules)}))
-
-
+@dataclass(slots=True, eq=False, repr=False)
 class Moment:
     """A state, the roll that waits to be played, and the entry that led there.
 
@@ -238,63 +56,60 @@ class Moment:
     lock. The chain must never be compared, printed or pickled, which Python would do by recursion.
     """
 
-    __slots__ = (
-        *("state", "roll", "version", "action", "note", "previous", "dice", "checked_for"),
-        *("_entry", "_extra", "_plays", "_far_back"),
-    )
-
     state: State
-    roll: Roll | None
-    version: int
-    action: Deed
-    note: str | None
-    previous: Moment
-    dice: int  # How many dice of the secret's have been used up.
-    checked_for: object  # A cache: the terms under which those are known to be the secret's.
-    _entry: Entry | None  # A cache.
-    _extra: int  # Characters, against MAX_EXTRA.
-    _plays: int  # Against MAX_PLAYS.
-    _far_back: Moment
-
-    @classmethod
-    def opening(cls, state: State) -> Moment:
-        """Return the moment at version 0, which has no entry."""
-        first = cls()
-        first.state, first.roll, first.checked_for, first._far_back = state, None, None, first
-        first.version = first.dice = first._extra = first._plays = 0
-        return first
-
-    def since(self, version: int) -> list[Moment]:
-        """Return the moments after *version*, oldest first, without a look at any before."""
-        moments, then = [], self
-        while then.version > version:
-            moments.append(then)
-            then = then.previous
-        moments.reverse()
-        return moments
+    version: int = 0
+    roll: Roll | None = None
+    note: str | None = None
+    thrown: int | None = None  # A secret's count of the rolls so far, once it has checked them.
+    action: Deed = field(init=False)  # The opening has none, and nothing before it.
+    previous: Moment = field(init=False)
+    _far_back: Moment | None = None
+    _entry: Entry | None = None
+    _extra: int = 0  # Characters, against MAX_EXTRA.
+    _plays: int = 0  # Against MAX_PLAYS.
 
     def at(self, version: int) -> Moment:
         """Return the moment at an earlier *version*, in a few dozen steps at most."""
         then = self
         while then.version > version:
-            then = then._far_back if then._far_back.version >= version else then.previous
+            far = then._far_back
+            then = far if far and far.version >= version else then.previous
         return then
 
+    def since(self, version: int = 0) -> list[Moment]:
+        """Return the moments after *version*, oldest first, without a look at any before."""
+        moments, then = [], self
+        while then.version > version:
+            moments.append(then)
+            then = then.previous
+        return moments[::-1]
+
+    def deeds(self) -> list[tuple[Deed, str | None]]:
+        """Return each action so far with its note. All else in a log follows from those."""
+        return [(moment.action, moment.note) for moment in self.since()]
+
     def entry(self) -> Entry:
-        """Return the entry. Its events are worked out when first wanted: a record needs none."""
+        """Return the entry that led here. A plain move's events wait until they are wanted."""
         if self._entry is None:
-            if isinstance(self.action, DieRoll):  # Half of all entries, and they have no events.
-                self._entry = Entry(self.version, self.action, (), self.note)
-            else:
-                self._entry = self.entry_with(self._events(self.action))
+            events: Events = ()
+            if isinstance(self.action, (TokenMove, Pass)):
+                _, events = perform(self.previous.state, self.action)
+            self._entry = self.entry_with(events)
         return self._entry
 
-    def entry_with(self, events: tuple[Event, ...]) -> Entry:
-        """Return the entry, with these *events*."""
-        checksum = None
+    def entry_with(self, events: Events) -> Entry:
+        """Return the entry that led here, with these *events*."""
+        entry = _Draft()
+        entry.number, entry.action, entry.events = self.version, self.action, events
+        entry.note, entry.checksum = self.note, None
         if self.state.rules.extra_rules and not isinstance(self.action, DieRoll):
-            checksum = f"{zlib.crc32(formats.format_position(self.state).encode()):08x}"
-        return Entry(self.version, self.action, events, self.note, checksum=checksum)
+            entry.checksum = f"{zlib.crc32(format_position(self.state).encode()):08x}"
+        entry.__class__ = Entry
+        return entry  # type: ignore[no-any-return]
+
+    def moves(self) -> tuple[Move, ...]:
+        """Return the legal moves for the pending roll, if there is one."""
+        return () if self.roll is None else ludo.legal_moves(self.state, self.roll)
 
     def check_may_roll(self, player: Color | str) -> None:
         """Refuse unless *player* is to roll."""
@@ -314,132 +129,121 @@ class Moment:
 
     def checked_move(self, move: Move) -> Move:
         """Return the engine's own copy of *move*, or refuse unless it plays the pending roll."""
-        if isinstance(move, TokenMove | Pass):
+        if isinstance(move, (TokenMove, Pass)):
             roll = self.roll_to_play(move.player)
             if (claimed := checked_roll(move.throw, self.state.rules.dice)) != roll:
                 facts = {"player": self.state.turn, "roll": roll, "claimed": claimed}
                 raise refusal(Reason.MISMATCH, "wrong_roll", **facts)
         return checked_move(self.state, move)
 
+    def after(self, action: Deed, note: str | None) -> Moment:
+        """Return the moment after any *action*, or refuse it."""
+        state = self.state
+        match action:
+            case DieRoll(player=player, roll=roll, given=given):
+                return self.rolled(player, checked_roll(roll, state.rules.dice), given, note)
+            case TokenMove() | Pass():
+                return self.moved(self.checked_move(action), note)
+            case ludo.Skip():
+                then = self._then(action, note, *perform(state, action))
+                self._check_room()
+            case ludo.Resign():
+                then = self._then(action, note, *perform(state, action))
+                if then.state.turn is state.turn and not then.state.is_over:
+                    then.roll = self.roll  # It is another player's, and stands.
+            case End(ranking=ranking, tied=tied):
+                end = ludo.end_game(state, None if tied else ranking)
+                if tied and not (end.tied and end.ranking == ranking):
+                    raise FormatError("it ends the game in a tie that the scores do not show")
+                then = self._then(action, note, end, (ludo.GameOver(end.winners, end.ranking),))
+            case Amend(state=new):
+                then = self._then(action, note, new, _amending(state, new))
+                texts = [dict(new.notes), *own_rules(new.rules)]
+                then._extra += _AMENDMENT + len(json.dumps(texts))
+                self._check_room(then._extra - self._extra)
+            case _:
+                raise FormatError(f"{quote(action)} is not an action")
+        return then
+
     def rolled(self, player: Color | str, roll: Roll, given: bool, note: str | None) -> Moment:
-        """Log a valid roll."""
+        """Return the moment after a roll that the dice can show."""
+        if given is not False:
+            within("given", switch, given)
         self.check_may_roll(player)
-        action, dice = _die_roll(self.state.turn, roll, given)
-        then = self._then(action, self.state, note, roll)
-        then.dice += dice
+        then = self._then(_die_roll(self.state.turn, roll, given), note, self.state)
+        then.roll = roll
         return then
 
     def moved(self, move: Move, note: str | None) -> Moment:
-        """Log one of the engine's own moves for the pending roll."""
+        """Return the moment after one of the engine's own moves for the pending roll."""
         rules = self.state.rules
-        if rules.extra_rules:
-            then = self._performed(move, note)
+        if rules.extra_rules:  # With its events at once, so that a program's rules run only once.
+            then = self._then(move, note, *perform(self.state, move))
             then._extra += len(json.dumps([step.rule for step in move.steps]))
         else:
-            then = self._then(move, apply(self.state, move), note)
-        if not move.is_pass and move.then is not None:
-            then._extra += _FURTHER_STEP * (len(move.steps) - 2)
+            then = self._then(move, note, ludo.apply(self.state, move))
         if has_long_plays(rules):
             then._plays += max(0, count_plays(self.state, move.throw) - _USUAL_PLAYS)
-        return then
-
-    def skipped(self, player: Color | str, note: str | None) -> Moment:
-        """Log a lost turn. A pending roll is lost with it."""
-        then = self._performed(Skip(player=player), note)
-        self._check_room()
-        return then
-
-    def resigned(self, player: Color | str, note: str | None) -> Moment:
-        """Log a resignation. Another player's pending roll stands, if the game goes on."""
-        then = self._performed(Resign(player=player), note)
-        if then.state.turn is self.state.turn and not then.state.is_over:
-            then.roll = self.roll
-        return then
-
-    def ended(self, ranking: Iterable[Color | str] | None, note: str | None) -> Moment:
-        """Log the host's end of the game."""
-        state = end_game(self.state, ranking)
-        return self._then(End(ranking=state.ranking, tied=state.tied), state, note)
-
-    def amended(self, state: State, note: str | None) -> Moment:
-        """Log another state of the same game. A pending roll is dropped."""
-        then, rules = self._then(Amend(state=state), state, note), self.state.rules
-        if state.rules != rules:
-            raise InvalidStateError("an amendment must keep the rules of the match")
-        if state.players != self.state.players:
-            raise InvalidStateError("an amendment must keep the seats of the match")
-        then._extra += _AMENDMENT + len(json.dumps([dict(state.notes), *own_rules(rules)]))
-        self._check_room(then._extra - self._extra)
-        return then
-
-    def _performed(self, action: Move | Skip | Resign, note: str | None) -> Moment:
-        """Log an action with its events at once, so that a program's own rules run only once."""
-        state, events = perform(self.state, action)
-        then = self._then(action, state, note)
-        then._entry = then.entry_with(events)
+        if not move.is_pass and move.then is not None:
+            then._extra += _FURTHER_STEP * (len(move.steps) - 2)
         return then
 
     def _then(
-        self, action: Deed, state: State, note: str | None, roll: Roll | None = None
+        self, action: Deed, note: str | None, state: State, events: Events | None = None
     ) -> Moment:
-        then = Moment()
-        then.state = state
-        then.roll = roll
-        then.version = self.version + 1
-        then.action = action
-        then.previous = self
-        then.dice = self.dice
-        then.note = then.checked_for = then._entry = None
-        then._extra = self._extra
-        then._plays = self._plays
-        if note is not None:
-            then.note = within("note", _READERS["note"], note)
-            then._extra += len(json.dumps(note))
+        then = Moment(state, self.version + 1)
+        then.action, then.previous = action, self
+        then._extra, then._plays = self._extra, self._plays
         # Two leaps of one length join into one, as in Myers's random-access stack.
-        near = self._far_back
-        far = near._far_back
+        near = self._far_back or self
+        far = near._far_back or near
         then._far_back = far if self.version + far.version == 2 * near.version else self
+        if note is not None:
+            then.note = within("note", read_note, note)
+            then._extra += len(json.dumps(note))
+        if events is not None:
+            then._entry = then.entry_with(events)
         return then
-
-    def _events(self, action: Action | End | Amend) -> tuple[Event, ...]:
-        if isinstance(action, End):
-            return (GameOver(self.state.winners, self.state.ranking),)
-        if isinstance(action, Amend):
-            before, now = self.previous.state, self.state
-            # A client that has been told of the end must be told that the game goes on.
-            goes_on = before.is_over and not now.is_over and now.turn is before.turn
-            return (*events_between(before, now, "amendment"), *[TurnChanged(now.turn)] * goes_on)
-        return events_for(self.previous.state, action)
 
     def _check_room(self, extra: int = 0) -> None:
         if self.version >= LAST_TURN or self._extra + extra >= MAX_EXTRA or self._plays > MAX_PLAYS:
             raise refusal(Reason.LOG_FULL, "log_full", entries=f"{self.version:,}")
 
 
-@cache
-def _die_roll(player: Color, roll: Roll, given: bool) -> tuple[DieRoll, int]:
-    """Return a roll as an action, which all logs share, and how many dice it uses up."""
-    dice = 1 if isinstance(roll, int) else 2 if isinstance(roll, tuple) else 0
-    return DieRoll(player=player, roll=roll, given=given), 0 if given else dice
+@cache  # Half of all entries are these few, so all logs share them.
+def _die_roll(player: Color, roll: Roll, given: bool) -> DieRoll:
+    return DieRoll(player=player, roll=roll, given=given)
 
 
-def replayed(state: State, entries: Iterable[Entry | Json]) -> Moment:
-    """Return where *entries* lead from *state*, or a `FormatError` that names the first bad one."""
+def _amending(before: State, now: State) -> Events:
+    """Return the events of an amendment, or refuse one that brings another game."""
+    if now.rules != before.rules:
+        raise ludo.InvalidStateError("an amendment must keep the rules of the match")
+    if now.players != before.players:
+        raise ludo.InvalidStateError("an amendment must keep the seats of the match")
+    events = events_between(before, now, "amendment")
+    # A client that has been told of the end must be told that the game goes on.
+    goes_on = before.is_over and not now.is_over and now.turn is before.turn
+    return (*events, ludo.TurnChanged(now.turn)) if goes_on else events
+
+
+def replayed(moment: Moment, entries: Iterable[Entry | Json]) -> Moment:
+    """Return where *entries* lead, or raise a `FormatError` that names the first bad one."""
     if isinstance(entries, str | bytes | Mapping) or not isinstance(entries, Iterable):
-        raise FormatError(f"expected a list of entries, not {quote(entries)}")
+        expected("a list of entries", entries)
     if isinstance(entries, list | tuple) and len(entries) > MAX_ENTRIES:
         raise FormatError(
             f"the log is too long: {len(entries):,} entries, and the limit is {MAX_ENTRIES:,}"
         )
-    moment, rules = Moment.opening(state), state.rules
+    rules = moment.state.rules
     for place, entry in enumerate(entries, 1):
         try:
             if not isinstance(entry, Entry):
                 entry = Entry.from_json(entry, filters=rules.filters, extra_rules=rules.extra_rules)
             moment = _after_entry(moment, entry)
-        except IllegalMoveError as error:
+        except ludo.IllegalMoveError as error:
             raise FormatError(f"entry {place}: {error.reason}: {error}") from error
-        except LudoError as error:
+        except ludo.LudoError as error:
             raise FormatError(f"entry {place}: {error}") from None
     return moment
 
@@ -449,7 +253,7 @@ def _after_entry(moment: Moment, entry: Entry) -> Moment:
         raise FormatError(
             f"it is numbered {quote(entry.number)}: an entry is missing, repeated or out of order"
         )
-    then = _after_action(moment, entry.action, entry.note)
+    then = moment.after(entry.action, entry.note)
     if entry.checksum is not None and entry.checksum != then.entry().checksum:
         raise FormatError(
             "it led to another position when it was played: "
@@ -457,28 +261,8 @@ def _after_entry(moment: Moment, entry: Entry) -> Moment:
         )
     if not isinstance(entry.events, tuple | list):
         raise FormatError(f"events: expected a list, not {quote(entry.events)}")
-    if entry.events is not UNTOLD and tuple(entry.events) != (due := then.entry().events):
+    if not isinstance(entry.events, Untold) and tuple(entry.events) != (due := then.entry().events):
+        details = {"events": [event.kind for event in due]}
         message = f"the events are not those of the action: {list(due)}"
-        raise IllegalMoveError(message, Reason.MISMATCH, {"events": [event.kind for event in due]})
+        raise ludo.IllegalMoveError(message, Reason.MISMATCH, details)
     return then
-
-
-def _after_action(moment: Moment, action: Deed, note: str | None) -> Moment:
-    match action:
-        case DieRoll(player=player, roll=roll, given=given):
-            roll = checked_roll(roll, moment.state.rules.dice)
-            return moment.rolled(player, roll, within("given", switch, given), note)
-        case TokenMove() | Pass():
-            return moment.moved(moment.checked_move(action), note)
-        case Resign(player=player):
-            return moment.resigned(player, note)
-        case Skip(player=player):
-            return moment.skipped(player, note)
-        case End(ranking=ranking, tied=tied):
-            then = moment.ended(None if tied else ranking, note)
-            if tied and then.action != action:
-                raise FormatError("it ends the game in a tie that the scores do not show")
-            return then
-        case Amend(state=state):
-            return moment.amended(state, note)
-    raise FormatError(f"{quote(action)} is not an action")

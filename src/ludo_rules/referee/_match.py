@@ -3,69 +3,38 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from itertools import count
-from numbers import Integral, Real
-from typing import Any, Final, Never
+from typing import Any, Final, Never, cast
 
-from attrs import frozen
+from attrs import field, frozen
 
-from ludo_rules import (
-    Color,
-    Dice,
-    FormatError,
-    IllegalMoveError,
-    LudoError,
-    Move,
-    MoveFilter,
-    Reason,
-    Roll,
-    Rule,
-    State,
-    find_move,
-    forced_move,
-    formats,
-    legal_moves,
-)
+import ludo_rules as ludo
+from ludo_rules import Color, Dice, FormatError, Move, MoveFilter, Roll, Rule, State, formats
 from ludo_rules._internal import (
     ByColor,
     check_game_is_on,
     check_state,
     checked_roll,
-    quote,
+    draft_of,
     refusal,
     shown,
-    typed_by_color,
     whole,
 )
-from ludo_rules._json import LARGEST_RECORD, MAX_DEPTH, decode, parsed
-from ludo_rules._json.fields import (
-    Json,
-    by_color,
-    document,
-    list_of,
-    members_of,
-    nullable,
-    read_fields,
-    read_kind,
-    short_text,
-    switch,
-    unchecked,
-    within,
-)
-from ludo_rules._json.records import plain
+from ludo_rules._json import LARGEST_RECORD, fields, json_text, parsed
+from ludo_rules._json.fields import Json, document, expected, unchecked, within
+from ludo_rules._json.records import plain, write
 
-from ._dice import DiceSecret, checked_commitment, throw
-from ._log import MAX_ENTRIES, UNTOLD, Entry, Moment, read_state, replayed
+from ._dice import DiceSecret, checked_dice_terms, throw
+from ._entries import Amend, End, Entry, Untold, entry_fields, read_state
+from ._log import MAX_ENTRIES, Moment, replayed
 from ._requests import MOVE_DETAILS, Request
 
-MAX_SEED: Final = 256
 MAX_META: Final = 2**16  # Characters of JSON.
 _SETTINGS: Final = ("auto_play", "commitment", "seeds", "meta")
 
 
-@frozen(init=False, eq=False, repr=False)
+@frozen(init=False, repr=False)
 class Match:
     """A game as a server holds it. Get one from `start`, `resume`, `replay` or `from_json`.
 
@@ -82,20 +51,26 @@ class Match:
     (0, -1, 0, -1)
     """
 
-    _terms: _Terms
-    _moment: Moment
-    _moves: tuple[Move, ...]
+    state: State
+    """The game as it stands."""
+    pending_roll: Roll | None
+    """The roll that waits to be played, or None."""
+    moves: tuple[Move, ...] = field(eq=False)
+    """The legal moves for `pending_roll`. Empty if there is none."""
+    version: int
+    """The length of the log."""
+    initial_state: State
+    """The state at version 0."""
+    auto_play: bool
+    """Whether forced moves and passes are played at once."""
+    commitment: str | None
+    """The SHA-256 of the dice secret, if the dice are checkable."""
+    _seeds: tuple[tuple[Color, str], ...]
+    _meta: str  # As JSON, which nobody can change.
+    _moment: Moment = field(eq=Moment.deeds, hash=False)
 
     def __init__(self, *args: Never, **kwargs: Never) -> None:
-        raise LudoError("a match comes from Match.start, Match.replay or Match.from_json")
-
-    @classmethod
-    def _of(cls, terms: _Terms, moment: Moment, moves: tuple[Move, ...] = ()) -> Match:
-        if moment.roll is not None and not moves:
-            moves = legal_moves(moment.state, moment.roll)
-        match = object.__new__(cls)
-        match.__attrs_init__(terms, moment, moves)
-        return match
+        raise ludo.LudoError("a match comes from Match.start, Match.replay or Match.from_json")
 
     @classmethod
     def start(
@@ -114,7 +89,17 @@ class Match:
         :param seeds: With a commitment, the text that each colour adds to the dice.
         :param meta: Your own JSON, such as names or a table's id. Snapshots and records show it.
         """
-        return cls._of(_agree(state, auto_play, commitment, seeds, meta), Moment.opening(state))
+        check_state(state)
+        if state.rules.filters or state.rules.extra_rules:  # Their names may be of any length.
+            within("this match could not be loaded again", formats.to_json, state)
+        terms = (
+            within("auto_play", fields.switch, auto_play),
+            *checked_dice_terms(state, commitment, seeds),
+            within("meta", partial(json_text, limit=MAX_META), {} if meta is None else meta),
+        )
+        match = object.__new__(cls)
+        match.__attrs_init__(state, None, (), 0, state, *terms, Moment(state))
+        return match
 
     @classmethod
     def resume(
@@ -150,16 +135,17 @@ class Match:
         state = initial_state
         if not isinstance(state, State):
             state = formats.state_from_json(state, filters=filters, extra_rules=extra_rules)
-        return cls._of(_agree(state, auto_play, commitment, seeds, meta), replayed(state, entries))
+        match = cls.start(state, auto_play=auto_play, commitment=commitment, seeds=seeds, meta=meta)
+        return match._at(replayed(match._moment, entries))
 
     @classmethod
     def from_json(
         cls, data: Json, *, filters: Iterable[MoveFilter] = (), extra_rules: Iterable[Rule] = ()
     ) -> Match:
         """Read a saved match, checking every entry as `replay` does, and then its result."""
-        fields = _read("match", data, filters, extra_rules)
-        result = fields.pop("result", None)  # Records of earlier releases have none.
-        match = cls.replay(**fields)
+        record = _read("match", data, filters, extra_rules)
+        result = record.pop("result", None)  # Records of earlier releases have none.
+        match = cls.replay(**record)
         if result is not None:
             within("result", match._check_result, result)
         return match
@@ -169,49 +155,14 @@ class Match:
         return formats.to_json(self)
 
     @property
-    def state(self) -> State:
-        """The game as it stands."""
-        return self._moment.state
-
-    @property
-    def pending_roll(self) -> Roll | None:
-        """The roll that waits to be played, or None."""
-        return self._moment.roll
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        """The legal moves for `pending_roll`. Empty if there is none."""
-        return self._moves
-
-    @property
-    def version(self) -> int:
-        """The length of the log."""
-        return self._moment.version
-
-    @property
-    def initial_state(self) -> State:
-        """The state at version 0."""
-        return self._terms.initial_state
-
-    @property
-    def auto_play(self) -> bool:
-        """Whether forced moves and passes are played at once."""
-        return self._terms.auto_play
-
-    @property
-    def commitment(self) -> str | None:
-        """The SHA-256 of the dice secret, if the dice are checkable."""
-        return self._terms.commitment
-
-    @property
     def seeds(self) -> ByColor[str]:
         """What the players added to checkable dice, in seat order."""
-        return typed_by_color(dict(self._terms.seeds))
+        return cast("ByColor[str]", dict(self._seeds))
 
     @property
     def meta(self) -> dict[str, Any]:
         """A copy of the host's own JSON. It is empty if there is none."""
-        return dict(json.loads(self._terms.meta))
+        return dict(json.loads(self._meta))
 
     def roll(
         self,
@@ -226,15 +177,13 @@ class Match:
 
         A roll that the host chooses is *given*. The log says so, and it uses up no checkable die.
         """
-        roll = checked_roll(roll, self._moment.state.rules.dice)
-        if given is not False:
-            within("given", switch, given)
+        roll = checked_roll(roll, self.state.rules.dice)
         return self._then(self._now(version).rolled(player, roll, given, note))
 
     def play(self, move: Move, *, version: int | None, note: str | None = None) -> Match:
         """Play one of `moves`."""
-        moment = self._now(version)
-        return self._then(moment.moved(moment.checked_move(move), note))
+        now = self._now(version)
+        return self._then(now.moved(now.checked_move(move), note))
 
     def move(
         self,
@@ -251,10 +200,10 @@ class Match:
         note: str | None = None,
     ) -> Match:
         """Play the pending roll with the move that `~ludo_rules.find_move` finds."""
-        moment = self._now(version)
-        move = find_move(
-            moment.state,
-            moment.roll_to_play(player),
+        now = self._now(version)
+        move = ludo.find_move(
+            self.state,
+            now.roll_to_play(player),
             token,
             target=target,
             die=die,
@@ -263,7 +212,7 @@ class Match:
             then_target=then_target,
             then=then,
         )
-        return self._then(moment.moved(move, note))
+        return self._then(now.moved(move, note))
 
     def resign(
         self, player: Color | str, *, version: int | None = None, note: str | None = None
@@ -272,11 +221,11 @@ class Match:
 
         A player may resign at any moment, so only a timer needs a *version*.
         """
-        return self._then(self._now(version).resigned(player, note))
+        return self._then(self._now(version).after(ludo.Resign(player=player), note))
 
     def skip(self, player: Color | str, *, version: int | None, note: str | None = None) -> Match:
         """Take the turn from *player*, with any pending roll, as on a time-out."""
-        return self._then(self._now(version).skipped(player, note))
+        return self._then(self._now(version).after(ludo.Skip(player=player), note))
 
     def end(
         self,
@@ -286,7 +235,8 @@ class Match:
         note: str | None = None,
     ) -> Match:
         """End the game now, on time or on points, as `~ludo_rules.end_game` does."""
-        return self._then(self._now(version).ended(ranking, note))
+        now, end = self._now(version), ludo.end_game(self.state, ranking)
+        return self._then(now.after(End(ranking=end.ranking, tied=end.tied), note))
 
     def amend(self, state: State, *, version: int | None, note: str | None = None) -> Match:
         """Put another *state* of the same rules and seats in force, and drop any pending roll.
@@ -296,10 +246,10 @@ class Match:
 
         A game with checkable dice cannot be amended once it is over: its secret may be public.
         """
-        moment = self._now(version)
+        now = self._now(version)
         if self.commitment is not None:
-            check_game_is_on(moment.state)
-        return self._then(moment.amended(state, note))
+            check_game_is_on(self.state)
+        return self._then(now.after(Amend(state=state), note))
 
     def handle(
         self,
@@ -326,19 +276,19 @@ class Match:
                 return then
             case Request("resign"):
                 return self.resign(player, note=note)
-        raise FormatError(f"expected a request from parse_request, not {quote(request)}")
+        return expected("a request from parse_request", request)
 
     def since(self, version: int) -> tuple[Entry, ...]:
         """Return the entries made after *version*, oldest first. ``since(0)`` is the whole log."""
-        return tuple([moment.entry() for moment in self._moment.since(self._known(version))])
+        return tuple(map(Moment.entry, self._moment.since(self._known(version))))
 
     def at(self, version: int) -> Match:
         """Return the match as it was at *version*. Nothing is played again, so this is quick."""
-        return self._of(self._terms, self._moment.at(self._known(version)))
+        return self._at(self._moment.at(self._known(version)))
 
     def header(self) -> dict[str, Any]:
         """Return the data that never changes, as a dict of plain JSON types for `resume`."""
-        return document("header", self._opening())
+        return document("header", {**self._settings(), "initial_state": write(self.initial_state)})
 
     def snapshot(self, *, since: int | None = None) -> dict[str, Any]:
         """Return all but the log as a dict of plain JSON types, for a client.
@@ -346,88 +296,84 @@ class Match:
         Give the version that the client has as *since*, and it also holds the ``entries`` after
         that. The client then has both what to animate and the moves to offer.
         """
-        fields = {
+        shot = {
             "version": self.version,
             **self._result(),
             "pending_roll": plain(self.pending_roll),
-            "moves": list(map(formats.to_dict, self._moves)),
-            **self._terms.settings(),
+            "moves": list(map(write, self.moves)),
+            **self._settings(),
         }
         if since is not None:
-            fields["entries"] = list(map(formats.to_dict, self.since(since)))
-        return document("snapshot", fields)
+            shot["entries"] = list(map(write, self.since(since)))
+        return document("snapshot", shot)
 
-    def _document(self) -> dict[str, Any]:
-        entries = [entry._fields() for entry in self._bare_log()]
-        return document("match", {**self._opening(), "entries": entries, "result": self._result()})
+    def _now(self, version: int | None) -> Moment:
+        """Return the present moment, for a step that is meant for *version*."""
+        if version is not None and whole(version) != self.version:
+            raise self._stale(version)
+        return self._moment
+
+    def _known(self, version: int) -> int:
+        if (known := whole(version, 0, self.version)) is None:
+            raise self._stale(version)
+        return known
+
+    def _stale(self, version: object) -> ludo.IllegalMoveError:
+        versions = {"version": self.version, "claimed": shown(version)}
+        return refusal(ludo.Reason.STALE_VERSION, "stale_version", **versions)
+
+    def _then(self, moment: Moment) -> Match:
+        """Return the match at a new moment, or after the move that is then played at once."""
+        moves = moment.moves()
+        if moves and self.auto_play and (move := ludo.forced_move(moves, moment.state)):
+            return self._at(moment.moved(move, None))
+        return self._at(moment, moves)
+
+    def _at(self, moment: Moment, moves: tuple[Move, ...] = ()) -> Match:
+        """Return the match on the same terms at another moment, whose *moves* may be known."""
+        match = _Draft()
+        match.state, match.pending_roll, match.version = moment.state, moment.roll, moment.version
+        match.moves, match._moment = moves or moment.moves(), moment
+        match.initial_state, match.auto_play = self.initial_state, self.auto_play
+        match.commitment, match._seeds, match._meta = self.commitment, self._seeds, self._meta
+        match.__class__ = Match
+        return match  # type: ignore[no-any-return]
+
+    def _settings(self) -> dict[str, Any]:
+        """Return the keyword arguments of `start`, which are JSON fields too."""
+        dice = {"commitment": self.commitment, "seeds": plain(self.seeds)}
+        meta = self.meta
+        return {"auto_play": self.auto_play, **dice, **({"meta": meta} if meta else {})}
 
     def _bare_log(self) -> list[Entry]:
         """Return the log without its events, which follow from the actions."""
-        return [moment.entry_with(UNTOLD) for moment in self._moment.since(0)]
+        return [moment.entry_with(Untold()) for moment in self._moment.since()]
 
-    def _opening(self) -> dict[str, Any]:
-        return {**self._terms.settings(), "initial_state": formats.to_dict(self.initial_state)}
+    def _record(self) -> dict[str, Any]:
+        entries = list(map(entry_fields, self._bare_log()))
+        return self.header() | {"kind": "match", "entries": entries, "result": self._result()}
 
     def _result(self) -> dict[str, Any]:
         """Return the state, and spell out what follows from it for those without the rules."""
         state = self.state
         names = ["is_over", "winners", "ranking", *(["scores"] if state.rules.points else [])]
-        return {"state": formats.to_dict(state), **{n: plain(getattr(state, n)) for n in names}}
+        return {"state": write(state), **{name: plain(getattr(state, name)) for name in names}}
 
-    def _check_result(self, stored: Mapping[str, Any]) -> None:
+    def _check_result(self, stored: object) -> None:
         rules, due = self.state.rules, self._result() | {"state": self.state}
         readers: dict[str, Any] = dict.fromkeys(due, unchecked)
         readers["state"] = partial(read_state, rules.filters, rules.extra_rules)
-        if read_fields(stored, readers) != due:
+        if fields.read_fields(stored, readers) != due:
             raise FormatError(
                 "the entries lead to another: the record was edited, or its rules have changed"
             )
-
-    def _now(self, version: int | None) -> Moment:
-        moment = self._moment
-        if version is not None and whole(version) != moment.version:
-            raise self._stale(version)
-        return moment
-
-    def _known(self, version: int) -> int:
-        known = whole(version, 0, self._moment.version)
-        if known is None:
-            raise self._stale(version)
-        return known
-
-    def _stale(self, version: object) -> IllegalMoveError:
-        versions = {"version": self.version, "claimed": shown(version)}
-        return refusal(Reason.STALE_VERSION, "stale_version", **versions)
-
-    def _then(self, moment: Moment) -> Match:
-        if moment.roll is None:
-            return self._of(self._terms, moment)
-        moves = legal_moves(moment.state, moment.roll)
-        if self._terms.auto_play and (move := forced_move(moves, moment.state)):
-            return self._of(self._terms, moment.moved(move, None))
-        return self._of(self._terms, moment, moves)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Match):
-            return NotImplemented
-        return self._summary() == other._summary() and self._deeds() == other._deeds()
-
-    def __hash__(self) -> int:
-        return hash(self._summary())
-
-    def _summary(self) -> tuple[object, ...]:
-        return self._terms, self.version, self.state, self.pending_roll
-
-    def _deeds(self) -> list[object]:
-        return [(moment.action, moment.note) for moment in self._moment.since(0)]
 
     def __repr__(self) -> str:
         pending = "" if self.pending_roll is None else f", pending roll {self.pending_roll!r}"
         return f"<Match at version {self.version}{pending}: {formats.format_position(self.state)}>"
 
     def __reduce__(self) -> tuple[Callable[..., Match], tuple[State, list[Entry]]]:
-        replay = partial(self.replay, **self._terms.settings())
-        return replay, (self.initial_state, self._bare_log())
+        return partial(self.replay, **self._settings()), (self.initial_state, self._bare_log())
 
     def __copy__(self) -> Match:
         return self
@@ -436,78 +382,16 @@ class Match:
         return self
 
 
+_Draft: Final = draft_of(Match)  # Frozen objects are slow to fill, and each step makes one.
+write.register(Match, Match._record)
+
+
 def _read(
     kind: str, data: object, filters: Iterable[MoveFilter], extra_rules: Iterable[Rule]
 ) -> dict[str, Any]:
     """Return the fields of a saved match or of a header."""
-    members = parsed(data, LARGEST_RECORD)
-    read_kind(members, [kind])
     readers: dict[str, Any] = dict.fromkeys(_SETTINGS, unchecked)
     readers["initial_state"] = partial(read_state, filters, extra_rules)
     if kind == "match":
-        readers |= {"entries": list_of(unchecked, MAX_ENTRIES), "result": members_of}
-    return read_fields(members, readers, optional=[*_SETTINGS, "result"])
-
-
-@frozen
-class _Terms:
-    """The opening, the manner of play, the public half of the dice, and the host's own data."""
-
-    initial_state: State
-    auto_play: bool
-    commitment: str | None
-    seeds: tuple[tuple[Color, str], ...]  # In seat order.
-    meta: str  # As JSON, which nobody can change.
-
-    def settings(self) -> dict[str, Any]:
-        """Return the keyword arguments of `Match.start`, which are JSON fields too."""
-        meta = json.loads(self.meta)
-        return {
-            "auto_play": self.auto_play,
-            "commitment": self.commitment,
-            "seeds": {color.value: seed for color, seed in self.seeds},
-            **({"meta": meta} if meta else {}),
-        }
-
-
-def _agree(
-    state: State, auto_play: bool, commitment: str | None, seeds: object, meta: object
-) -> _Terms:
-    """Return checked terms."""
-    check_state(state)
-    if state.rules.filters or state.rules.extra_rules:  # Their names may be of any length.
-        within("this match could not be loaded again", formats.to_json, state)
-    within("auto_play", switch, auto_play)
-    commitment = within("commitment", nullable(checked_commitment), commitment)
-    given = within("seeds", nullable(by_color(short_text(MAX_SEED))), seeds) or {}
-    if given and commitment is None:
-        raise FormatError("seeds: they mean nothing without a commitment")
-    for color in given:
-        if color not in state.tokens:
-            raise FormatError(f"seeds: {color} is not in this game")
-    in_order = tuple((color, given[color]) for color in state.players if color in given)
-    return _Terms(state, auto_play, commitment, in_order, within("meta", _meta, meta))
-
-
-def _meta(meta: object) -> str:
-    try:
-        ready = {} if meta is None else _json_ready(members_of(meta), MAX_DEPTH, count())
-        return decode(json.dumps(ready, allow_nan=False, sort_keys=True), MAX_META)
-    except (ValueError, OverflowError) as error:
-        raise FormatError(str(error)) from None
-
-
-def _json_ready(value: object, depth: int, seen: Iterator[int]) -> object:
-    if next(seen) > MAX_META:  # One list can stand in another many times, at no cost in memory.
-        raise FormatError(f"it is too long: the limit is {MAX_META:,} characters of JSON")
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, Real):  # NumPy's numbers.
-        return int(value) if isinstance(value, Integral) else float(value)
-    if not depth:
-        raise FormatError(f"nested more than {MAX_DEPTH} deep")
-    if isinstance(value, list | tuple):
-        return [_json_ready(item, depth - 1, seen) for item in value]
-    if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
-        return {key: _json_ready(item, depth - 1, seen) for key, item in value.items()}
-    raise FormatError(f"{quote(value)} has no JSON form")
+        readers |= {"entries": fields.list_of(unchecked, MAX_ENTRIES), "result": fields.members_of}
+    return fields.read_document(kind, parsed(data, LARGEST_RECORD), readers, [*_SETTINGS, "result"])

@@ -7,21 +7,9 @@ import attrs
 from attrs import field, frozen
 
 from ludo_rules import Color, FormatError
-from ludo_rules._internal import Frozen, checked_color, quote, whole
-from ludo_rules._json import parsed
-from ludo_rules._json.fields import (
-    Json,
-    Reader,
-    integers,
-    list_of,
-    members_of,
-    nullable,
-    number,
-    read_fields,
-    read_kind,
-    unchecked,
-    within,
-)
+from ludo_rules._internal import Frozen, checked_color, whole
+from ludo_rules._json import fields, parsed
+from ludo_rules._json.fields import Json, Readers, nullable, read_fields, within
 from ludo_rules._json.records import MAX_STEPS
 
 MAX_SIZE: Final = 4096
@@ -29,23 +17,21 @@ MAX_SIZE: Final = 4096
 
 def _any_number(value: object) -> int | None:
     # Which numbers are tokens and targets is for the rules to say, with their own reasons.
-    checked = whole(integers(value))
-    if checked is None and value is not None:
-        raise FormatError(f"expected a whole number or null, not {quote(value)}")
+    if (checked := whole(fields.integers(value))) is None and value is not None:
+        fields.expected("a whole number or null", value)
     return checked
 
 
-_STEP: Final[Mapping[str, Reader[Any]]] = {
+_VERSION: Final = fields.number(0)
+_STEP: Final[Readers] = {
     **dict.fromkeys(["token", "target", "die"], _any_number),
     "color": nullable(checked_color),
 }
 
 
 def _later_steps(steps: object) -> tuple[Mapping[str, Any], ...]:
-    def step(data: object) -> Mapping[str, Any]:
-        return Frozen(read_fields(members_of(data), _STEP, optional=_STEP))
-
-    return within("then", nullable(list_of(step, MAX_STEPS - 1)), steps) or ()
+    read = fields.list_of(lambda step: Frozen(read_fields(step, _STEP, _STEP)), MAX_STEPS - 1)
+    return () if steps is None else tuple(within("then", read, steps))
 
 
 @frozen(repr=False)
@@ -76,7 +62,7 @@ class Request:
 
     def __attrs_post_init__(self) -> None:
         # Or a client that left its version out would opt out of the check.
-        within("version", nullable(number(0)) if self.kind == "resign" else number(0), self.version)
+        within("version", nullable(_VERSION) if self.kind == "resign" else _VERSION, self.version)
         if self.then and (self.then_token, self.then_target) != (None, None):
             raise FormatError("give then, or then_token and then_target, but not both")
 
@@ -88,15 +74,11 @@ class Request:
 
 
 MOVE_DETAILS: Final = ("target", "die", "color", "then_token", "then_target", "then")
-_READERS: Final[Mapping[str, Mapping[str, Reader[Any]]]] = {
-    "roll": {"version": number(0)},
-    "move": {
-        "version": number(0),
-        **_STEP,
-        **dict.fromkeys(["then_token", "then_target"], _any_number),
-        "then": unchecked,
-    },
-    "resign": {"version": nullable(number(0))},
+_SECOND_STEP: Final[Readers] = {"then_token": _any_number, "then_target": _any_number}
+_READERS: Final[Mapping[str, Readers]] = {
+    "roll": {"version": _VERSION},
+    "move": {"version": _VERSION, **_STEP, **_SECOND_STEP, "then": fields.unchecked},
+    "resign": {"version": nullable(_VERSION)},
 }
 _THE_SERVERS_TO_SAY: Final = {
     "roll": "the server throws the die",
@@ -115,7 +97,7 @@ def parse_request(data: Json) -> Request:
     ludo_rules.FormatError: a request cannot give 'roll': the server throws the die
     """
     members: Any = parsed(data, MAX_SIZE)
-    kind: Any = read_kind(members, _READERS)
+    kind: Any = fields.read_kind(members, _READERS)
     for key, why in _THE_SERVERS_TO_SAY.items():
         if key in members:
             raise FormatError(f"a request cannot give {key!r}: {why}")
