@@ -175,6 +175,7 @@ def test_a_translation_keeps_its_case():
         ({"moves": [ludo.Pass(player="green", roll=1)]}, "red's turn"),
         ({"moves": True}, "list of moves"),
         ({"events": ludo.legal_moves(OPENING, 6)}, "list of events"),
+        ({"events": [ludo.Captured("red", 9, 3, "green")]}, "9 is not a token"),
         ({"palette": {"red": '"><script>'}}, "in hex"),
         ({"palette": {"pink": "#fff"}}, "not a colour"),
         ({"names": ["Ama"]}, "map colours to text"),

@@ -1,7 +1,8 @@
 """Where things are on a board, pictures of it, and a player's way through a choice."""
 
+from ludo_rules._drawing import HUES
+
 from ._choice import Choice
-from ._drawing import HUES
 from ._layout import Cell, Grid, Layout, Point
 from ._plans import Tile
 from ._svg import to_svg

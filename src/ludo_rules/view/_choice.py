@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from functools import cached_property, reduce
 from typing import Any, Final, Literal, NamedTuple, Self, TypeAlias, get_args
 
 from attrs import evolve, field, frozen
 
 import ludo_rules as ludo
-from ludo_rules import YARD, Color, Event, LudoError, Move, State, TokenMove
+from ludo_rules import Color, Event, LudoError, Move, State, TokenMove
 from ludo_rules._internal import (
     MAX_TOKENS,
     check_state,
@@ -20,9 +21,9 @@ from ludo_rules._internal import (
     whole,
 )
 
-Piece: TypeAlias = tuple[Color, int]  # A colour, and the index of one of its tokens.
 Question: TypeAlias = Literal["token", "target", "die"]  # What is asked about each step, in order.
 
+_QUESTIONS: Final[tuple[Question, ...]] = get_args(Question)
 _MOST_PLAYS: Final = 100_000  # Far more than a roll can have.
 
 
@@ -30,6 +31,58 @@ class _Play(NamedTuple):
     move: Move
     steps: tuple[TokenMove, ...]
     result: int  # Equal for plays that come to the same.
+
+
+class Fork:
+    """The next real question about some *plays*, whose first *depth* answers are the same."""
+
+    def __init__(
+        self,
+        plays: Sequence[_Play],
+        depth: int = 0,
+        picks: tuple[int, ...] = (),
+        earlier: "Fork | None" = None,
+    ) -> None:
+        while len(set(map(_results, (answers := _by_answer(plays, depth)).values()))) == 1:
+            plays, depth = next(iter(answers.values())), depth + 1
+        self.plays, self.depth, self.answers = plays, depth, answers
+        self.picks, self.earlier = picks, earlier
+        self.index, asked = divmod(depth, len(_QUESTIONS))  # Which step, and what about it.
+        self.question = _QUESTIONS[asked] if answers else None
+
+    @cached_property
+    def steps(self) -> tuple[TokenMove, ...]:
+        """The steps that the question chooses between."""
+        steps = (play.steps[self.index] for play in self.plays if play.steps[self.index :])
+        return tuple(map(_alone, {(s.color, s.token, s.roll, s.target): s for s in steps}.values()))
+
+    def pick(self, pick: object) -> "Fork":
+        """Return the fork that an answer leads to."""
+        if self.question is None:
+            raise LudoError(f"nothing is left to pick, but got {quote(pick)}")
+        if (answer := whole(pick)) not in self.answers:
+            raise LudoError(
+                f"{quote(pick)} is not a {self.question} that {self.plays[0].move.player} "
+                f"can pick now: choose {listed(self.answers, 'or')}"
+            )
+        return Fork(self.answers[answer], self.depth + 1, (*self.picks, answer), self)
+
+    def towards(self, step: TokenMove, *questions: Question) -> "Fork":
+        """Answer as *step* does, for as long as one of *questions* is asked about it."""
+        fork, step = self, _alone(step)
+        while fork.question in questions and fork.index == self.index and step in fork.steps:
+            fork = fork.pick(_answer(step, fork.question))
+        return fork
+
+    def so_far(self, state: State) -> tuple[State, tuple[Event, ...]]:
+        """Return the board in the middle of a play, and the events that have led to it."""
+        if self.question is None or self.index == 0:
+            return state, ()
+        ways = []
+        for plays in _by_answer(self.plays, self.index * len(_QUESTIONS)).values():
+            boards, _, events = zip(*walk(state, plays[0].move), strict=True)
+            ways.append((boards[self.index], sum(events[: self.index], ())))
+        return min(ways, key=lambda way: len(way[1]))
 
 
 @frozen(init=False)
@@ -60,15 +113,7 @@ class Choice:
     """All the moves to choose from."""
     picks: tuple[int, ...]
     """The answers so far."""
-    question: Question | None = field(eq=False)
-    """What to pick now: a ``"token"``, a ``"target"`` or a ``"die"``. None once the move is chosen.
-
-    The die is asked for only if either would take the token to its target.
-    """
-    taken: tuple[TokenMove, ...] = field(eq=False, repr=False)
-    """The steps that are settled, whether they were picked or forced."""
-    _plays: Sequence[_Play] = field(eq=False, repr=False)
-    _left: Sequence[_Play] = field(eq=False, repr=False)  # Those that agree with the picks.
+    _fork: Fork = field(eq=False, repr=False)
 
     def __init__(self, state: State, moves: Iterable[Move], picks: Iterable[int] = ()) -> None:
         check_state(state)
@@ -82,8 +127,16 @@ class Choice:
             _Play(move, move.steps, results.setdefault(ludo.apply(state, move).canonical(), n))
             for n, move in enumerate(legal)
         ]
-        self.__attrs_init__(state, legal, (), None, (), plays, plays)
-        self._follow(answers)
+        fork = reduce(Fork.pick, answers, Fork(plays))
+        self.__attrs_init__(state, legal, fork.picks, fork)
+
+    @property
+    def question(self) -> Question | None:
+        """What to pick: a ``"token"``, a ``"target"`` or a ``"die"``. None once the move is chosen.
+
+        The die is asked for only if either would take the token to its target.
+        """
+        return self._fork.question
 
     @property
     def options(self) -> tuple[int, ...]:
@@ -92,11 +145,9 @@ class Choice:
         A partner's tokens are counted on from 4. If several tokens share a position, only the
         first is listed, but any may be picked.
         """
-        if self.question is None:
-            return ()
         firsts: dict[object, int] = {}
-        for answer, plays in _by_answer(self._left, len(self.taken), self.question).items():
-            step = plays[0].steps[len(self.taken)]
+        for answer, plays in self._fork.answers.items():
+            step = plays[0].steps[self._fork.index]
             place = (step.color, step.source) if self.question == "token" else answer
             firsts.setdefault((place, _results(plays)), answer)
         return tuple(sorted(firsts.values()) if self.question == "token" else firsts.values())
@@ -104,14 +155,18 @@ class Choice:
     @property
     def steps(self) -> tuple[TokenMove, ...]:
         """The steps that `question` chooses between, each of one token and one die or bonus."""
-        steps = (play.steps[len(self.taken)] for play in self._left if self.question)
-        unlike = {(step.color, step.token, step.roll, step.target): step for step in steps}
-        return tuple(map(_alone, unlike.values()))
+        return self._fork.steps
+
+    @property
+    def taken(self) -> tuple[TokenMove, ...]:
+        """The steps that are settled, whether they were picked or forced."""
+        fork = self._fork
+        return tuple(_alone(step) for play in fork.plays[:1] for step in play.steps[: fork.index])
 
     @property
     def move(self) -> Move | None:
         """The chosen move, or None while there is a `question`."""
-        return self._left[0].move if self._left and self.question is None else None
+        return self._fork.plays[0].move if self.moves and self.question is None else None
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -120,12 +175,12 @@ class Choice:
         The chosen move's events begin with these. They leave out a capture that will not happen
         if the same token goes on.
         """
-        return so_far(self)[1]
+        return self._fork.so_far(self.state)[1]
 
     @property
     def tokens(self) -> Mapping[Color, tuple[int, ...]]:
         """Every token's position after `events`: the board on which the player chooses now."""
-        return so_far(self)[0].tokens
+        return self._fork.so_far(self.state)[0].tokens
 
     @property
     def bonus(self) -> int | None:
@@ -144,53 +199,23 @@ class Choice:
         if isinstance(answer, TokenMove):
             if answer not in self.steps:
                 raise LudoError(f"{quote(answer)} is not one of the steps to choose from")
-            then = self
-            while then.question and answer in then.steps and then.taken == self.taken:
-                then = then.pick(_answer(answer, then.question))
-            return then
+            return self._at(self._fork.towards(answer, *_QUESTIONS))
         if self.question == "token" and isinstance(answer, tuple) and len(answer) == 2:
             color, token = piece = checked_token(self.state, *answer)
             steps = [step for step in self.steps if (step.color, step.token) == piece]
             if not steps:
                 raise LudoError(f"{color}'s token {token} cannot be picked now")
             answer = _answer(steps[0], "token")
-        return copy(self)._follow([*self.picks, answer])
+        return self._at(self._fork.pick(answer))
 
     def back(self) -> Self:
         """Return the choice without its last pick, if it has one."""
-        return copy(self)._follow(self.picks[:-1])
+        return self._at(self._fork.earlier or self._fork)
 
-    def _follow(self, picks: Sequence[object]) -> Self:
-        """Go through the questions from the first. Only for a choice that nobody has seen yet."""
-        left, index, given = self._plays, 0, list[int]()
-        while any(index < len(play.steps) for play in left):
-            for question in get_args(Question):
-                answers = _by_answer(left, index, question)
-                if len(set(map(_results, answers.values()))) == 1:
-                    left = next(iter(answers.values()))
-                elif len(given) == len(picks):
-                    return self._stop(given, question, index, left)
-                elif (answer := whole(pick := picks[len(given)])) in answers:
-                    given.append(answer)
-                    left = answers[answer]
-                else:
-                    raise LudoError(
-                        f"{quote(pick)} is not a {question} that {self.state.turn} can pick now: "
-                        f"choose {listed(answers, 'or')}"
-                    )
-            index += 1
-        if len(given) < len(picks):
-            raise LudoError(f"nothing is left to pick, but got {quote(picks[len(given)])}")
-        return self._stop(given, None, index, left)
-
-    def _stop(
-        self, picks: list[int], question: Question | None, index: int, left: Sequence[_Play]
-    ) -> Self:
-        taken = tuple(map(_alone, left[0].steps[:index] if left else ()))
-        self.__attrs_init__(
-            self.state, self.moves, tuple(picks), question, taken, self._plays, left
-        )
-        return self
+    def _at(self, fork: Fork) -> Self:
+        other = copy(self)  # To build another would play every move again.
+        other.__attrs_init__(self.state, self.moves, fork.picks, fork)
+        return other
 
 
 def _answer(step: TokenMove, question: Question) -> int:
@@ -199,12 +224,13 @@ def _answer(step: TokenMove, question: Question) -> int:
     return step.target if question == "target" else step.roll
 
 
-def _by_answer(plays: Iterable[_Play], index: int, question: Question) -> dict[int, list[_Play]]:
-    """Group *plays* by their answer to a question about one step."""
+def _by_answer(plays: Iterable[_Play], depth: int) -> dict[int, list[_Play]]:
+    """Group *plays* by their answer to the question that follows *depth* others."""
+    index, asked = divmod(depth, len(_QUESTIONS))
     answers: dict[int, list[_Play]] = {}
     for play in plays:
         for step in play.steps[index : index + 1]:
-            answers.setdefault(_answer(step, question), []).append(play)
+            answers.setdefault(_answer(step, _QUESTIONS[asked]), []).append(play)
     return answers
 
 
@@ -215,35 +241,6 @@ def _results(plays: Iterable[_Play]) -> frozenset[int]:
 
 def _alone(step: TokenMove) -> TokenMove:
     return evolve(step, dice=None, then=None, thrown=None)
-
-
-def open_moves(choice: Choice) -> list[Move]:
-    """Return the moves that agree with a choice's picks."""
-    return [play.move for play in choice._left]
-
-
-def so_far(choice: Choice) -> tuple[State, tuple[Event, ...]]:
-    """Return the board in the middle of a play, and the events that have led to it."""
-    count = len(choice.taken)
-    if choice.question is None or count == 0:
-        return choice.state, ()
-    ways = []
-    for plays in _by_answer(choice._left, count, "token").values():
-        boards, _, events = zip(*walk(choice.state, plays[0].move), strict=True)
-        ways.append((boards[count], sum(events[:count], ())))
-    return min(ways, key=lambda way: len(way[1]))
-
-
-def journey(event: Event) -> tuple[Piece, tuple[int, ...]] | None:
-    """Return the token that an event moves, the position that it leaves, and each that follows."""
-    match event:
-        case ludo.Moved(color, token, source, path):
-            return (color, token), (source, *path)
-        case ludo.Placed(color, token, source, target):
-            return (color, token), (source, target)
-        case ludo.Captured(color, token, source) | ludo.Withdrawn(color, token, source):
-            return (color, token), (source, YARD)
-    return None
 
 
 def checked_moves(state: State, moves: object) -> tuple[Move, ...]:

@@ -6,24 +6,12 @@ from typing import Any, ClassVar, NamedTuple
 
 from attrs import asdict, frozen
 
-from ludo_rules import (
-    HOME,
-    STANDARD_BOARD,
-    YARD,
-    Board,
-    Color,
-    Event,
-    InvalidStateError,
-    LudoError,
-    Move,
-    Ruleset,
-    State,
-    events_for,
-)
+import ludo_rules as ludo
+from ludo_rules import STANDARD_BOARD, YARD, Board, Color, Event, LudoError, Move, Ruleset, State
 from ludo_rules._internal import MAX_TOKENS, check_ruleset, check_state, checked_color, quote, whole
 
-from ._choice import Choice, Piece, journey
-from ._plans import Plan, Shape, Tile, plan_of
+from ._choice import Choice
+from ._plans import Journey, Piece, Plan, Shape, Tile, plan_of
 
 
 class Point(NamedTuple):
@@ -70,16 +58,12 @@ class Layout:
 
     def point(self, color: Color | str, position: int, token: int = 0) -> Point:
         """Return where a token stands. Its index matters in the yard, where each has a slot."""
-        if whole(token, 0, MAX_TOKENS - 1) is None:
-            raise InvalidStateError(
-                f"{quote(token)} is not a token: they run from 0 to {MAX_TOKENS - 1}"
-            )
         return _point(self._plan.point(checked_color(color, self.board.colors), position, token))
 
     def tiles(self, rules: Ruleset) -> dict[Point, Tile]:
         """Return what is printed on every yard, slot, cell and home, in painting order."""
         self._check_board(rules)
-        return {_point(shape.middle): tile for shape, tile in self._plan.tiles(rules.safe_squares)}
+        return {_point(shape.middle): tile for shape, tile in self._plan.tiles(rules)}
 
     def outline(self, point: tuple[float, float]) -> tuple[Point, ...]:
         """Return the corners of the tile under a point, clockwise. A round tile has many."""
@@ -108,19 +92,16 @@ class Layout:
         """
         if not isinstance(event, Event):
             raise LudoError(f"expected an event, such as events_for gives, not {quote(event)}")
-        if (way := journey(event)) is None:
-            return ()
-        (color, token), positions = way
-        return tuple(self.point(color, position, token) for position in positions)
+        return tuple(map(_point, self._plan.path(event))) if isinstance(event, Journey) else ()
 
     def paths(self, state: State, move: Move) -> tuple[tuple[Piece, tuple[Point, ...]], ...]:
         """Return each ``(color, token)`` that a legal move affects, with its `path`, in order.
 
         That covers every step of a play, and all that follows from them, such as a jump.
         """
-        events = events_for(state, move)
+        journeys = [event for event in ludo.events_for(state, move) if isinstance(event, Journey)]
         self._check_board(state.rules)
-        return tuple((way[0], self.path(event)) for event in events if (way := journey(event)))
+        return tuple(((event.player, event.token), self.path(event)) for event in journeys)
 
     def tokens_at(self, state: State | Choice, point: tuple[float, float]) -> tuple[Piece, ...]:
         """Return the ``(color, token)`` pairs on the tile under a point."""
@@ -231,10 +212,9 @@ class Grid:
         >>> Grid().cell("red", YARD, 3), Grid().cell("red", HOME)
         (Cell(row=4, column=4), Cell(row=7, column=6))
         """
-        if whole(position, YARD, HOME) is None:
-            raise InvalidStateError(
-                f"{quote(position)} is not a position: they run from {YARD} to {HOME}"
-            )
+        if whole(position, YARD, ludo.HOME) is None:
+            fault = f"{quote(position)} is not a position: they run from {YARD} to {ludo.HOME}"
+            raise ludo.InvalidStateError(fault)
         return self._cell(self._layout.point(color, position, token))
 
     def path(self, state: State, move: Move) -> tuple[Cell, ...]:
@@ -261,9 +241,7 @@ class Grid:
         Tile(kind='start', color='red', square=0, safe=True)
         """
         self._layout._check_board(rules)
-        return {
-            Cell(*at): tile for at, tile in self._layout._plan.ruled(rules.safe_squares).items()
-        }
+        return {Cell(*at): tile for at, tile in self._layout._plan.ruled(rules).items()}
 
     def tokens_at(self, state: State, cell: tuple[int, int]) -> tuple[Piece, ...]:
         """Return the ``(color, token)`` pairs on a cell. Outside the grid there are none.

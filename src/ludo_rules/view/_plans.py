@@ -1,8 +1,7 @@
-"""How each kind of board is laid out.
+"""How each kind of board is laid out. As on a canvas, a point is ``x + yj``.
 
-A point is ``x + yj``, so that points add, scale and turn by plain arithmetic. As on a screen, y
-grows downwards, so a positive angle turns clockwise. Only the nearest seat's share is written
-out, round the middle of the board. The other seats have the same share, turned.
+Only the nearest seat's share is written out, round the middle of the board. The other seats have
+the same share, turned.
 """
 
 from cmath import rect
@@ -10,19 +9,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from math import copysign, cos, pi, sin, tan, tau
-from typing import Final, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
 from attrs import evolve, field, frozen
 
+import ludo_rules as ludo
 from ludo_rules import GERMAN_BOARD, SPANISH_BOARD, STANDARD_BOARD, YARD, Board, Color
+from ludo_rules._drawing import Canvas
+from ludo_rules._internal import MAX_TOKENS, quote, whole
 
-from ._choice import Piece
+Piece: TypeAlias = tuple[Color, int]  # A colour, and the index of one of its tokens.
+Journey: TypeAlias = ludo.Moved | ludo.Placed | ludo.Captured | ludo.Withdrawn
 
 CORNERS: Final = (-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j)
 
 _SLOTS: Final = (-1 - 1j, 1 - 1j, -1 + 1j, 1 + 1j)  # In reading order, however the board is turned.
 _SLOTS_IN_A_ROW: Final = (-1.5, -0.5, 0.5, 1.5)  # They leave a round yard's width to its name.
 _PRINTED_ON_REDS_START: Final = 39
+_SIDES: Final = 20  # Of a circle.
 _RING_HUB: Final = 2.6
 _RING_YARD: Final = 2.25
 _RING_STEP: Final = 1.12
@@ -71,27 +75,46 @@ class Shape(NamedTuple):
         return all(((point - start) / (end - start)).imag >= 0 for start, end in edges)
 
 
-@frozen
 class Plan:
-    """Every part of a board, measured from its top left. What a seat has is in seat order."""
+    """Every part of a board, measured from its top left, with one seat at the bottom.
 
-    board: Board
-    size: complex
-    edge: Shape
-    cells: tuple[Shape, ...]
-    """Numbered as by `Board.cell`."""
-    homes: tuple[Shape, ...]
-    """Empty without a shared home."""
-    yards: tuple[Shape, ...]
-    slots: tuple[tuple[Shape, ...], ...]
-    yard_radius: float
-    """Of the largest circle that fits in a yard."""
-    is_cross: bool
-    """It has four arms and square yards."""
-    has_round_cells: bool
+    A cell is *unit* long. Parchís goes anticlockwise, and its cells are two tokens wide unless it
+    is to be ruled as a grid.
+    """
+
+    def __init__(self, board: Board, viewer: Color, unit: int = 1, is_ruled: bool = False) -> None:
+        is_spanish, is_german = board == SPANISH_BOARD, board == GERMAN_BOARD
+        has_arms = is_spanish or evolve(board, arms=STANDARD_BOARD.arms) == STANDARD_BOARD
+        lane = 2 if is_spanish and not is_ruled else 1
+        share = _arm(board, lane) if has_arms or is_german else _ring(board)
+        turns = [rect(unit, tau * (seat - viewer.seat) / board.arms) for seat in range(board.arms)]
+        edge = Shape(0, tuple(corner * turn for turn in turns for corner in share.outline))
+        xs, ys = [c.real for c in edge.corners], [c.imag for c in edge.corners]
+        shift = -complex(min(xs), min(ys))
+
+        def for_every_seat(*shapes: Shape) -> list[Shape]:
+            turned = (shape.moved(turn) for turn in turns for shape in shapes)
+            return [(s.mirrored() if is_spanish else s).moved(shift=shift) for s in turned]
+
+        self.board, self.has_round_cells = board, not has_arms
+        self.is_cross = is_german or (has_arms and board.arms == 4)  # Its yards are square.
+        self.size, self.edge = _tidy(complex(max(xs), max(ys)) + shift), edge.moved(shift=shift)
+        self.cells = for_every_seat(*share.track) + for_every_seat(*share.column)  # By Board.cell.
+        tip = complex(tan(pi / board.arms), 1) * share.hub
+        home = Shape((share.hub - 0.5) * 1j, (0, tip, -tip.conjugate()))  # A slice of the hub.
+        self.homes = for_every_seat(home) if board.shared_home else []
+        self.yards = for_every_seat(share.yard)
+        self.yard_radius = share.yard_radius * unit  # Of the largest circle that fits in a yard.
+        spread = share.yard_radius * (0.44 if is_german else 0.5)
+        spots = [spot * spread for spot in _SLOTS] if self.is_cross else _SLOTS_IN_A_ROW
+        slots = [(_square if has_arms else _circle)(spot) for spot in spots]
+        self.slots = [[slot.moved(unit, yard.middle) for slot in slots] for yard in self.yards]
 
     def shape(self, color: Color, position: int, token: int = 0) -> Shape:
         """Return the part on which a token stands."""
+        if whole(token, 0, MAX_TOKENS - 1) is None:
+            fault = f"{quote(token)} is not a token: they run from 0 to {MAX_TOKENS - 1}"
+            raise ludo.InvalidStateError(fault)
         if (cell := self.board.cell(color, position)) is not None:
             return self.cells[cell]
         return self.slots[color.seat][token] if position == YARD else self.homes[color.seat]
@@ -99,6 +122,12 @@ class Plan:
     def point(self, color: Color, position: int, token: int = 0) -> complex:
         """Return the middle of that part."""
         return self.shape(color, position, token).middle
+
+    def path(self, event: Journey) -> list[complex]:
+        """Return the point that an event's token leaves, then each that it goes to."""
+        end = event.target if isinstance(event, ludo.Placed) else YARD
+        way = event.path if isinstance(event, ludo.Moved) else (end,)
+        return [self.point(event.player, at, event.token) for at in (event.source, *way)]
 
     def stacks(self, tokens: Mapping[Color, Sequence[int]]) -> dict[Shape, tuple[Piece, ...]]:
         """Return the tokens on each part that has any."""
@@ -109,14 +138,22 @@ class Plan:
                 stacks[shape] = (*stacks.get(shape, ()), (color, token))
         return stacks
 
+    def cover(self, on: Canvas, cell: Shape, margin: float, **look: Any) -> None:
+        """Draw the outline of a cell, *margin* inside its edges. A home is covered as a cell is."""
+        if self.has_round_cells:
+            on.disc(cell.middle, abs(cell.across) / 2 - margin - 1, **look)
+        else:
+            square = [cell.middle + corner * cell.across / 2 for corner in CORNERS]
+            on.rounded(square if cell in self.homes else cell.corners, 6, margin, **look)
+
     def number(self, square: int) -> int | None:
         """Return the number that is printed on a square, if one is."""
         number = (square + _PRINTED_ON_REDS_START - 1) % self.board.track_length + 1
         return number if self.board == SPANISH_BOARD else None
 
-    def tiles(self, safe: frozenset[int] = frozenset()) -> Iterator[tuple[Shape, Tile]]:
+    def tiles(self, rules: ludo.Ruleset | None = None) -> Iterator[tuple[Shape, Tile]]:
         """Yield every part with what is printed on it, in painting order."""
-        board = self.board
+        board, safe = self.board, rules.safe_squares if rules else ()
         starts = {board.square(color, 0): color for color in board.colors}
         for color in board.colors:
             yield self.yards[color.seat], Tile("yard", color)
@@ -135,11 +172,11 @@ class Plan:
         row, column = (int(at + copysign(0.25, at - middle)) for at in (point.imag, point.real))
         return row, column
 
-    def ruled(self, safe: frozenset[int]) -> dict[tuple[int, int], Tile]:
+    def ruled(self, rules: ludo.Ruleset) -> dict[tuple[int, int], Tile]:
         """Return what is printed on every cell of a cross of square cells, row by row."""
         span = range(round(self.size.real))
         cells = dict.fromkeys(product(span, span), Tile("middle"))
-        for shape, tile in self.tiles(safe):
+        for shape, tile in self.tiles(rules):
             if tile.kind == "yard":
                 half, middle = self.yard_radius, (shape.middle.imag, shape.middle.real)
                 rows, columns = (range(round(at - half), round(at + half)) for at in middle)
@@ -149,61 +186,29 @@ class Plan:
         return cells
 
 
+plan_of: Final = lru_cache(maxsize=64)(Plan)
+
+
 class _Share(NamedTuple):
     track: list[Shape]  # From this seat's start up to the next one's.
     column: list[Shape]
-    homes: list[Shape]
+    hub: float  # How far the homes reach from the middle.
     yard: Shape
     yard_radius: float
     outline: list[complex]  # The corners of the board's edge that lie in this share.
 
 
-@lru_cache(maxsize=64)
-def plan_of(board: Board, viewer: Color, *, unit: int = 1, is_ruled: bool = False) -> Plan:
-    """Lay a board out with one seat at the bottom, and cells that are *unit* long.
-
-    Parchís goes anticlockwise. Its cells are two tokens wide, unless it is to be ruled as a grid.
-    """
-    is_spanish, is_german = board == SPANISH_BOARD, board == GERMAN_BOARD
-    has_arms = is_spanish or evolve(board, arms=STANDARD_BOARD.arms) == STANDARD_BOARD
-    is_cross = is_german or (has_arms and board.arms == STANDARD_BOARD.arms)
-    lane = 2 if is_spanish and not is_ruled else 1
-    share = _arm(board, lane) if has_arms else _german_arm() if is_german else _ring(board)
-    turns = [rect(unit, tau * (seat - viewer.seat) / board.arms) for seat in range(board.arms)]
-    edge = Shape(0, tuple(corner * turn for turn in turns for corner in share.outline))
-    xs, ys = [c.real for c in edge.corners], [c.imag for c in edge.corners]
-    shift = -complex(min(xs), min(ys))
-
-    def for_every_seat(*shapes: Shape) -> tuple[Shape, ...]:
-        turned = (shape.moved(turn) for turn in turns for shape in shapes)
-        return tuple((s.mirrored() if is_spanish else s).moved(shift=shift) for s in turned)
-
-    yards = for_every_seat(share.yard)
-    spread = share.yard_radius * (0.44 if is_german else 0.5)
-    spots = [spot * spread for spot in _SLOTS] if is_cross else _SLOTS_IN_A_ROW
-    slots = [(_square if has_arms else _circle)(spot) for spot in spots]
-    return Plan(
-        board=board,
-        size=_tidy(complex(max(xs), max(ys)) + shift),
-        edge=edge.moved(shift=shift),
-        cells=for_every_seat(*share.track) + for_every_seat(*share.column),
-        homes=for_every_seat(*share.homes),
-        yards=yards,
-        slots=tuple(tuple(slot.moved(unit, yard.middle) for slot in slots) for yard in yards),
-        yard_radius=share.yard_radius * unit,
-        is_cross=is_cross,
-        has_round_cells=not has_arms,
-    )
-
-
 def _arm(board: Board, lane: int) -> _Share:
-    """Lay out an arm of three lanes: the square, pentagon and hexagon differ only in angle."""
+    """Lay out an arm of three lanes: a cross, a pentagon and a hexagon differ only in angle."""
     slope, turn, half = tan(pi / board.arms), rect(1, tau / board.arms), 1.5 * lane
     crotch, length = half / slope, board.column_length + 1
-    hub = crotch - (lane - 1)
+    shared = int(board == GERMAN_BOARD)  # There, two arms have their innermost cell in common.
+    hub = crotch - (lane - 1) - shared
 
     def cell(side: int, row: int) -> Shape:
         middle = complex(side * lane, hub + row + 0.5)
+        if board == GERMAN_BOARD:
+            return _circle(middle)
         corners = [middle + complex(c.real * lane, c.imag) / 2 for c in CORNERS]
         if lane == 1 or side == 0 or row > 0:
             return Shape(middle, tuple(corners), lane * (-side or 1))
@@ -212,7 +217,7 @@ def _arm(board: Board, lane: int) -> _Share:
         return Shape(middle - side / 4, tuple(corners), -1.5 * side)
 
     left, centre, right = ([cell(side, row) for row in range(length)] for side in (-1, 0, 1))
-    lap = [*reversed(left), *(shape.moved(turn) for shape in (*right, centre[-1]))]
+    lap = [*reversed(left), *(shape.moved(turn) for shape in (*right[shared:], centre[-1]))]
     start = board.track_length - board.entry - 1
     track = [*lap[start:], *(shape.moved(turn) for shape in lap[:start])]
 
@@ -221,18 +226,7 @@ def _arm(board: Board, lane: int) -> _Share:
     radius = depth * side / (depth + side)
     kite = (complex(-half, crotch), complex(-half, rim), corner, complex(half, rim) * turn)
     yard = Shape(complex(-half - radius, rim - radius), kite)
-    return _Share(track, centre[-2::-1], [_home(board, hub)], yard, radius, [corner])
-
-
-def _german_arm() -> _Share:
-    rim = GERMAN_BOARD.column_length + 1
-    inwards = [complex(-1, row) for row in range(rim, 0, -1)]
-    outwards = [complex(-column, 1) for column in range(2, rim + 1)]
-    track = [_circle(point) for point in (*inwards, *outwards, -rim)]
-    column = [_circle(row * 1j) for row in range(rim - 1, 0, -1)]
-    corner, side = (rim + 0.5) * (-1 + 1j), rim - 1
-    yard = _square(corner - side / 2 * (-1 + 1j), side)
-    return _Share(track, column, [], yard, side / 2, [corner])
+    return _Share(track, centre[-2::-1], hub, yard, radius, [corner])
 
 
 def _ring(board: Board) -> _Share:
@@ -249,22 +243,15 @@ def _ring(board: Board) -> _Share:
     gap = (radius - _RING_HUB - 0.5) / depth
     column = [_circle(1j * (radius - gap * n)) for n in range(1, depth + 1)]
     outline = [1j * rect(radius + 0.8, half_share * n / 8) for n in range(16)]
-    homes = [_home(board, _RING_HUB)] if board.shared_home else []
-    return _Share(track, column, homes, yard, _RING_YARD, outline)
+    return _Share(track, column, _RING_HUB, yard, _RING_YARD, outline)
 
 
-def _home(board: Board, hub: float) -> Shape:
-    """Return a seat's slice of the hub."""
-    half = hub * tan(pi / board.arms)
-    return Shape((hub - 0.5) * 1j, (0, complex(half, hub), complex(-half, hub)))
+def _square(middle: complex) -> Shape:
+    return Shape(middle, tuple(middle + corner / 2 for corner in CORNERS))
 
 
-def _square(middle: complex, side: float = 1) -> Shape:
-    return Shape(middle, tuple(middle + corner * side / 2 for corner in CORNERS))
-
-
-def _circle(middle: complex, radius: float = 0.5, corners: int = 20) -> Shape:
-    return Shape(middle, tuple(middle + rect(radius, tau * n / corners) for n in range(corners)))
+def _circle(middle: complex, radius: float = 0.5) -> Shape:
+    return Shape(middle, tuple(middle + rect(radius, tau * n / _SIDES) for n in range(_SIDES)))
 
 
 def _tidy(point: complex) -> complex:

@@ -1,56 +1,71 @@
 """What the picture and the text board both show, and their words for it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from attrs import frozen
+from ludo_rules import OFF_BOARD, YARD, Color, LudoError, Move, Roll, State
+from ludo_rules._drawing import UNIT, paints
+from ludo_rules._internal import Wording, check_state, checked_color, checked_roll, dice_of, quote
 
-from ludo_rules import OFF_BOARD, YARD, Color, Event, LudoError, Move, Roll, State
-from ludo_rules._internal import Wording, checked_roll, dice_of, quote
-
-from ._choice import Choice, checked_moves, so_far
-from ._drawing import Paint
-from ._plans import Plan
+from ._choice import Choice, checked_moves
+from ._plans import Piece, Shape, plan_of
 
 
-@frozen
 class Scene:
     """A state, and how far the player to move has come with a roll."""
 
-    state: State
-    plan: Plan
-    words: Wording
-    paints: Mapping[Color, Paint]
-    roll: Roll | None
-    moves: Sequence[Move]
-    choice: Choice | None
-    now: State
-    """The board that is drawn. In the middle of a play, it is as the steps so far leave it."""
-    so_far: tuple[Event, ...]
-    """What those steps have done."""
+    def __init__(
+        self,
+        state: State,
+        viewer: Color | str,
+        words: Wording,
+        roll: Roll | None,
+        choice: Choice | None,
+        moves: Iterable[Move] = (),
+        palette: Mapping[Any, str] | None = None,
+        is_text: bool = False,
+    ) -> None:
+        check_state(state)
+        self.state, self.rules, self.board = state, state.rules, state.rules.board
+        self.viewer = checked_color(viewer, self.board.colors)
+        self.plan = plan_of(self.board, self.viewer, 1 if is_text else UNIT, is_text)
+        self.words, self.paints = words, paints(palette)
+        self.is_tie = len(state.winners) > 1 and not self.rules.teams
+        self.moves = checked_moves(state, moves)
+        if choice is not None:
+            if not isinstance(choice, Choice):
+                raise LudoError(f"choice must be a Choice, not {quote(choice)}")
+            if choice.state != state:
+                raise LudoError("the choice belongs to another state")
+            if self.moves:
+                raise LudoError("give moves or a choice, not both: a choice has its moves")
+            self.moves = choice.moves
+        rolls = {move.throw for move in self.moves}
+        if roll is not None:
+            rolls.add(checked_roll(roll, self.rules.dice))
+        if len(rolls) > 1:
+            shown = "one die" if self.rules.dice == 1 else "one pair of dice"
+            raise LudoError(f"a picture shows {shown}, so the roll and the moves must agree on it")
+        self.roll = next(iter(rolls), None)
 
-    @property
-    def bonus(self) -> int | None:
-        """The bonus that is being played."""
-        return self.choice.bonus if self.choice else None
+        # In the middle of a play, the board is drawn as the steps so far leave it.
+        self.fork = choice._fork if choice else None
+        now, so_far = self.fork.so_far(state) if self.fork else (state, ())
+        self.now, self.so_far, self.bonus = now, so_far, choice.bonus if choice else None
+        self.stacks = self.plan.stacks(self.now.tokens)
+        self.spent = [step.roll for step in choice.taken] if choice and self.so_far else []
+        dice = Counter(dice_of(state, self.roll) if self.roll else ())  # With those of the bank.
+        self.dice_left = list((dice - Counter(self.spent)).elements())
 
-    @property
-    def is_tie(self) -> bool:
-        """Whether several players have won who are not partners."""
-        return len(self.state.winners) > 1 and not self.state.rules.teams
-
-    def spent(self) -> list[int]:
-        """Return the dice and bonuses that the steps so far have spent."""
-        return [step.roll for step in self.choice.taken] if self.choice and self.so_far else []
-
-    def dice_left(self) -> list[int]:
-        """Return the dice that the player has still to spend, with those of the bank."""
-        left = Counter(dice_of(self.state, self.roll) if self.roll else ())
-        return list((left - Counter(self.spent())).elements())
+    def cell(self, piece: Piece) -> Shape:
+        """Return the part of the board on which a token stands."""
+        color, token = piece
+        return self.plan.shape(color, self.now.tokens[color][token], token)
 
     def turns_left(self) -> str:
         """Say how many turns the player to move has left, if there is a limit."""
-        state, limit = self.state, self.state.rules.turn_limit
+        state, limit = self.state, self.rules.turn_limit
         if limit is None or state.is_over:
             return ""
         return self.words("picture.turns_left", count=limit - state.turns.get(state.turn, 0))
@@ -68,13 +83,13 @@ class Scene:
             return words("picture.to_roll" if roll is None else "picture.off_board", player=player)
         if self.bonus:
             return words("picture.to_play_bonus", player=player, steps=self.bonus)
-        dice = self.dice_left() or (roll if isinstance(roll, tuple) else [roll])
+        dice = self.dice_left or (roll if isinstance(roll, tuple) else [roll])
         key = ("to_play", "to_play_two", "to_play_three")[len(dice) - 1]
         return words(f"picture.{key}", player=player, roll=dice[-1], high=dice[0], low=dice[-1])
 
     def place(self, color: Color, position: int) -> str:
         """Say where a token is."""
-        board, words = self.plan.board, self.words
+        board, words = self.board, self.words
         cell = board.cell(color, position)
         if cell is None:
             return words("picture.place.yard" if position == YARD else "picture.place.home")
@@ -97,35 +112,4 @@ class Scene:
 
     def must_capture(self, color: Color) -> bool:
         """Tell whether a player's column is still shut."""
-        state = self.now
-        return state.rules.capture_first and color in {*state.active} - {*state.has_captured}
-
-
-def scene_of(
-    state: State,
-    plan: Plan,
-    words: Wording,
-    paints: Mapping[Color, Paint],
-    *,
-    roll: Roll | None,
-    choice: Choice | None,
-    moves: Iterable[Move] = (),
-) -> Scene:
-    """Check that a caller's roll, choice and moves belong to the state, and to each other."""
-    legal = checked_moves(state, moves)
-    if choice is not None:
-        if not isinstance(choice, Choice):
-            raise LudoError(f"choice must be a Choice, not {quote(choice)}")
-        if choice.state != state:
-            raise LudoError("the choice belongs to another state")
-        if legal:
-            raise LudoError("give moves or a choice, not both: a choice has its moves")
-        legal = choice.moves
-    rolls = {move.throw for move in legal}
-    if roll is not None:
-        rolls.add(checked_roll(roll, state.rules.dice))
-    if len(rolls) > 1:
-        shown = "one die" if state.rules.dice == 1 else "one pair of dice"
-        raise LudoError(f"a picture shows {shown}, so the roll and the moves must agree on it")
-    now, events = so_far(choice) if choice else (state, ())
-    return Scene(state, plan, words, paints, next(iter(rolls), None), legal, choice, now, events)
+        return self.rules.capture_first and color in {*self.now.active} - {*self.now.has_captured}

@@ -1,42 +1,28 @@
 """A state as a picture: the printed board, and the layers that are laid on it."""
 
 import textwrap
-from cmath import pi, rect
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Final
-from xml.etree.ElementTree import Element, tostring
 
+import ludo_rules as ludo
 from ludo_rules import Color, Event, LudoError, Move, Roll, State
-from ludo_rules._internal import Wording, check_state, checked_color, checked_roll, quote, whole
+from ludo_rules._drawing import GOLD, GROUT, INK, PAPER, SAND, Canvas, star
+from ludo_rules._internal import Wording, checked_count, checked_roll, checked_switch, quote
 
 from ._choice import Choice, checked_list
-from ._drawing import (
-    GOLD,
-    GROUT,
-    INK,
-    PAPER,
-    SAND,
-    UNIT,
-    at,
-    cover,
-    disc,
-    label,
-    paints,
-    points,
-    rounded,
-    tag,
-)
-from ._moves import badges, frames, offer_in, trails
-from ._plans import Shape, Tile, plan_of
-from ._players import bases, figures, thrower, tokens, yards
-from ._scene import Scene, scene_of
+from ._moves import draw_badges, draw_frames, draw_trails
+from ._offer import Offer
+from ._plans import Shape, Tile
+from ._players import draw_bases, draw_tokens, draw_yards
+from ._scene import Scene
 
-_FRAME: Final = 12
+_FRAME: Final = 12 + 12j
 _LINE_LENGTH: Final = 58
 _FONT_SIZES_ACROSS: Final = 35  # A caption looks the same on a board of any width.
-_STAR: Final = points(rect(6.2 if n % 2 else 13, pi * (n / 5 - 0.5)) + 1j for n in range(10))
+_STAR: Final = [corner + 1j for corner in star(5, 13, 6.2)]
 _MERIDIANS: Final = "M0-13v26M0-13q-13 13 0 26M0-13q13 13 0 26M-12-4.5h24M-12 4.5h24"
 _CREAM: Final = "#f8e7ae"
+_SLATE: Final = "#6f7a94"
 
 
 class _Svg(str):
@@ -90,152 +76,136 @@ def to_svg(
     >>> 'data-color="red" data-token="0" data-position="-1"' in picture
     True
     """
-    check_state(state)
-    if whole(size, 1, 100_000) is None:
-        raise LudoError(f"size must be a whole number of pixels, not {quote(size)}")
+    size = checked_count("size in pixels", size, 1, 100_000)
     if not isinstance(caption, str):
         raise LudoError(f"caption must be text, not {quote(caption)}")
-    if may_roll not in (True, False):
-        raise LudoError(f"may_roll must be True or False, not {quote(may_roll)}")
-    rules, words = state.rules, Wording(catalogue, names)
-    plan = plan_of(rules.board, checked_color(viewer, rules.board.colors), unit=UNIT)
-    scene = scene_of(state, plan, words, paints(palette), roll=roll, choice=choice, moves=moves)
-    past, offer = checked_list("events", events, Event), offer_in(scene)
+    may_roll = checked_switch("may_roll", may_roll)
+    words = Wording(catalogue, names)
+    scene = Scene(state, viewer, words, roll, choice, moves, palette)
+    past, offer = checked_list("events", events, Event), Offer(scene, may_roll)
 
     notes, last_rolls = [], {}
-    if rules.turn_limit or scene.is_tie:
+    if state.rules.turn_limit or scene.is_tie:
         notes.append(scene.turns_left() or scene.headline())
     if last_roll is not None:
-        last_roll = checked_roll(last_roll, rules.dice)
-        if scene.roll is None and (player := thrower(state, past)):
+        last_roll = checked_roll(last_roll, state.rules.dice)
+        if scene.roll is None and (player := _thrower(state, past)):
             last_rolls[player] = last_roll
         elif scene.roll is None:
             notes.append(words("picture.last_roll", roll=last_roll))
     if offer.may_capture:
         notes.append(words("picture.may_capture"))
     lines = textwrap.wrap(" · ".join(notes), _LINE_LENGTH) + textwrap.wrap(caption, _LINE_LENGTH)
-    if rules.capturer_goes_home and rules.dice > 1:
-        lines = lines or [""]  # Room is kept for the note, so that the board never changes size.
 
-    width = plan.size.real + 2 * _FRAME
-    font_size, foot = width / _FONT_SIZES_ACROSS, plan.size - plan.size.real / 2
-    line_height = 1.4 * font_size
-    height = plan.size.imag + 2 * _FRAME + (len(lines) + 0.2) * line_height * bool(lines)
-    drawn = list(figures(scene))
-    picture = tag(
-        "svg",
-        tag("rect", x=-_FRAME, y=-_FRAME, width=width, height=height, rx=20, fill=INK),
-        *_board(scene),
-        *yards(scene, offer, last_rolls, may_roll=may_roll),
-        *bases(scene),
-        *trails(scene, offer, past),
-        *frames(scene, offer),
-        *tokens(scene, offer, drawn),
-        *badges(scene, offer, [(figure.piece, figure.middle) for figure in drawn]),
-        *(
-            label(foot + 1j * n * line_height, line, font_size, fill=PAPER, font_weight=400)
-            for n, line in enumerate(filter(None, lines), 1)
-        ),
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"{-_FRAME} {-_FRAME} {width:.6g} {height:.6g}",
-        width=size,
-        height=round(size * height / width),
+    font_size = (scene.plan.size + 2 * _FRAME).real / _FONT_SIZES_ACROSS
+    down, foot = 1.4j * font_size, scene.plan.size - scene.plan.size.real / 2
+    # Room is kept for the note on captures, so that the board never changes size.
+    rows = len(lines) or (state.rules.capturer_goes_home and state.rules.dice > 1)
+    picture = _frame(scene, scene.plan.size + 2 * _FRAME + (rows and (rows + 0.2) * down), size)
+    _draw_board(picture, scene)
+    draw_yards(picture, scene, offer, last_rolls)
+    draw_bases(picture, scene)
+    draw_trails(picture, scene, offer, scene.so_far or past)
+    draw_frames(picture, scene, offer)
+    spots = draw_tokens(picture, scene, offer)
+    draw_badges(picture, scene, offer, spots)
+    for n, line in enumerate(lines, 1):
+        picture.label(foot + n * down, line, font_size, PAPER, font_weight=400)
+    return _Svg(picture)
+
+
+def _thrower(state: State, events: list[Event]) -> Color | None:
+    """Return whose roll led to *state* by *events*, if a roll did."""
+    match events:
+        case [ludo.Moved(color), *_] if state.rules.partner_tokens != "never":
+            # The token may be a partner's. No seat is left out, so the teams alternate.
+            is_same_team = (state.turn.seat - color.seat) % 2 == 0
+            return state.turn if is_same_team else state.players[state.turn.seat - 1]
+        case [ludo.Passed(_, "skipped"), *_]:
+            return None
+        case [ludo.Moved(player) | ludo.Passed(player), *_]:
+            return player
+    return None
+
+
+def _frame(scene: Scene, size: complex, pixels: int) -> Canvas:
+    picture = Canvas.new(
+        -_FRAME,
+        size,
+        width=pixels,
+        height=round(pixels * size.imag / size.real),
         class_="ludo-board",
         role="group",
-        aria_label=words("picture.label", headline=scene.headline()),
-        font_family="system-ui, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif",
+        aria_label=scene.words("picture.label", headline=scene.headline()),
         font_weight=700,
         text_anchor="middle",
         stroke_linecap="round",
-        stroke_linejoin="round",
     )
-    # In ASCII, so that the text may be saved in any encoding.
-    return _Svg(tostring(picture, encoding="us-ascii").decode())
+    picture.box(size / 2 - _FRAME, size, INK, rx=20)
+    return picture
 
 
-def _board(scene: Scene) -> Iterator[Element]:
-    """Yield the ground, and every cell and home on it."""
-    plan = scene.plan
-    yield rounded(plan.edge.corners, 12, -2, fill=_CREAM if plan.has_round_cells else GROUT)
+def _draw_board(on: Canvas, scene: Scene) -> None:
+    """Draw the ground, and every cell and home on it. Lines join round cells."""
+    plan, board = scene.plan, scene.board
+    on.rounded(plan.edge.corners, 12, -2, fill=_CREAM if plan.has_round_cells else GROUT)
     if plan.has_round_cells:
-        yield from _links(scene)
-    for shape, tile in plan.tiles(scene.state.rules.safe_squares):
+        on.polygon((cell.middle for cell in plan.cells[: board.track_length]), pen=(INK, 2.5))
+        for color in board.colors:
+            ends = plan.point(color, board.entry), plan.point(color, board.home)
+            on.line(ends, pen=(scene.paints[color].shade(0.3), 2.5))
+    margin, rim = (2, (INK, 1.8)) if plan.has_round_cells else (1, None)
+    for shape, tile in plan.tiles(scene.rules):
         if tile.color and tile.kind == "home":
-            yield rounded(shape.corners, 3, 1, fill=scene.paints[tile.color].hue)
+            on.rounded(shape.corners, 3, 1, fill=scene.paints[tile.color].hue)
         elif tile.kind not in ("yard", "slot"):
-            yield _cell(scene, shape, tile)
-            yield from _marks(scene, shape, tile)
-    yield from (_way_in(scene, color) for color in plan.board.colors)
-
-
-def _links(scene: Scene) -> Iterator[Element]:
-    """Yield the lines that join round cells."""
-    plan, board = scene.plan, scene.plan.board
-    track = points(cell.middle for cell in plan.cells[: board.track_length])
-    yield tag("polygon", points=track, fill="none", stroke=INK, stroke_width=2.5)
+            fill = SAND if tile.safe else PAPER
+            if tile.color:
+                fill = scene.paints[tile.color].tint(0.5 if tile.kind == "column" else 0.15)
+            plan.cover(on, shape, margin, fill=fill, pen=rim, data_square=tile.square)
+            _draw_signs(on, scene, shape, tile)
     for color in board.colors:
-        ends = points(plan.point(color, position) for position in (board.entry, board.home))
-        yield tag("polyline", points=ends, stroke=scene.paints[color].shade(0.3), stroke_width=2.5)
+        _draw_way_in(on, scene, color)
 
 
-def _cell(scene: Scene, shape: Shape, tile: Tile) -> Element:
-    fill = SAND if tile.safe else PAPER
-    if tile.color:
-        fill = scene.paints[tile.color].tint(0.5 if tile.kind == "column" else 0.15)
-    rim = {"stroke": INK, "stroke_width": 1.8} if scene.plan.has_round_cells else {}
-    return cover(scene.plan, shape, 2 if rim else 1, fill=fill, data_square=tile.square, **rim)
-
-
-def _marks(scene: Scene, shape: Shape, tile: Tile) -> Iterator[Element]:
-    """Yield a cell's number, and its sign. Where stars are for jumping, globes protect."""
-    rules, middle, ink = scene.state.rules, shape.middle, PAPER if tile.color else GOLD
+def _draw_signs(on: Canvas, scene: Scene, shape: Shape, tile: Tile) -> None:
+    """Draw a cell's number, and its sign. Where stars are for jumping, globes protect."""
+    rules, middle, ink = scene.rules, shape.middle, PAPER if tile.color else GOLD
     if tile.number:
         beside = middle + shape.across * (0.5 - 15 / abs(shape.across))
         fill = scene.paints[tile.color].ink if tile.color else "#6b6454"
-        yield label(beside, str(tile.number), 19, fill=fill, font_weight=400, class_="number")
+        on.label(beside, str(tile.number), 19, fill, font_weight=400, class_="number")
     if tile.safe and tile.number:
-        yield at(middle, disc(0, 9, fill="none", stroke=ink, stroke_width=4), class_="safe")
-    elif tile.safe:
-        yield at(middle, *(_globe(ink) if rules.jump_squares else [_star(ink)]), class_="safe")
+        on.at(middle, class_="safe").disc(0, 9, pen=(ink, 4))
+    elif tile.safe and not rules.jump_squares:
+        on.at(middle, class_="safe").polygon(_STAR, ink, pen=(ink, 2))
+    elif tile.safe or (tile.kind == "start" and rules.own_start_safe):
+        globe = on.at(middle, class_="safe" if tile.safe else "safe-for-owner")
+        globe.disc(0, 13, pen=(ink, 2.4))
+        globe.path(_MERIDIANS, pen=(ink, 1.5))
     elif tile.color and tile.kind == "start":
-        if rules.own_start_safe:
-            yield at(middle, *_globe(ink), class_="safe-for-owner")
-        else:
-            yield _chevron(scene, tile.color, 0, PAPER, on=0)
+        _draw_chevron(on, middle, scene.plan.point(tile.color, 1) - middle, PAPER)
     if tile.square in rules.jump_squares:
-        yield at(middle, _star("#6f7a94"), scale=0.55 if tile.safe else 1, class_="jump")
+        jump = on.at(middle, 0.55 if tile.safe else 1, class_="jump")
+        jump.polygon(_STAR, _SLATE, pen=(_SLATE, 2))
 
 
-def _star(ink: str) -> Element:
-    return tag("polygon", points=_STAR, fill=ink, stroke=ink, stroke_width=2)
-
-
-def _globe(ink: str) -> Iterator[Element]:
-    yield disc(0, 13, fill="none", stroke=ink, stroke_width=2.4)
-    yield tag("path", d=_MERIDIANS, fill="none", stroke=ink, stroke_width=1.5)
-
-
-def _way_in(scene: Scene, color: Color) -> Element:
+def _draw_way_in(on: Canvas, scene: Scene, color: Color) -> None:
     """Point into a column, or put a lock on it."""
-    rules, entry, paint = scene.state.rules, scene.plan.board.entry, scene.paints[color]
+    rules, board, paint = scene.rules, scene.board, scene.paints[color]
+    entry, inside = scene.plan.point(color, board.entry), scene.plan.point(color, board.entry + 1)
     if scene.must_capture(color):
-        ink = paint.shade(0.55)
-        return at(
-            scene.plan.point(color, entry + 1),
-            tag("title", text=scene.words("picture.must_capture", player=color)),
-            tag("path", d="M-6 0v-6a6 6 0 0 1 12 0v6", fill="none", stroke=ink, stroke_width=3),
-            tag("rect", x=-10, y=-3, width=20, height=15, rx=3, fill=ink),
-            disc(4j, 2.4, fill=PAPER),
-            class_="shut",
-        )
-    if rules.board.square(color, entry) in rules.safe_squares | rules.jump_squares:
-        return _chevron(scene, color, entry, PAPER, on=entry + 1)  # The entry has no room for it.
-    return _chevron(scene, color, entry, paint.hue, on=entry)
+        lock, ink = on.at(inside, class_="shut"), paint.shade(0.55)
+        lock.add("title", scene.words("picture.must_capture", player=color))
+        lock.path("M-6 0v-6a6 6 0 0 1 12 0v6", pen=(ink, 3))
+        lock.box(4.5j, 20 + 15j, ink, rx=3)
+        lock.disc(4j, 2.4, PAPER)
+    elif board.square(color, board.entry) in rules.safe_squares | rules.jump_squares:
+        _draw_chevron(on, inside, inside - entry, PAPER)  # The entry has no room for it.
+    else:
+        _draw_chevron(on, entry, inside - entry, paint.hue)
 
 
-def _chevron(scene: Scene, color: Color, position: int, ink: str, *, on: int) -> Element:
-    """Point the way from *position* to the next."""
-    middle = scene.plan.point(color, on)
-    ahead = scene.plan.point(color, position + 1) - scene.plan.point(color, position)
+def _draw_chevron(on: Canvas, middle: complex, ahead: complex, ink: str) -> None:
     corners = (middle + ahead / abs(ahead) * corner for corner in (-4 - 8j, 4, -4 + 8j))
-    return tag("polyline", points=points(corners), fill="none", stroke=ink, stroke_width=4)
+    on.line(corners, pen=(ink, 4))

@@ -1,27 +1,21 @@
 """The board as text, plain or in a terminal's colours."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Final, NamedTuple
+from itertools import groupby
+from operator import itemgetter
+from typing import Final
 from unicodedata import category, east_asian_width
 
-from ludo_rules import YARD, Color, LudoError, Roll, State
-from ludo_rules._internal import MAX_TOKENS, Wording, check_state, checked_color, quote
+from ludo_rules import YARD, Color, Roll, State
+from ludo_rules._drawing import GOLD, GROUT, INK, PAPER, SAND, channels
+from ludo_rules._internal import Wording, checked_switch
 
-from ._choice import Choice, Piece
-from ._drawing import GOLD, GROUT, INK, PAPER, SAND, channels, paints
-from ._plans import Tile, plan_of
-from ._scene import Scene, scene_of
+from ._choice import Choice
+from ._plans import Piece, Tile
+from ._scene import Scene
 
 _CELL: Final = 3
 _MARKS: Final = {"track": ".", "start": "+", "home": "#", "slot": "_", "yard": "", "middle": ""}
-
-
-class _Box(NamedTuple):
-    """Three characters of the board."""
-
-    tile: Tile
-    stack: tuple[Piece, ...] = ()
-    mark: str = ""
 
 
 def to_text(
@@ -54,62 +48,43 @@ def to_text(
     yellow  yard yard yard yard
     red to play a 6
     """
-    check_state(state)
-    if ansi not in (True, False):
-        raise LudoError(f"ansi must be True or False, not {quote(ansi)}")
-    board = state.rules.board
-    plan = plan_of(board, nearest := checked_color(viewer, board.colors), is_ruled=True)
-    scene = scene_of(state, plan, Wording(catalogue), paints(), roll=roll, choice=choice)
+    ansi = checked_switch("ansi", ansi)
+    scene = Scene(state, viewer, Wording(catalogue), roll, choice, is_text=True)
 
-    def written(box: _Box) -> str:
-        label = _stack_label(scene, box.stack) if box.stack else _mark(scene, box)
+    def written(tile: Tile, stack: Sequence[Piece] = (), mark: str = "") -> str:
+        label = mark or (_stack_label(scene, stack) if stack else _mark(scene, tile))
         text = f" {label} " if _width(label) == 1 else _padded(label, _CELL)
-        return _coloured(scene, text, box) if ansi else text
+        return _coloured(scene, text, tile, stack) if ansi else text
 
-    rows = _cross(scene) if plan.is_cross else _lines(scene, nearest)
-    lines = (*("".join(map(written, row)) for row in rows), "", *_legend(scene), scene.headline())
-    return "\n".join(line.rstrip() for line in lines)
-
-
-def _cross(scene: Scene) -> Iterator[list[_Box]]:
-    plan = scene.plan
-    stacks = {
-        plan.ruled_cell(at.middle): stack for at, stack in plan.stacks(scene.now.tokens).items()
-    }
-    tiles = plan.ruled(scene.state.rules.safe_squares)
-    boxes = [_Box(tile, stacks.get(cell, ())) for cell, tile in tiles.items()]
-    side = round(plan.size.real)
-    return (boxes[first : first + side] for first in range(0, len(boxes), side))
+    rows = map("".join, (_cross if scene.plan.is_cross else _lines)(scene, written))
+    return "\n".join(map(str.rstrip, (*rows, "", *_legend(scene), scene.headline())))
 
 
-def _lines(scene: Scene, viewer: Color) -> Iterator[list[_Box]]:
-    plan, board = scene.plan, scene.plan.board
-    tiles, stacks = dict(plan.tiles(scene.state.rules.safe_squares)), plan.stacks(scene.now.tokens)
-    gap, onwards = _Box(Tile("middle")), _Box(Tile("middle"), mark=">")
+def _cross(scene: Scene, written: Callable[..., str]) -> Iterator[list[str]]:
+    plan, tiles = scene.plan, scene.plan.ruled(scene.rules)
+    stacks = {plan.ruled_cell(at.middle): stack for at, stack in scene.stacks.items()}
+    for _, row in groupby(tiles, key=itemgetter(0)):
+        yield [written(tiles[cell], stacks.get(cell, ())) for cell in row]
 
-    def box(color: Color, position: int, token: int = 0) -> _Box:
-        shape = plan.shape(color, position, token)
-        return _Box(tiles[shape], stacks.get(shape, ()))
 
-    before_start = board.track_length - board.entry
-    way_home = range(board.entry + 1, board.home + 1)
-    width = max(board.arm_length, len(way_home) + 1 + MAX_TOKENS)
-    for color in board.colors[viewer.seat :] + board.colors[: viewer.seat]:
-        # The seat before counts these squares in one run, from this seat's entry.
-        earlier, entry = board.colors[color.seat - 1], board.arm_length - before_start
-        track = [box(earlier, entry + n) for n in range(board.arm_length)]
+def _lines(scene: Scene, written: Callable[..., str]) -> Iterator[list[str]]:
+    plan, board, seat = scene.plan, scene.board, scene.viewer.seat
+    cells = {at: written(tile, scene.stacks.get(at, ())) for at, tile in plan.tiles(scene.rules)}
+    gap, onwards = written(Tile("middle")), written(Tile("middle"), mark=">")
+    for color in board.colors[seat:] + board.colors[:seat]:
+        squares = (board.entry + color.seat * board.arm_length + n for n in range(board.arm_length))
+        track = [cells[plan.cells[square % board.track_length]] for square in squares]
+        column = [cells[plan.shape(color, at)] for at in range(board.entry + 1, board.home + 1)]
+        yard = [cells[slot] for slot in plan.slots[color.seat]]
+        width = max(len(track), len(column) + 1 + len(yard))
         yield [onwards, *track, onwards, *[gap] * (width - len(track))]
-        column = [box(color, position) for position in way_home]
-        yard = [box(color, YARD, token) for token in range(MAX_TOKENS)]
         yield [gap, *column, *[gap] * (width - len(column) - len(yard)), *yard, gap]
 
 
-def _mark(scene: Scene, box: _Box) -> str:
-    tile = box.tile
+def _mark(scene: Scene, tile: Tile) -> str:
     if tile.kind == "column":
         return _cut(scene.words(f"picture.letter.{tile.color}.column"), _CELL)
-    marks = "*" * tile.safe + "^" * (tile.square in scene.state.rules.jump_squares)
-    return box.mark or marks or _MARKS[tile.kind]
+    return "*" * tile.safe + "^" * (tile.square in scene.rules.jump_squares) or _MARKS[tile.kind]
 
 
 def _stack_label(scene: Scene, stack: Sequence[Piece]) -> str:
@@ -119,15 +94,15 @@ def _stack_label(scene: Scene, stack: Sequence[Piece]) -> str:
     if len(letters) == 1:
         ends = ["".join(str(token) for _, token in stack), f"x{len(stack)}", "+"]
         labels = [letters[0] + end for end in ends]
-    elif len(letters) == scene.plan.board.arms:
+    elif len(letters) == scene.board.arms:
         labels = [_cut(scene.words("picture.all"), _CELL)]
     else:
         labels = ["+".join(letters), "".join(letters), f"({len(letters)})"]
     return next(label for label in labels if _width(label) <= _CELL)
 
 
-def _coloured(scene: Scene, text: str, box: _Box) -> str:
-    tile, owners = box.tile, {color for color, _ in box.stack}
+def _coloured(scene: Scene, text: str, tile: Tile, stack: Sequence[Piece]) -> str:
+    owners = {color for color, _ in stack}
     if len(owners) > 1:
         ink, ground = PAPER, INK
     elif owners:
@@ -146,7 +121,7 @@ def _coloured(scene: Scene, text: str, box: _Box) -> str:
 
 
 def _legend(scene: Scene) -> Iterator[str]:
-    state, words, board, scores = scene.state, scene.words, scene.plan.board, scene.now.scores
+    state, words, board, scores = scene.state, scene.words, scene.board, scene.now.scores
     named = {YARD: words("picture.tag.yard")}
     if board.shared_home:
         named[board.home] = words("picture.tag.home")
