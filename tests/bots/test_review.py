@@ -213,6 +213,41 @@ def test_every_game_has_luck_and_skill(name):
     assert "luck" in str(found)
 
 
+def two_colors():
+    """Red captures a blue token, green passes, and yellow throws two 6s."""
+    state = board(variants.TWO_COLORS, red=[3], green=[], yellow=[], blue=[on(8, "blue")])
+    match = Match.start(state, auto_play=False)
+    for roll in (3, 2), (2, 1), (6, 6):
+        match = match.roll(match.state.turn, roll, version=None)
+        match = match.play(match.moves[0], version=None)
+    return match.resign("blue")
+
+
+def test_one_who_plays_two_colours_has_one_total_and_one_line():
+    found = bots.review(two_colors(), names={"red": "Ada", "green": "Femi", "blue": "Femi"})
+    ada, femi = found.players.values()
+    assert list(found.players) == list(json.loads(found.to_json())["players"]) == ["red", "green"]
+    assert (ada.name, ada.colors, found.players["yellow"]) == ("Ada", ("red", "yellow"), ada)
+    assert (ada.rolls, ada.captures, ada.sixes, femi.rolls, femi.losses) == (2, 1, 2, 1, 1)
+    assert ada.luck == pytest.approx(found.rolls[0].luck + found.rolls[2].luck)
+    assert "After 3 rolls, red and yellow (Ada) won." in str(found)
+    assert str(found).count("green and blue (Femi)") == 1
+    assert len(ElementTree.fromstring(found._repr_svg_()).findall("{*}polyline")) == 2
+
+
+def test_partners_with_two_names_or_with_their_own_tokens_are_two_players():
+    found = bots.review(two_colors(), names={"red": "Ada", "yellow": "Obi"})
+    assert [player.name for player in found.players.values()] == ["Ada", None, "Obi"]
+    assert len(bots.review(Match.start(ludo.new_game(4, Ruleset(teams=True)))).players) == 4
+
+
+def test_a_capture_by_a_rule_of_your_own_is_counted():
+    leap = ludo.Rule("leap", after=lambda _, __, then: ludo.place(then, "red", 0, 9, capture=True))
+    state = board(attrs.evolve(SHORT, extra_rules=[leap]), red=[3], yellow=[on(9, "yellow")])
+    red, yellow = bots.review(match_of(state, (1, 0))).players.values()
+    assert (red.captures, yellow.losses) == (1, 1)
+
+
 def test_a_tie_is_told_as_a_tie():
     rules = attrs.evolve(variants.POINTS, turn_limit=1)
     found = bots.review(match_of(ludo.new_game(2, rules), (3, 0), (3, 0)))

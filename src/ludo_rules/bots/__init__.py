@@ -15,8 +15,7 @@ from ._heuristic import heuristic
 from ._learned import Learned, learned, rank_moves, win_chances
 from ._players import Bot, choose, random, runner
 from ._questions import capture_chance, is_safe, roll_chances, steps_to_go
-from ._review import review
-from ._review.findings import PlayerReview, Review, RollReview
+from ._review import PlayerReview, Review, RollReview, review
 from ._search import Search, search
 
 __all__ = [

@@ -1,133 +1,30 @@
 """A review in words, as JSON, as an SVG chart, and as one page that needs no other file."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import count, pairwise
+from math import ceil
+from statistics import fmean
 from typing import Any, Final
 
 from attrs import asdict
 
-from ludo_rules import YARD, Color, Move, State, TurnChanged, events_for
+from ludo_rules import YARD, Move, Ruleset, State, TurnChanged, events_for
+from ludo_rules._drawing import HUES, INK, Canvas, fitted, paints
 from ludo_rules._internal import listed, own_rules
 from ludo_rules.formats import format_position, to_dict
-from ludo_rules.view import HUES, to_svg
+from ludo_rules.view import to_svg
 from ludo_rules.words import tell
 
 from .._contests.reports import as_table, counted, printable
 from .._learned import open_place
 from .._questions import steps_to_go
-from .findings import Review, RollReview
+from . import PlayerReview, Review, RollReview
 
 _COLUMNS: Final = ("player", "luck", "skill", "best choices", "captures", "losses", "sixes")
-
-
-def to_text(review: Review) -> str:
-    """Return the result, the totals and the blunders."""
-    title = f"{blunders_title(review)}:{'' if review.blunders else ' none.'}"
-    lines = [result(review), "", as_table(totals(review)), "", *notes(review), "", title]
-    for roll in review.blunders:
-        lines.append(blunder_title(review, roll))
-        lines += (f"  {verdict}: {words}" for verdict, _, words in alternatives(review, roll))
-    return "\n".join(lines)
-
-
-def to_json(review: Review) -> str:
-    """Return every field. A blunder is named by the number of its roll."""
-    document = {
-        "rules": to_dict(review.final_state.rules),
-        "players": {color: asdict(player) for color, player in review.players.items()},
-        "blunders": [roll.number for roll in review.blunders],
-        "rolls": [_roll_fields(roll) for roll in review.rolls],
-        "chances": review.chances and [dict(chances) for chances in review.chances],
-        "final_state": format_position(review.final_state),
-    }
-    return json.dumps(document, indent=2)
-
-
-def _roll_fields(roll: RollReview) -> dict[str, Any]:
-    moves = {"move": to_dict(roll.move), "best": to_dict(roll.best)}
-    return asdict(roll, recurse=False) | {"state": format_position(roll.state)} | moves
-
-
-def who(review: Review, color: Color) -> str:
-    """Return a colour with its player's name, in which nothing moves a cursor or breaks XML."""
-    name = review.players[color].name
-    return f"{color} ({printable(name)})" if name else str(color)
-
-
-def result(review: Review) -> str:
-    """Say how the game ended."""
-    state, rolls = review.final_state, counted(len(review.rolls), "roll")
-    if not state.is_over:
-        return f"The game is not over after {rolls}."
-    winners = listed(who(review, color) for color in state.winners)
-    is_tie = len(state.winners) > 1 and not state.rules.teams
-    return f"After {rolls}, {winners} {'tied' if is_tie else 'won'}."
-
-
-def totals(review: Review) -> list[tuple[str, ...]]:
-    """Return the table of totals, headings first. Without chances it has no luck and no skill."""
-    rows: list[tuple[str, ...]] = [_COLUMNS]
-    for color, player in review.players.items():
-        measures = f"{100 * (player.luck or 0):+z.1f}", f"{100 * (player.skill or 0):z.1f}"
-        counts = map(str, (player.captures, player.losses, player.sixes))
-        best = f"{player.best_choices} of {player.choices}"
-        rows.append((who(review, color), *measures, best, *counts))
-    return rows if review.chances else [(row[0], *row[3:]) for row in rows]
-
-
-def notes(review: Review) -> list[str]:
-    """Return what a reader must know about the figures."""
-    rules = review.final_state.rules
-    if review.chances is None:
-        return [
-            f"The network cannot know what {listed(map(repr, own_rules(rules)))} does to a game.",
-            "So chances, luck and skill cannot be measured.",
-            "A best choice is the learned bot's, which is only a second opinion.",
-        ]
-    prize = "the place that was open" if plays_for_places(review) else "winning"
-    lines = [
-        f"Luck and skill are in points of the chance of {prize}, as the network estimates it.",
-        "Luck is what a player's own rolls gave. Skill is what their choices lost: 0 is best.",
-    ]
-    if left_out := sum(roll.luck is None for roll in review.rolls):
-        lines.append(f"Luck leaves out {counted(left_out, 'roll')} that the host gave or undid.")
-    return lines
-
-
-def plays_for_places(review: Review) -> bool:
-    """Tell whether any roll was for another place than the first."""
-    return not review.final_state.rules.teams and any(r.state.finished for r in review.rolls)
-
-
-def blunders_title(review: Review) -> str:
-    """Return a heading that claims no more than is known."""
-    return "The worst blunders" if review.chances else "Where the learned bot disagrees most"
-
-
-def blunder_title(review: Review, roll: RollReview) -> str:
-    """Say when a blunder was made, by whom, and what it cost."""
-    throw = roll.move.throw
-    dice = " and ".join(f"a {die}" for die in (throw if isinstance(throw, tuple) else [throw]))
-    cost = "" if roll.cost is None else f", lost {100 * roll.cost:.1f} points"
-    return f"Roll {roll.number}: {who(review, roll.move.player)}, with {dice}{cost}"
-
-
-def alternatives(review: Review, roll: RollReview) -> list[tuple[str, Move, str]]:
-    """Return the move that was played and the other one, each with a label and in words."""
-    labelled = {"Played": roll.move, "Better" if review.chances else "The bot": roll.best}
-    return [(label, move, _told(roll.state, move)) for label, move in labelled.items()]
-
-
-def _told(state: State, move: Move) -> str:
-    words = tell(move, state=state, numbered=True)
-    for event in events_for(state, move):
-        if isinstance(event, TurnChanged):  # It says nothing of the move's worth.
-            words = words.removesuffix(f" {tell(event)}")
-    return printable(words)
-
-
+_DISAGREEMENTS: Final = "Where the learned bot disagrees most"
+_PROGRESS: Final = "How much of the way home each player has come"
 _HEAD: Final = """\
 <!doctype html>
 <html lang="en">
@@ -153,142 +50,183 @@ figcaption { margin-top: .5rem }
 </style>
 <h1>Review of a game of Ludo</h1>"""
 
-
-def page(review: Review) -> str:
-    """Return the result, the chart, the totals, and each blunder beside the better move."""
-    headings, *rows = totals(review)
-    parts = [
-        _HEAD,
-        f"<p>{escape(result(review))}</p>",
-        f'<div class="wide">{chart(review)}</div>',
-        f'<div class="wide"><table><thead><tr>{_cells("th", headings)}</tr></thead><tbody>',
-        *(f"<tr>{_cells('th', row[:1])}{_cells('td', row[1:])}</tr>" for row in rows),
-        "</tbody></table></div>",
-        f"<p>{escape(' '.join(notes(review)))}</p>",
-        f"<h2>{blunders_title(review)}</h2>",
-    ]
-    for rank, roll in enumerate(review.blunders, 1):
-        parts += _blunder(review, rank, roll)
-    if not review.blunders:
-        parts.append("<p>None.</p>")
-    return "\n".join([*parts, "</html>\n"])
-
-
-def _cells(tag: str, texts: Iterable[str]) -> str:
-    return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
-
-
-def _blunder(review: Review, rank: int, roll: RollReview) -> Iterator[str]:
-    hue = ink(roll.move.player)
-    title = escape(blunder_title(review, roll))
-    yield f'<section id="roll-{roll.number}">'
-    yield f'<h3><span style="background: {hue}">{rank}</span> {title}</h3><div class="pair">'
-    for label, move, words in alternatives(review, roll):
-        board = f"<div inert>{to_svg(roll.state, moves=[move])}</div>"  # Its buttons do nothing.
-        yield f"<figure>{board}<figcaption><b>{label}:</b> {escape(words)}</figcaption></figure>"
-    yield "</div></section>"
-
-
-# For those who cannot tell the hues apart.
+# The hues are dark enough to read as a thin line. Dashes are for those who cannot tell them apart.
+_INKS: Final = {color: paint.shade(0.18) for color, paint in paints().items()}
 _DASHES: Final = dict(zip(HUES, ["none", "2 3", "7 3", "12 3", "9 3 2 3", "4 2"], strict=True))
-
 _WIDTH: Final = 900
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 876, 52, 312  # The edges of the plot.
 _KEYS_IN_A_ROW: Final = 3
-_LONGEST_KEY: Final = 30
 _PLACES: Final = {2: "2nd", 3: "3rd", 4: "4th", 5: "5th"}
 
 
-def chart(review: Review) -> str:
-    """Return the chances of winning, or where there are none, how far each player has come."""
-    states = [*(roll.state for roll in review.rolls), review.final_state]
-    if review.chances is None:
-        title = "How much of the way home each player has come"
-        shares: Sequence[Mapping[Color, float]] = list(map(_progress, states))
-    else:
-        prize = "the place that is open" if plays_for_places(review) else "winning"
-        title, shares = f"Chance of {prize}", review.chances
-    last = max(len(review.rolls), 1)
-    height = _BOTTOM + 58 + 22 * -(-len(review.players) // _KEYS_IN_A_ROW)
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" '
-        f'role="img" aria-label="{title}" font-family="sans-serif" font-size="13" fill="#232a3b">',
-        f'<rect width="{_WIDTH}" height="{height}" rx="12" fill="#fff"/>',
-        f'<text x="{_LEFT}" y="30" font-size="16" font-weight="bold">{title}</text>',
-        *_axes(last),
-        *_later_places(states, last),
-    ]
-    for index, color in enumerate(review.players):
-        # Partners share one chance. Otherwise a line ends when its player leaves the game.
-        plays = [state.rules.teams or color in state.active for state in states]
-        length = plays.index(False) + 1 if False in plays else len(plays)
-        heights = [share[color] for share in shares[:length]]
-        if color in states[length - 1].finished and not review.final_state.rules.teams:
-            heights[-1] = 1
-        points = " ".join(f"{_x(n, last)},{_y(share)}" for n, share in enumerate(heights))
-        parts.append(f'<polyline data-color="{color}" points="{points}" {_stroke(color)}/>')
-        parts += _key(index, color, who(review, color))
-    for rank, roll in reversed(list(enumerate(review.blunders, 1))):  # The worst goes on top.
-        player, before = roll.move.player, roll.number - 1
-        parts.append(
-            f'<g transform="translate({_x(before, last)} {_y(shares[before][player])})">'
-            f"<title>{escape(blunder_title(review, roll))}</title>"
-            f'<circle r="10" fill="{ink(player)}" stroke="#fff" stroke-width="2"/>'
-            f'<text y="4" text-anchor="middle" font-size="12" font-weight="bold" fill="#fff">'
-            f"{rank}</text></g>"
-        )
-    return "\n".join([*parts, "</svg>"])
+class Report:
+    """Tells a review. Without chances, it claims no more than a second opinion."""
+
+    def __init__(self, review: Review) -> None:
+        self.review, self.end, self.rules = review, review.final_state, review.final_state.rules
+        self.players, self.blunders, self.chances = review.players, review.blunders, review.chances
+        self.states = [*(roll.state for roll in review.rolls), review.final_state]
+        is_for_places = any(open_place(state) > 1 for state in self.states)
+        self.prize = "the place that was open" if is_for_places else "winning"
+        self.heading = "The worst blunders" if review.chances else _DISAGREEMENTS
+
+    def to_json(self) -> str:
+        """Return every field. A blunder is named by the number of its roll."""
+        document = {"rules": self.rules, **_plain(self.review)}
+        document["blunders"] = [roll.number for roll in self.blunders]
+        return json.dumps(document, indent=2, default=_plain)
+
+    def text(self) -> str:
+        """Return the result, the totals and the blunders."""
+        heading = f"{self.heading}:{'' if self.blunders else ' none.'}"
+        lines = [self._result(), "", as_table(self._totals()), "", *self._notes(), "", heading]
+        for roll in self.blunders:
+            lines.append(self._title(roll))
+            lines += (f"  {verdict}: {words}" for verdict, _, words in self._alternatives(roll))
+        return "\n".join(lines)
+
+    def page(self) -> str:
+        """Return the result, the chart, the totals, and each blunder beside the better move."""
+        headings, *rows = self._totals()
+        parts = [
+            _HEAD,
+            _tagged("p", [self._result()]),
+            f'<div class="wide">{self.chart()}</div>',
+            f'<div class="wide"><table><thead><tr>{_tagged("th", headings)}</tr></thead><tbody>',
+            *(f"<tr>{_tagged('th', row[:1])}{_tagged('td', row[1:])}</tr>" for row in rows),
+            "</tbody></table></div>",
+            _tagged("p", [" ".join(self._notes())]),
+            f"<h2>{self.heading}</h2>{'' if self.blunders else '<p>None.</p>'}",
+        ]
+        for rank, roll in enumerate(self.blunders, 1):
+            badge = f'<span style="background: {_INKS[self._player(roll).colors[0]]}">{rank}</span>'
+            parts.append(f'<section id="roll-{roll.number}">')
+            parts.append(f'<h3>{badge} {escape(self._title(roll))}</h3><div class="pair">')
+            for verdict, move, words in self._alternatives(roll):
+                board = f"<div inert>{to_svg(roll.state, moves=[move])}</div>"  # It has buttons.
+                caption = f"<figcaption><b>{verdict}:</b> {escape(words)}</figcaption>"
+                parts.append(f"<figure>{board}{caption}</figure>")
+            parts.append("</div></section>")
+        return "\n".join([*parts, "</html>\n"])
+
+    def chart(self) -> str:
+        """Return the chances of winning, or where there are none, how far each player has come."""
+        title = f"Chance of {self.prize}" if self.chances else _PROGRESS
+        size = complex(_WIDTH, _BOTTOM + 58 + 22 * ceil(len(self.players) / _KEYS_IN_A_ROW))
+        chart = Canvas.new(0, size, width=_WIDTH, role="img", aria_label=title)
+        chart.box(size / 2, size, "#fff", rx=12)
+        chart.label(_LEFT + 24j, title, 16, INK, font_weight="bold")
+        self._draw_axes(chart.add("g"))
+        for index, (color, player) in enumerate(self.players.items()):
+            look = {"pen": (_INKS[color], 2), "stroke_dasharray": _DASHES[color]}
+            chart.line(self._line(player), **look, data_color=color)
+            (row, column), room = divmod(index, _KEYS_IN_A_ROW), (_RIGHT - _LEFT) / _KEYS_IN_A_ROW
+            key = chart.at(complex(_LEFT + column * room, _BOTTOM + 58 + 22 * row))
+            key.line([0j, 30 + 0j], **look)
+            key.label(38, *fitted(_who(player), 13, room - 20), INK)
+        for rank, roll in reversed(list(enumerate(self.blunders, 1))):  # The worst goes on top.
+            player, before = self._player(roll), roll.number - 1
+            mark = chart.at(self._point(before, self._share(player, before)))
+            mark.add("title", self._title(roll))
+            mark.disc(0, 10, _INKS[player.colors[0]], pen=("#fff", 2))
+            mark.label(0, str(rank), 12, "#fff", text_anchor="middle", font_weight="bold")
+        return str(chart)
+
+    def _line(self, player: PlayerReview) -> Iterator[complex]:
+        """Yield a player's points. Partners share a chance, and others stop when they leave."""
+        for number, before in enumerate([self.states[0], *self.states[:-1]]):
+            if self.rules.teams or player.colors[0] in before.active:
+                yield self._point(number, self._share(player, number))
+
+    def _share(self, player: PlayerReview, rolls: int) -> float:
+        state, rules, color = self.states[rolls], self.rules, player.colors[0]
+        if self.chances and (rules.teams or color not in state.finished):
+            return self.chances[rolls][color]
+        way = rules.board.steps_to_go(YARD) * (rules.tokens_to_win or rules.tokens_per_player)
+        return 1 - fmean(steps_to_go(state, own) for own in player.colors) / way
+
+    def _draw_axes(self, on: Canvas) -> None:
+        last = len(self.review.rolls)
+        for percent in range(0, 101, 25):
+            left = self._point(0, percent / 100)
+            on.line([left, left + _RIGHT - _LEFT], stroke="#e4e0d5")
+            on.label(left - 10, f"{percent}%", 13, INK, text_anchor="end")
+        steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+        for number in range(0, last + 1, next(step for step in steps if last <= 10 * step)):
+            on.label(self._point(number, 0) + 17j, str(number), 13, INK, text_anchor="middle")
+        on.label(complex(_RIGHT, _BOTTOM + 37), "rolls", 13, INK, text_anchor="end")
+        # The chances leap where the race for each further place begins.
+        for number, (before, place) in enumerate(pairwise(map(open_place, self.states)), 1):
+            if place > before:
+                on.line([self._point(number, 1) - 14j, self._point(number, 0)], stroke="#9a968a")
+                on.label(self._point(number, 1) + 4 - 9j, _PLACES[place], 11, INK)
+
+    def _point(self, rolls: int, share: float) -> complex:
+        across = rolls / max(len(self.review.rolls), 1)
+        return complex(_LEFT + (_RIGHT - _LEFT) * across, _BOTTOM - (_BOTTOM - _TOP) * share)
+
+    def _player(self, roll: RollReview) -> PlayerReview:
+        return self.players[roll.move.player]
+
+    def _result(self) -> str:
+        end, rolls = self.end, counted(len(self.review.rolls), "roll")
+        if not end.is_over:
+            return f"The game is not over after {rolls}."
+        winners = listed(dict.fromkeys(_who(self.players[color]) for color in end.winners))
+        is_tie = len(end.winners) > 1 and not self.rules.teams
+        return f"After {rolls}, {winners} {'tied' if is_tie else 'won'}."
+
+    def _totals(self) -> list[tuple[str, ...]]:
+        """Return the table of totals, headings first. Without chances it has no luck or skill."""
+        rows: list[tuple[str, ...]] = [_COLUMNS]
+        for player in self.players.values():
+            measures = f"{100 * (player.luck or 0):+z.1f}", f"{100 * (player.skill or 0):z.1f}"
+            counts = map(str, (player.captures, player.losses, player.sixes))
+            best = f"{player.best_choices} of {player.choices}"
+            rows.append((_who(player), *measures, best, *counts))
+        return rows if self.chances else [(row[0], *row[3:]) for row in rows]
+
+    def _notes(self) -> Iterator[str]:
+        """Yield what a reader must know about the figures."""
+        if not self.chances:
+            own = listed(map(repr, own_rules(self.rules)))
+            yield f"The network cannot know what {own} does to a game."
+            yield "So chances, luck and skill cannot be measured."
+            yield "A best choice is the learned bot's, which is only a second opinion."
+            return
+        chance = f"the chance of {self.prize}"
+        yield f"Luck and skill are in points of {chance}, as the network estimates it."
+        yield "Luck is what a player's own rolls gave. Skill is what their choices lost: 0 is best."
+        if left_out := sum(roll.luck is None for roll in self.review.rolls):
+            yield f"Luck leaves out {counted(left_out, 'roll')} that the host gave or undid."
+
+    def _title(self, roll: RollReview) -> str:
+        """Say when a blunder was made, by whom, and what it cost."""
+        throw = roll.move.throw
+        dice = listed(f"a {die}" for die in (throw if isinstance(throw, tuple) else [throw]))
+        cost = "" if roll.cost is None else f", lost {100 * roll.cost:.1f} points"
+        return f"Roll {roll.number}: {_who(self._player(roll))}, with {dice}{cost}"
+
+    def _alternatives(self, roll: RollReview) -> Iterator[tuple[str, Move, str]]:
+        """Yield the move that was played and the other one, each with a verdict and in words."""
+        other = "Better" if self.chances else "The bot"
+        for verdict, move in ("Played", roll.move), (other, roll.best):
+            words = tell(move, state=roll.state, numbered=True)
+            if isinstance(last := events_for(roll.state, move)[-1], TurnChanged):
+                words = words.removesuffix(f" {tell(last)}")  # It says nothing of the move's worth.
+            yield verdict, move, printable(words)
 
 
-def ink(color: Color) -> str:
-    """Return a player's hue, dark enough to read as a thin line."""
-    return "#" + bytes(round(0.85 * channel) for channel in bytes.fromhex(HUES[color][1:])).hex()
+def _who(player: PlayerReview) -> str:
+    """Return a player's colours and name, in which nothing moves a cursor."""
+    return listed(player.colors) + (f" ({printable(player.name)})" if player.name else "")
 
 
-def _progress(state: State) -> dict[Color, float]:
-    rules = state.rules
-    way = rules.board.steps_to_go(YARD) * (rules.tokens_to_win or rules.tokens_per_player)
-    return {color: 1 - steps_to_go(state, color) / way for color in state.players}
+def _plain(value: Any) -> Any:
+    if isinstance(value, State):
+        return format_position(value)
+    return to_dict(value) if isinstance(value, Move | Ruleset) else asdict(value, recurse=False)
 
 
-def _axes(last: int) -> Iterator[str]:
-    for percent in range(0, 101, 25):
-        y = _y(percent / 100)
-        yield f'<path d="M{_LEFT} {y}H{_RIGHT}" stroke="#e4e0d5"/>'
-        yield f'<text x="{_LEFT - 10}" y="{y + 4}" text-anchor="end">{percent}%</text>'
-    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    step = next(step for step in steps if last <= 10 * step)
-    for number in range(0, last + 1, step):
-        x = _x(number, last)
-        yield f'<text x="{x}" y="{_BOTTOM + 22}" text-anchor="middle">{number}</text>'
-    yield f'<text x="{_RIGHT}" y="{_BOTTOM + 42}" text-anchor="end">rolls</text>'
-
-
-def _later_places(states: Sequence[State], last: int) -> Iterator[str]:
-    """Mark where the race for each further place begins, because the chances leap there."""
-    for number, (before, state) in enumerate(pairwise(states), 1):
-        if (place := open_place(state)) > open_place(before):
-            x = _x(number, last)
-            yield f'<path d="M{x} {_TOP - 14}V{_BOTTOM}" stroke="#9a968a"/>'
-            yield f'<text x="{x + 4}" y="{_TOP - 5}" font-size="11">{_PLACES[place]}</text>'
-
-
-def _key(index: int, color: Color, name: str) -> Iterator[str]:
-    row, column = divmod(index, _KEYS_IN_A_ROW)
-    x, y = _LEFT + column * (_RIGHT - _LEFT) // _KEYS_IN_A_ROW, _BOTTOM + 58 + 22 * row
-    short = name if len(name) <= _LONGEST_KEY else f"{name[: _LONGEST_KEY - 2]}…)"
-    yield f'<path d="M{x} {y}h30" {_stroke(color)}/>'
-    yield f'<text x="{x + 38}" y="{y + 4}">{escape(short)}</text>'
-
-
-def _stroke(color: Color) -> str:
-    line = f'stroke="{ink(color)}" stroke-dasharray="{_DASHES[color]}"'
-    return f'{line} stroke-width="2" stroke-linejoin="round" fill="none"'
-
-
-def _x(rolls: int, last: int) -> float:
-    return round(_LEFT + (_RIGHT - _LEFT) * rolls / last, 1)
-
-
-def _y(share: float) -> float:
-    return round(_BOTTOM - (_BOTTOM - _TOP) * share, 1)
+def _tagged(tag: str, texts: Iterable[str]) -> str:
+    return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
