@@ -98,7 +98,7 @@ def test_a_file_that_holds_no_weights_is_refused_and_kept(tmp_path):
         ({"rules": ludo.resign(DUEL, "red")}, "is over"),
         ({"rules": Ruleset(extra_rules=[ludo.Rule("idle", after=max)])}, "'idle'"),
         ({"path": 7}, "expected the path"),
-        ({"path": "no/mine.json"}, "cannot write weights to 'no/mine.json'"),
+        ({"path": "no/mine.json"}, "cannot save to no/mine.json"),
         ({"start": "missing.json"}, "cannot read weights from 'missing.json'"),
         ({"minutes": 0}, "minutes must be"),
         ({"minutes": float("nan")}, "minutes must be"),

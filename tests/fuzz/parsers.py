@@ -22,7 +22,7 @@ with atheris.instrument_imports(include=["ludo_rules"]):
     from ludo_rules import formats, variants
     from ludo_rules.bots._contests.processes import FaultError, _numbers
     from ludo_rules.cli._rules_file import read_toml, rules_in
-    from ludo_rules.cli._table import Table, _document
+    from ludo_rules.cli._table import read_table
     from ludo_rules.referee import Entry, Match, parse_request
 
 DATA = Path(__file__).parents[1] / "data"
@@ -85,8 +85,8 @@ def document(data):
             assert read(formats.to_json(value)) == value
     if match := read_or_none(partial(Match.resume, **PLUGINS), data, []):
         assert Match.resume(json.dumps(match.header()), [], **PLUGINS) == match
-    if table := read_or_none(_document, data.decode(errors="replace"), True):
-        assert Table.from_dict(json.loads(table.to_json())) == table
+    if table := read_or_none(read_table, data, ludo.ONLINE, True):
+        assert read_table(table.to_json(), ludo.ONLINE, True) == table
 
 
 def request(data):

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from math import inf
 from numbers import Real
-from pathlib import Path
 from typing import Final
 
 import attrs
@@ -17,6 +16,7 @@ from ludo_rules._compiled.drivers import successors, throws
 from ludo_rules._compiled.judge import Judge, highest, joined
 from ludo_rules._compiled.records import SECOND_DIE, Array, game_records
 from ludo_rules._compiled.tables import rules_record
+from ludo_rules._files import contents, exists, write_whole
 from ludo_rules._internal import FACES, checked_count, items_of, quote
 from ludo_rules._network.weights import Weights, parse, read_file, shipped
 
@@ -69,7 +69,7 @@ def train(
         raise LudoError(f"progress must be a function, not {quote(progress)}")
     if not isinstance(path, str | os.PathLike):
         raise LudoError(f"expected the path of a file of weights, not {quote(path)}")
-    source = path if os.path.lexists(os.path.expanduser(path)) else start  # noqa: PTH111
+    source = path if exists(path) else start
     first = shipped(tables[0][0].rules) if source is None else parse(read_file(source))
     # A run that goes on from a file must not see the same dice again.
     rng = np.random.default_rng([checked_count("seed", seed, 0), first.rolls])
@@ -124,23 +124,7 @@ def _limits(minutes: object, rolls: int | None) -> tuple[float, float]:
 
 
 def _save(weights: Weights, path: str | os.PathLike[str]) -> None:
-    """Replace the file at once, so that it is whole whenever the program ends."""
-    try:
-        target = Path(path).expanduser().resolve()
-        if target.exists():
-            target.open("ab").close()  # Replacing it would not mind that it is read-only.
-        draft = target.with_name(f".{target.name}.{os.getpid()}")
-        try:
-            with draft.open("w", encoding="utf-8") as file:
-                file.write(weights.to_json())
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except (OSError, ValueError) as error:
-        why = getattr(error, "strerror", error)
-        raise LudoError(f"cannot write weights to {os.fspath(path)!r}: {why}") from error
+    write_whole(path, weights.to_json(), replacing=contents(path))
 
 
 class Table:

@@ -4,47 +4,54 @@ import io
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 
 from ludo_rules import LudoError
-from ludo_rules._internal import items_of, quote
+from ludo_rules._files import cause
 
 __all__ = ["main"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command with *argv*, or the program's own arguments, and return its exit status."""
+    streams = {name: getattr(sys, name) for name in ("stdin", "stdout", "stderr")}
+    closed = {name: s for name, s in streams.items() if getattr(s, "closed", None) is True}
+    vars(sys).update(dict.fromkeys(closed))  # They are None, as if the shell had closed them.
     try:
-        with _closed_streams_hidden():
-            return _run(sys.argv[1:] if argv is None else argv)
+        return _run(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:
         return 130  # What a shell reports for Ctrl-C.
+    finally:
+        vars(sys).update(closed)
 
 
 def _parse(argv: Sequence[str]) -> Namespace:
     # Imported late, so that Ctrl-C while they load prints no traceback.
-    from . import _inspect, _measure, _parser, _play, _train, _vectors, _watch
+    from ._inspect import moves, review, rules, show, verify
+    from ._measure import compare, league, tournament
+    from ._parser import parse
+    from ._play import play
+    from ._train import train
+    from ._vectors import vectors
+    from ._watch import demo
 
-    if (words := items_of(argv)) is None:
-        raise _parser.UsageError(f"expected a list of arguments, not {quote(argv)}")
-    modules = _play, _watch, _measure, _train, _inspect, _vectors  # Each defines its own commands.
-    return _parser.parse(list(map(str, words)), [module.define for module in modules])
+    for_players = demo, play, show, moves, verify, review, rules
+    return parse(argv, *for_players, vectors, tournament, compare, league, train)
 
 
 def _run(argv: Sequence[str]) -> int:
     """Return 0, or 1 for bad input and 2 for a bad command line."""
     from ._parser import UsageError
-    from ._screen import cause, complain
+    from ._screen import complain
 
     for stream in sys.stdin, sys.stdout:
         if isinstance(stream, io.TextIOWrapper):
             with suppress(ValueError):  # The program has read from it.
                 stream.reconfigure(errors="backslashreplace")
-    if sys.stdout is None:
-        complain("standard output is closed")
-        return 1
     try:
+        if sys.stdout is None:
+            raise LudoError("standard output is closed")
         args = _parse(argv)
         args.run(args)
         sys.stdout.flush()
@@ -61,17 +68,3 @@ def _run(argv: Sequence[str]) -> int:
             complain(cause(error))
         return 1
     return 0
-
-
-@contextmanager
-def _closed_streams_hidden() -> Iterator[None]:
-    """Make a stream that the program has closed None, as Python does if the shell closed it."""
-    streams = {name: getattr(sys, name) for name in ("stdin", "stdout", "stderr")}
-    closed = [name for name, stream in streams.items() if getattr(stream, "closed", None) is True]
-    for name in closed:
-        setattr(sys, name, None)
-    try:
-        yield
-    finally:
-        for name in closed:
-            setattr(sys, name, streams[name])

@@ -10,10 +10,10 @@ from pathlib import PureWindowsPath
 from typing import Final, TypeAlias
 
 from ludo_rules import ONLINE, LudoError, bots
+from ludo_rules._files import exists, path_of
 from ludo_rules._internal import listed
 from ludo_rules.formats import format_position
 
-from ._files import exists, path_of
 from ._parser import UsageError
 
 Named: TypeAlias = list[tuple[str, bots.Bot | str]]

@@ -8,21 +8,41 @@ from functools import partial
 from typing import Any, Final
 
 from ludo_rules import LudoError, bots
+from ludo_rules._files import new_file, write_whole
 
 from ._entrants import ENTRANT, entrants, running_bots
-from ._files import new_file, write_whole
-from ._parser import GAME, AddCommand, Parser, UsageError, add_dice, add_formats, choice, number
+from ._parser import DICE, GAME, Option, UsageError, choice, command, formats, number
 from ._rules_file import chosen_rules
 from ._screen import complain
 from ._table import Table, load
 from ._watch import narrate, seat_bots
 
-_COUNT: Final[dict[str, Any]] = {"type": number(int, 1), "metavar": "N"}
-_SECONDS: Final[dict[str, Any]] = {"type": number(float, 0), "metavar": "SECONDS"}
+_CONDITIONS: Final = (
+    Option("--jobs N", "how many processes play", number(int, 1, 1024), default=1),
+    Option("--roll-limit N", "end a game unfinished", number(int, 1), default=10_000),
+    Option("--start GAME", f"begin every game here: {GAME}"),
+    *DICE,
+)
+_OUTPUT: Final = (
+    Option("--save FOLDER", "write every game into this new folder, by its number"),
+    Option("--replay N", "show game N of the contest that has this --seed", number(int, 1)),
+    *formats(json="write JSON", csv="write CSV"),
+)
 
 
+@command(
+    Option("bots BOT", f"one for each seat: {ENTRANT}", nargs="+"),
+    Option("--games N", "how many to play", number(int, 1), default=1000),
+    *_CONDITIONS,
+    *_OUTPUT,
+    examples=[
+        "heuristic random random random --games 2000 --jobs 2",
+        "new=new/bot.py:bot old=old/bot.py:bot --seed 1 --csv > results.csv",
+        "my_bot.py:my_bot heuristic --seed 1 --replay 17",
+    ],
+)
 def tournament(args: Namespace) -> None:
-    """Play many games and print the results, or replay one of them."""
+    """Measure bots against each other."""
     options = _conditions(args)
     seated = seat_bots(args.bots, options["rules"])
     if args.replay:
@@ -33,8 +53,27 @@ def tournament(args: Namespace) -> None:
         _report(partial(bots.tournament, seated, args.games, **options), args, args.games, advice)
 
 
+@command(
+    Option("first BOT", ENTRANT),
+    Option("second OTHER", "the bot to compare it with"),
+    Option("--games N", "at most (default: 1000, or no limit with --precision)", number(int, 2)),
+    Option(
+        "--precision P",
+        "stop when the difference is known to within this; 0.02 is two points",
+        number(float, 0.0001, 0.5),
+    ),
+    Option("--players N", "the seats (default: 2)", number(int, 2)),
+    Option("--against BOT", "each of the two plays this bot in all other seats"),
+    Option("--keep-luck", "use paired dice alone: more games, but quicker"),
+    *_CONDITIONS,
+    *formats(json="write JSON"),
+    examples=[
+        "learned heuristic --precision 0.02 --jobs 2",
+        "new=new.py:bot old=old.py:bot --players 4 --against heuristic --json",
+    ],
+)
 def compare(args: Namespace) -> None:
-    """Say which of two bots is stronger, and by how much."""
+    """Tell which of two bots is stronger, from few games."""
     words = [args.first, args.second, *filter(None, [args.against])]
     if len(named := entrants(words, tell_apart=True)) != len(words):
         raise UsageError("compare takes two bots, and a pattern matches several files")
@@ -55,8 +94,27 @@ def compare(args: Namespace) -> None:
     _report(play, args, args.games, " (to see it again: --seed {0.seed})")
 
 
+@command(
+    Option("bots BOT", f"{ENTRANT}; file.py alone means file.py:bot", nargs="+"),
+    Option("--games N", "how many each table plays", number(int, 1), default=100),
+    Option("--players N", "the seats at a table (default: 2)", number(int, 2)),
+    Option(
+        "--on-fault HOW",
+        "if a bot gives no move: forfeit loses the game, random plays on",
+        choice(["forfeit", "random"]),
+        default="forfeit",
+    ),
+    Option("--time-limit SECONDS", "for a move, or 0 for none", number(float, 0), default=1),
+    Option("--start-limit SECONDS", "to load, or 0 for none", number(float, 0), default=30),
+    *_CONDITIONS,
+    *_OUTPUT,
+    examples=[
+        'heuristic runner random "js=run:node my_bot.js" --jobs 2',
+        "class/*.py heuristic --time-limit 0.5 --save games --csv > marks.csv",
+    ],
+)
 def league(args: Namespace) -> None:
-    """Rate any number of bots, or replay one of their games."""
+    """Rate any number of bots, broken ones too (this is no sandbox)."""
     play = partial(
         bots.league,
         entrants(args.bots, tell_apart=True),
@@ -157,93 +215,3 @@ def _print(results: Any, args: Namespace) -> None:
     else:
         output.flush()
         output.buffer.write(text.encode("utf-8-sig"))  # Spreadsheets know UTF-8 by its mark alone.
-
-
-def define(command: AddCommand) -> None:
-    """Add these commands with their arguments."""
-    _define_tournament(command)
-    _define_compare(command)
-    _define_league(command)
-
-
-def _define_tournament(command: AddCommand) -> None:
-    parser = command(
-        tournament,
-        "measure bots against each other",
-        "heuristic random random random --games 2000 --jobs 2",
-        "new=new/bot.py:bot old=old/bot.py:bot --seed 1 --csv > results.csv",
-        "my_bot.py:my_bot heuristic --seed 1 --replay 17",
-    )
-    add = parser.add_argument
-    add("bots", nargs="+", metavar="BOT", help=f"one for each seat: {ENTRANT}")
-    add("--games", **_COUNT, default=1000, help="how many to play (default: %(default)s)")
-    _add_conditions(parser)
-    _add_output(parser)
-
-
-def _define_compare(command: AddCommand) -> None:
-    parser = command(
-        compare,
-        "tell which of two bots is stronger, from few games",
-        "learned heuristic --precision 0.02 --jobs 2",
-        "new=new.py:bot old=old.py:bot --players 4 --against heuristic --json",
-    )
-    add = parser.add_argument
-    add("first", metavar="BOT", help=ENTRANT)
-    add("second", metavar="OTHER", help="the bot to compare it with")
-    add(
-        "--games",
-        type=number(int, 2),
-        metavar="N",
-        help="the most to play (default: 1000, or no limit with --precision)",
-    )
-    add(
-        "--precision",
-        type=number(float, 0.0001, 0.5),
-        metavar="P",
-        help="stop when the difference is known to within this; 0.02 is two points",
-    )
-    add("--players", type=number(int, 2), metavar="N", help="the seats (default: 2)")
-    add("--against", metavar="BOT", help="each of the two plays this bot in all other seats")
-    add("--keep-luck", action="store_true", help="use paired dice alone: more games, but quicker")
-    _add_conditions(parser)
-    add_formats(parser, json="write JSON")
-
-
-def _define_league(command: AddCommand) -> None:
-    parser = command(
-        league,
-        "rate any number of bots, broken ones too (this is no sandbox)",
-        'heuristic runner random "js=run:node my_bot.js" --jobs 2',
-        "class/*.py heuristic --time-limit 0.5 --save games --csv > marks.csv",
-    )
-    add = parser.add_argument
-    add("bots", nargs="+", metavar="BOT", help=f"{ENTRANT}; file.py alone means file.py:bot")
-    add("--games", **_COUNT, default=100, help="how many each table plays (default: %(default)s)")
-    add("--players", type=number(int, 2), metavar="N", help="the seats at a table (default: 2)")
-    add(
-        "--on-fault",
-        type=choice(["forfeit", "random"]),
-        metavar="HOW",
-        default="forfeit",
-        help="if a bot gives no move: forfeit (the default) loses the game, random plays on",
-    )
-    add("--time-limit", **_SECONDS, default=1, help="for a move, or 0 for none (default: 1)")
-    add("--start-limit", **_SECONDS, default=30, help="to load, or 0 for none (default: 30)")
-    _add_conditions(parser)
-    _add_output(parser)
-
-
-def _add_conditions(parser: Parser) -> None:
-    add = parser.add_argument
-    add("--jobs", type=number(int, 1, 1024), metavar="N", default=1, help="how many processes play")
-    add("--roll-limit", **_COUNT, default=10_000, help="end a game unfinished (default: 10000)")
-    add("--start", metavar="GAME", help=f"begin every game here: {GAME}")
-    add_dice(parser)
-
-
-def _add_output(parser: Parser) -> None:
-    add = parser.add_argument
-    add("--save", metavar="FOLDER", help="write every game into this new folder, by its number")
-    add("--replay", **_COUNT, help="show game N of the contest that has this --seed")
-    add_formats(parser, json="write JSON", csv="write CSV")

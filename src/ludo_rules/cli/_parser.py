@@ -1,158 +1,58 @@
-"""The command line: complaints of one line that suggest what was meant, and shared options."""
+"""How a command declares its arguments, and complaints of one line that suggest what was meant."""
 
+import argparse
+import io
 import re
-from argparse import (
-    SUPPRESS,
-    ArgumentParser,
-    ArgumentTypeError,
-    BooleanOptionalAction,
-    Namespace,
-    RawDescriptionHelpFormatter,
-)
-from collections.abc import Callable, Collection, Iterable, Sequence
+import sys
+from argparse import ArgumentTypeError, Namespace
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import takewhile
 from math import inf
-from typing import Any, Final, NoReturn, Protocol
+from typing import Any, Final, NamedTuple, NoReturn, TypeVar
 
-from ludo_rules import LudoError, __version__, variants
-from ludo_rules._internal import did_you_mean, listed, quote
+from ludo_rules import FormatError, LudoError, __version__, variants
+from ludo_rules._files import STDIN, read_bytes
+from ludo_rules._internal import did_you_mean, items_of, listed, quote
+from ludo_rules._json import MAX_SIZE
+from ludo_rules._json.fields import within
 
-HEADLINE_OPTIONS: Final = {
-    "blocks": "two tokens of one colour on a square stop opponents",
-    "one_to_start": "a 1 enters a token too",
-    "off_board_loss": "a die that lands off the board loses the turn",
-}
-GAME: Final = "a position in quotes, or a file with a position or a game; - is standard input"
+T = TypeVar("T")
 
 
 class UsageError(LudoError):
     """A mistake in the command line itself."""
 
 
-class Parser(ArgumentParser):
-    """A parser whose help ends with *examples*."""
+class Option:
+    """An argument, whose *usage* is its name and a word for its value. A switch has no such word.
 
-    def __init__(self, *, examples: Iterable[str], **options: Any) -> None:
-        super().__init__(formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False, **options)
-        lines = (f"  {self.prog} {example}".rstrip() for example in examples)
-        self.epilog = "\n".join(["examples:", *lines])
-        #: The names of the subcommands, which have parsers of their own.
-        self.commands: Collection[str] = ()
+    Of the options in one *group*, only one may be given. The other *settings* are argparse's.
+    """
 
-    def error(self, message: str) -> NoReturn:
-        """Raise, where argparse would print its whole usage."""
-        raise UsageError(f"{message}; see '{self.prog} --help'")
-
-    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        """Refuse what is unknown here, in the parser that knows what else was possible."""
-        # First, since argparse would take a mistyped option's value for something else.
-        self._check_names(args)
-        known, rest = super().parse_known_args(args, namespace)
-        if rest:
-            hint = " (a position goes in quotes)" if ":" in rest[0] else ""
-            self.error(f"unexpected argument {quote(rest[0])}{hint}")
-        return known, rest
-
-    def _check_names(self, words: Iterable[str]) -> None:
-        # The help is the one public list of a parser's options.
-        headings = re.findall(r"^  (-\S+(?: \S+)*)", self._plain_help(), re.MULTILINE)
-        takes_a_value = {
-            option: not heading.split()[-1].startswith("-")
-            for heading in headings
-            for option in re.findall(r"(?<!\S)--?[\w-]+", heading)
-        }
-        is_value = False
-        for word in words:
-            option = word.partition("=")[0]
-            if word == "--" or (word in self.commands and not is_value):
-                return
-            if re.match("--?[A-Za-z]", option) and option not in takes_a_value:
-                self.error(f"unknown option {quote(option)}{did_you_mean(option, takes_a_value)}")
-            if self.commands and not (is_value or word.startswith("-")):
-                self.error(_unknown("command", word, self.commands))
-            is_value = takes_a_value.get(word, False)
-
-    def _plain_help(self) -> str:
-        text = re.sub(r"\x1b\[[\d;]*m", "", self.format_help())
-        return re.sub(r"(?m)^(  -.*?)  .*$", r"\1", text)
+    def __init__(
+        self, usage: str, meaning: str, read: Any = str, *, group: str = "", **settings: Any
+    ) -> None:
+        self.name, _, value = usage.partition(" ")
+        self.group = group
+        kind = {"metavar": value, "type": read} if value else {"action": "store_true"}
+        default = " (default: %(default)s)" if "default" in settings else ""
+        self.settings = {"help": meaning + default, **kind, **settings}
 
 
-class AddCommand(Protocol):
-    """Adds a command, which has the name of the function that runs it."""
+class Command(NamedTuple):
+    """A command has the name of the function that runs it, whose docstring is its summary."""
 
-    def __call__(self, run: Callable[[Namespace], None], summary: str, *examples: str) -> Parser:
-        """Return the command's parser, for its arguments."""
-        ...
-
-
-def parse(argv: Sequence[str], definers: Iterable[Callable[[AddCommand], None]]) -> Namespace:
-    """Return the arguments. An option of the rules that was not given is absent from them."""
-    top = Parser(
-        prog="ludo-rules",
-        usage="%(prog)s COMMAND [options]",
-        description="Play, watch and check games of Ludo.",
-        examples=["demo", "play --rules ludu", "tournament heuristic random", "show --help"],
-    )
-    commands = top.add_subparsers(
-        prog=top.prog, dest="command", title="commands", metavar="COMMAND", required=True
-    )
-
-    def command(run: Callable[[Namespace], None], summary: str, *examples: str) -> Parser:
-        description = f"{summary[0].upper()}{summary[1:]}."
-        parser: Parser = commands.add_parser(
-            run.__name__, help=summary, description=description, examples=examples
-        )
-        parser.set_defaults(run=run)
-        return parser
-
-    for define in definers:
-        define(command)
-    top.commands = list(commands.choices)
-    for parser in top, *commands.choices.values():
-        _everywhere(parser)
-    return top.parse_args(argv or ["--help"])
+    options: Sequence[Option]
+    examples: Sequence[str]
+    run: Callable[[Namespace], None]
 
 
-def _everywhere(parser: Parser) -> None:
-    parser.add_argument("--version", action="version", version=f"ludo-rules {__version__}")
-    # With no defaults, so that a command does not undo what was given before its name.
-    add = parser.add_argument_group("rules", argument_default=SUPPRESS).add_argument
-    add(
-        "--rules",
-        metavar="RULES",
-        help=f"{', '.join(variants.ALL)}, or a TOML or JSON file (default: online)",
-    )
-    for option, meaning in HEADLINE_OPTIONS.items():
-        add(f"--{option.replace('_', '-')}", action=BooleanOptionalAction, help=meaning)
-
-
-def add_dice(parser: Parser) -> None:
-    """Add the options that decide the rolls."""
-    parser.add_argument("--seed", type=number(int, 0), metavar="N", help="repeat the same play")
-    parser.add_argument(
-        "--off-board-chance",
-        type=number(float, 0, 0.9),
-        metavar="P",
-        help="how often the die leaves the board (default: 0)",
-    )
-
-
-def add_pace(parser: Parser, delay: float) -> None:
-    """Add the pause between rolls."""
-    parser.add_argument(
-        "--delay",
-        type=number(float, 0, 60),
-        default=delay,
-        metavar="SECONDS",
-        help="the pause after each roll, on a terminal (default: %(default)s)",
-    )
-
-
-def add_formats(parser: Parser, **formats: str) -> None:
-    """Add a flag for each form of output, of which one may be given."""
-    group = parser.add_mutually_exclusive_group()
-    for name, meaning in formats.items():
-        group.add_argument(f"--{name}", action="store_true", help=meaning)
+def command(*options: Option, examples: Sequence[str]) -> Callable[[Any], Command]:
+    """Return a decorator that makes a command of a function."""
+    return partial(Command, options, examples)
 
 
 def choice(choices: Collection[str]) -> Callable[[str], str]:
@@ -160,7 +60,7 @@ def choice(choices: Collection[str]) -> Callable[[str], str]:
 
     def read(text: str) -> str:
         if text.lower() not in choices:
-            raise ArgumentTypeError(_unknown("choice", text, choices))
+            raise ArgumentTypeError(unknown("choice", text, choices))
         return text.lower()
 
     return read
@@ -180,6 +80,108 @@ def number(kind: type, low: float, high: float = inf) -> Callable[[str], Any]:
     return read
 
 
-def _unknown(noun: str, word: str, choices: Collection[str]) -> str:
+def formats(**meanings: str) -> list[Option]:
+    """Return a switch for each form of output."""
+    return [Option(f"--{name}", meaning, group="format") for name, meaning in meanings.items()]
+
+
+def pace(delay: float) -> Option:
+    """Return the option for the pause between rolls."""
+    meaning = "the pause after each roll, on a terminal"
+    return Option("--delay SECONDS", meaning, number(float, 0, 60), default=delay)
+
+
+def unknown(noun: str, word: str, choices: Collection[str], *others: str) -> str:
+    """Say that *word* is none of the *choices*, and what would do."""
     hint = did_you_mean(word, choices)
-    return f"unknown {noun} {quote(word)}{hint}: choose {listed(choices, 'or')}"
+    return f"unknown {noun} {quote(word)}{hint}: choose {listed([*choices, *others], 'or')}"
+
+
+GAME: Final = "a position in quotes, or a file with a position or a game; - is standard input"
+DICE: Final = (
+    Option("--seed N", "repeat the same play", number(int, 0)),
+    Option("--off-board-chance P", "how often the die leaves the board", number(float, 0, 0.9)),
+)
+HEADLINE_OPTIONS: Final = {
+    "blocks": "two tokens of one colour on a square stop opponents",
+    "one_to_start": "a 1 enters a token too",
+    "off_board_loss": "a die that lands off the board loses the turn",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    """A parser of *options*, and of those that every command takes."""
+
+    def __init__(
+        self, prog: str, about: str | None, options: Sequence[Option], examples: Sequence[str]
+    ) -> None:
+        epilog = "\n  ".join(["examples:", *(f"{prog} {words}".rstrip() for words in examples)])
+        layout = argparse.RawDescriptionHelpFormatter
+        super().__init__(prog, None, about, epilog, formatter_class=layout, allow_abbrev=False)
+        groups: dict[str, Any] = defaultdict(self.add_mutually_exclusive_group, {"": self})
+        added = [groups[each.group].add_argument(each.name, **each.settings) for each in options]
+        self.add_argument("--version", action="version", version=f"ludo-rules {__version__}")
+        add = self.add_argument_group("rules").add_argument
+        add("--rules", help=f"{', '.join(variants.ALL)}, or a TOML or JSON file (default: online)")
+        for name, meaning in HEADLINE_OPTIONS.items():
+            flag = f"--{name.replace('_', '-')}"
+            added.append(add(flag, action=argparse.BooleanOptionalAction, help=meaning))
+        self.flags = ["-h", "--help", "--version", "--rules"]
+        self.flags += [flag for action in added for flag in action.option_strings]
+
+    def error(self, message: str) -> NoReturn:
+        """Raise, where argparse would print its whole usage."""
+        raise UsageError(f"{message}; see '{self.prog} --help'")
+
+    def read(self, words: Sequence[str], args: Namespace) -> Namespace:
+        """Add what *words* say to *args*."""
+        # First, since argparse would take a mistyped option's value for something else.
+        for word in takewhile(lambda word: word != "--", words):
+            flag = word.partition("=")[0]
+            if re.match("--?[A-Za-z]", flag) and flag not in self.flags:
+                self.error(f"unknown option {quote(flag)}{did_you_mean(flag, self.flags)}")
+        if rest := self.parse_known_args(words, args)[1]:
+            hint = " (a position goes in quotes)" if ":" in rest[0] else ""
+            self.error(f"unexpected argument {quote(rest[0])}{hint}")
+        return args
+
+
+def parse(argv: Sequence[object], *commands: Command) -> Namespace:
+    """Return the arguments of one of the *commands*, with the function to ``run``."""
+    if (items := items_of(argv)) is None:
+        raise UsageError(f"expected a list of arguments, not {quote(argv)}")
+    words, named = list(map(str, items)) or ["--help"], {c.run.__name__: c for c in commands}
+    summaries = "".join(f"\n  {name:12}{each.run.__doc__}" for name, each in named.items())
+    top = _Parser(
+        "ludo-rules",
+        f"Play, watch and check games of Ludo.\n\ncommands:{summaries}",
+        [Option("command COMMAND", "one of the above, and then its arguments", choice(named))],
+        ["demo", "play --rules ludu", "tournament heuristic random", "show --help"],
+    )
+    end = 0  # The rules may be given before the command's name.
+    while end < len(words) and words[end].startswith("-"):
+        end += 2 if words[end] == "--rules" else 1
+    args = top.read(words[: end + 1], Namespace())
+    options, examples, args.run = named[args.command]
+    parser = _Parser(f"{top.prog} {args.command}", args.run.__doc__, options, examples)
+    return parser.read(words[end + 1 :], args)
+
+
+def from_file(name: str, read: Callable[[bytes], T], limit: int = MAX_SIZE) -> T:
+    """Return what *read* makes of a file or standard input, whose name begins any complaint."""
+    place = "standard input" if name == STDIN else name
+    data = _standard_input(limit + 1) if name == STDIN else read_bytes(name, limit)
+    if len(data) > limit:
+        raise FormatError(f"{place}: it is too long: the limit is {limit:,} bytes")
+    if not data.strip():
+        raise FormatError(f"{place}: there is nothing to read")
+    return within(place, read, data)
+
+
+def _standard_input(size: int) -> bytes:
+    stream: Any = sys.stdin or io.BytesIO()
+    with suppress(AttributeError, io.UnsupportedOperation):
+        stream.reconfigure(errors=stream.errors)  # This fails if the program has read some of it.
+        stream = stream.buffer
+    data = stream.read(size)
+    return data.encode(errors="surrogateescape") if isinstance(data, str) else bytes(data)

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from typing import Any, Final
 
 from ludo_rules import Board, Color, LudoError, bots, new_game
+from ludo_rules._files import STDIN, new_file, path_of
 from ludo_rules._internal import did_you_mean, listed, partner
 from ludo_rules.referee import Match
 
-from ._files import STDIN, new_file, path_of
-from ._parser import GAME, AddCommand, UsageError, add_dice, add_pace
+from ._parser import DICE, GAME, Option, UsageError, command, pace
 from ._rules_file import chosen_rules
 from ._screen import Screen
 from ._session import Session, seats_to_name
@@ -22,8 +22,23 @@ _OPPONENT: Final = "heuristic"
 _STOP_SIGNALS: Final = ("SIGINT", "SIGHUP", "SIGTERM", "SIGBREAK")
 
 
+@command(
+    Option("seats SEAT", f"{_PLAYERS}; clockwise from red, or each as COLOUR=WHO", nargs="*"),
+    Option("--resume FILE", "go on with a saved game", group="start"),
+    Option("--from GAME", f"begin at {GAME}", group="start", dest="game"),
+    Option("--save FILE", "keep the game in this new file"),
+    *DICE,
+    pace(0.3),
+    examples=[
+        "",
+        "human human --rules ludu",
+        "green=human blue=search --save evening.json",
+        "human learned --rules two_colors",
+        "--resume evening.json",
+    ],
+)
 def play(args: Namespace) -> None:
-    """Play a game at the terminal."""
+    """Play against bots or people."""
     table = _game(args)
     # A bare match has no seats, and its file is left in the form that its owner reads.
     in_place = table.seats and args.resume != STDIN and args.save in (None, args.resume)
@@ -111,28 +126,3 @@ def _on_stop_signals(handler: Any) -> Iterator[None]:
     finally:
         for number in numbers:
             signal.signal(number, before[number])
-
-
-def define(command: AddCommand) -> None:
-    """Add this command with its arguments."""
-    parser = command(
-        play,
-        "play against bots or people",
-        "",
-        "human human --rules ludu",
-        "green=human blue=search --save evening.json",
-        "human learned --rules two_colors",
-        "--resume evening.json",
-    )
-    parser.add_argument(
-        "seats",
-        nargs="*",
-        metavar="SEAT",
-        help=f"one for each player, of {_PLAYERS}; clockwise from red, or each as COLOUR=WHO",
-    )
-    start = parser.add_mutually_exclusive_group().add_argument
-    start("--resume", metavar="FILE", help="go on with a saved game")
-    start("--from", dest="game", metavar="GAME", help=f"begin at {GAME}")
-    parser.add_argument("--save", metavar="FILE", help="keep the game in this new file")
-    add_dice(parser)
-    add_pace(parser, 0.3)

@@ -10,19 +10,20 @@ import tomllib
 import unicodedata
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any, Final
 
 from attrs import evolve
 
 import ludo_rules as ludo
 from ludo_rules import Board, FormatError, LudoError, Ruleset, variants
+from ludo_rules._files import STDIN, exists
 from ludo_rules._internal import BOARD_OPTIONS, OPTIONS, changes, did_you_mean, listed, quote, whole
 from ludo_rules._json import parsed
 from ludo_rules._json.fields import read_kind
 from ludo_rules.formats import to_dict
 
-from ._files import STDIN, exists, reading
-from ._parser import HEADLINE_OPTIONS
+from ._parser import HEADLINE_OPTIONS, from_file, unknown
 
 _FENCE: Final = re.compile(r"^```\w*$", re.MULTILINE)  # Copied with the rules from a chat.
 _HEADERS: Final = ("rules", "ruleset", "options", "board")
@@ -68,11 +69,14 @@ _TOKEN: Final = re.compile(
 _LITERAL: Final = re.compile(r"true|false|[+-]?\d[\w.]*")
 
 
-def chosen_rules(args: Namespace, default: Ruleset = ludo.ONLINE) -> Ruleset:
-    """Return the rules of ``--rules``, or else *default*, as the flags change them."""
-    rules = rules_named(args.rules) if "rules" in args else default
-    flags = {option: getattr(args, option) for option in HEADLINE_OPTIONS if option in args}
-    return evolve(rules, **flags)
+def chosen_rules(args: Namespace) -> Ruleset:
+    """Return the rules of ``--rules``, as the flags change them."""
+    return evolve(ludo.ONLINE if args.rules is None else rules_named(args.rules), **flags(args))
+
+
+def flags(args: Namespace) -> dict[str, Any]:
+    """Return the options that flags turn on or off."""
+    return {name: on for name in HEADLINE_OPTIONS if (on := getattr(args, name)) is not None}
 
 
 def rules_named(name: str) -> Ruleset:
@@ -80,12 +84,8 @@ def rules_named(name: str) -> Ruleset:
     if _name(name) in variants.ALL and not os.path.isfile(name):  # noqa: PTH113
         return variants.ALL[_name(name)]
     if name != STDIN and not exists(name):
-        raise LudoError(
-            f"there are no rules called {name!r}{did_you_mean(name, variants.ALL)}: "
-            f"choose {listed([*variants.ALL, 'a file'], 'or')}"
-        )
-    with reading(name) as data:
-        return rules_in(data, is_json=name.lower().endswith(".json"))
+        raise LudoError(unknown("rules", name, variants.ALL, "a file"))
+    return from_file(name, partial(rules_in, is_json=name.lower().endswith(".json")))
 
 
 def rules_in(data: bytes, *, is_json: bool = False) -> Ruleset:
@@ -206,10 +206,7 @@ def _number(value: object) -> object:
 
 def _one_of(option: str, choices: Mapping[str, Any], name: str) -> Any:
     if name not in choices:
-        raise FormatError(
-            f"there is no {option} called {quote(name)}{did_you_mean(name, choices)}: "
-            f"choose {listed(choices, 'or')}"
-        )
+        raise FormatError(unknown(option, name, choices))
     return choices[name]
 
 

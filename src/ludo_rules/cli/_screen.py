@@ -29,11 +29,6 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
-def cause(error: Exception) -> str:
-    """Return why the system refused, without its error number."""
-    return (getattr(error, "strerror", None) or str(error)).lower()
-
-
 def complain(message: str) -> None:
     """Write one line to standard error."""
     if sys.stderr:

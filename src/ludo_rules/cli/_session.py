@@ -11,12 +11,12 @@ from attrs import define
 
 import ludo_rules as ludo
 from ludo_rules import Color, LudoError, Move, Roll, TokenMove, bots
+from ludo_rules._files import contents, exists, path_of
 from ludo_rules._internal import did_you_mean, distinct, movable_colors, quote
 from ludo_rules.referee import Match
 from ludo_rules.view import Choice
 from ludo_rules.words import tell
 
-from ._files import contents, exists, path_of
 from ._screen import Screen, complain, printable, result
 from ._table import HUMAN, Keeper, Table, may_throw_away
 

@@ -7,26 +7,35 @@ from argparse import Namespace
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 from random import Random
-from typing import Any, Final, Self
+from typing import Any, Final
 
-from attrs import Factory, asdict, define
+from attrs import Factory, asdict, define, field
 
 import ludo_rules as ludo
-from ludo_rules import Color, FormatError, LudoError, Roll, Ruleset, State
-from ludo_rules._internal import checked_chance, listed, partner, quote
+from ludo_rules import Color, LudoError, Roll, Ruleset, State
+from ludo_rules._files import NotOursError, exists, write_whole
+from ludo_rules._internal import checked_chance, listed, partner
 from ludo_rules._json import LARGEST_RECORD, decode, fields, parsed
+from ludo_rules._json.fields import expected
 from ludo_rules.formats import format_position, parse_position, state_from_json, to_dict
 from ludo_rules.referee import DieRoll, Match
 from ludo_rules.view import Choice
 
-from ._files import NotOursError, exists, reading, unused_file, write_whole
-from ._rules_file import chosen_rules
+from ._parser import from_file
+from ._rules_file import chosen_rules, flags
 from ._screen import complain
 
 _DEFAULT_FILE: Final = Path("ludo-game.json")
 _POSITION: Final = re.compile(rf"\b({'|'.join(Color)}|turn)\s*[:=]", re.IGNORECASE)
+_SAVED_GAME: Final[dict[str, Any]] = {
+    "seats": fields.by_color(lambda who: who if isinstance(who, str) else expected("a name", who)),
+    "seed": fields.nullable(fields.number(0)),
+    "off_board_chance": checked_chance,
+    "match": Match.from_json,
+}
 HUMAN: Final = "human"
 
 
@@ -38,18 +47,7 @@ class Table:
     seats: Mapping[Color, str] = Factory(dict)
     seed: int | None = None
     off_board_chance: float = 0.0
-    as_read: bytes | None = None  # The file that it came from.
-
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        """Read a saved game."""
-        readers: dict[str, Any] = {
-            "seats": fields.by_color(_name),
-            "seed": fields.nullable(fields.number(0)),
-            "off_board_chance": checked_chance,
-            "match": Match.from_json,
-        }
-        return cls(**fields.read_fields(data, readers))
+    as_read: bytes | None = field(default=None, eq=False)  # The saved game that it came from.
 
     def to_json(self) -> str:
         """Return the text of a saved game."""
@@ -120,26 +118,35 @@ def _was_chosen(before: Match, action: object) -> bool:
     return isinstance(action, ludo.Resign)
 
 
-def _name(value: object) -> str:
-    if not isinstance(value, str):
-        raise FormatError(f"expected a name, not {quote(value)}")
-    return value
-
-
 def load(name: str, args: Namespace, *, record: bool = False) -> Table:
     """Return the game in a file, or a position as a game yet to begin, unless a *record* is due."""
+    rules = chosen_rules(args)
+    read = partial(read_table, rules=rules, record=record)
     if not record and _POSITION.search(name) and not exists(name):
-        return _at_position(name, args)
-    with reading(name, LARGEST_RECORD) as data:
-        text = decode(data, LARGEST_RECORD)
-        # A position may hold JSON too, but only as its notes or its rules.
-        is_position = not record and re.match(r"(?i)[^{]*(\Z|\b(notes|rules)\s*[:=]\s*\{)", text)
-        table = None if is_position else _document(text, record)
-    if table is None:
-        return _at_position(text, args, name)
-    _check_rules(table.match.state.rules, args)
-    table.as_read = data
+        table = fields.within("the position", read, name)
+    else:
+        table = from_file(name, read, LARGEST_RECORD)
+    own = table.match.state.rules
+    asked = flags(args) if args.rules is None else asdict(rules, recurse=False)
+    if others := [option for option, value in asked.items() if getattr(own, option) != value]:
+        raise LudoError(f"this game has its own rules, which differ in {listed(others)}")
     return table
+
+
+def read_table(data: Any, rules: Ruleset, record: bool) -> Table:
+    """Return the game in text or bytes. The *rules* are for a position that names none."""
+    text = decode(data, LARGEST_RECORD)
+    # A position may hold JSON too, but only as its notes or its rules.
+    if not record and re.match(r"(?i)[^{]*(\Z|\b(notes|rules)\s*[:=]\s*\{)", text):
+        has_rules = re.search(r"(?i)\brules\s*[:=]", text)
+        return Table(Match.start(parse_position(text, None if has_rules else rules)))
+    document: Any = parsed(text, LARGEST_RECORD)
+    match fields.read_kind(document, ["saved_game", "match", *([] if record else ["state"])]):
+        case "saved_game":
+            return Table(**fields.read_fields(document, _SAVED_GAME), as_read=data)
+        case "match":
+            return Table(Match.from_json(document))
+    return Table(Match.start(state_from_json(text)))  # From the text, for a state's own limit.
 
 
 def position_of(state: State) -> str:
@@ -147,29 +154,10 @@ def position_of(state: State) -> str:
     return format_position(state, with_rules=state.rules != ludo.ONLINE)
 
 
-def _at_position(line: str, args: Namespace, place: str = "the position") -> Table:
-    rules = None if re.search(r"(?i)\brules\s*[:=]", line) else chosen_rules(args)
-    state = fields.within(place, partial(parse_position, rules=rules), line)
-    if rules is None:
-        _check_rules(state.rules, args)
-    return Table(Match.start(state))
-
-
-def _document(text: str, record: bool) -> Table:
-    document = parsed(text, LARGEST_RECORD)
-    match fields.read_kind(document, ["saved_game", "match", *([] if record else ["state"])]):
-        case "saved_game":
-            return Table.from_dict(document)  # type: ignore[arg-type]
-        case "match":
-            return Table(Match.from_json(document))  # type: ignore[arg-type]
-    return Table(Match.start(state_from_json(text)))  # From the text, for a state's own limit.
-
-
-def _check_rules(own: Ruleset, args: Namespace) -> None:
-    """Refuse rules that contradict those that a game carries."""
-    asked = asdict(chosen_rules(args, own), recurse=False)
-    if others := [option for option, value in asked.items() if getattr(own, option) != value]:
-        raise LudoError(f"this game has its own rules, which differ in {listed(others)}")
+def unused_file(like: Path) -> Path:
+    """Return *like* if nothing has that name, or else the first free name with a number in it."""
+    names = (like.with_stem(f"{like.stem}-{n}") if n > 1 else like for n in count(1))
+    return next(name for name in names if not exists(name))
 
 
 @define

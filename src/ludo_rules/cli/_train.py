@@ -9,34 +9,24 @@ import ludo_rules as ludo
 from ludo_rules import LudoError, bots
 from ludo_rules._internal import quote
 
-from ._parser import AddCommand, number
+from ._parser import Option, command, number
 from ._rules_file import chosen_rules
 from ._screen import complain
 
 
-def define(command: AddCommand) -> None:
-    """Add this command with its arguments."""
-    add = command(
-        train,
-        "train the learned bot for your own rules",
+@command(
+    Option("file FILE.json", "the weights: if it exists, training goes on from it"),
+    Option("--minutes N", "how long to train", number(float, 0.01, 100_000), default=5),
+    Option("--players N", "the seats (default: any number)", number(int, 2)),
+    Option("--seed N", "the seed of the dice", number(int, 0), default=0),
+    Option("--games N", "how many to play against learned", number(int, 100), default=10_000),
+    examples=[
         "--rules house.toml --minutes 5 mine.json",
         "--rules german --players 4 --games 40000 german.json",
-    ).add_argument
-    add("file", metavar="FILE.json", help="the weights: if it exists, training goes on from it")
-    add("--minutes", type=number(float, 0.01, 100_000), default=5, metavar="N", help="default: 5")
-    add("--players", type=number(int, 2), metavar="N", help="default: any number")
-    add("--seed", type=number(int, 0), default=0, metavar="N", help="default: 0")
-    add(
-        "--games",
-        type=number(int, 100),
-        default=10_000,
-        metavar="N",
-        help="how many to play against learned at the end (default: %(default)s)",
-    )
-
-
+    ],
+)
 def train(args: Namespace) -> None:
-    """Train, and then compare the result with ``learned``."""
+    """Train the learned bot for your own rules."""
     if not args.file.endswith(".json"):  # Other commands know weights by that ending.
         raise LudoError(f"the name of a file of weights must end in .json, not {quote(args.file)}")
     try:

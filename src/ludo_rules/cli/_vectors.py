@@ -15,7 +15,7 @@ from ludo_rules._json.fields import document
 from ludo_rules._json.records import plain
 from ludo_rules.formats import format_position, to_dict
 
-from ._parser import AddCommand, number
+from ._parser import Option, command, number
 from ._rules_file import chosen_rules
 
 _OFF_BOARD_CHANCE: Final = 0.02
@@ -23,21 +23,14 @@ _ROLLS_A_CASE: Final = 10  # How many rolls are looked at for each that is kept.
 _LONGEST_GAME: Final = 2000
 
 
-def define(command: AddCommand) -> None:
-    """Add this command with its arguments."""
-    add = command(
-        vectors,
-        "write test cases for a client in another language",
-        "> online.json",
-        "--rules nigerian --count 1000 --seed 2 > nigerian.json",
-    ).add_argument
-    add("--count", type=number(int, 1, 10_000), default=200, metavar="N", help="default: 200")
-    add("--seed", type=number(int, 0), default=0, metavar="N", help="default: 0")
-    add("--players", type=number(int, 2), metavar="N", help="default: one for each arm")
-
-
+@command(
+    Option("--count N", "how many cases", number(int, 1, 10_000), default=200),
+    Option("--seed N", "another seed gives other cases", number(int, 0), default=0),
+    Option("--players N", "the seats (default: one for each arm)", number(int, 2)),
+    examples=["> online.json", "--rules nigerian --count 1000 --seed 2 > nigerian.json"],
+)
 def vectors(args: Namespace) -> None:
-    """Print cases from random games. Rare kinds of case come first in the choosing."""
+    """Write test cases for a client in another language."""
     rules = chosen_rules(args)
     opening = ludo.new_game(args.players or rules.board.arms, rules)
     seen: Counter[object] = Counter()

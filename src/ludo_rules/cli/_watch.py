@@ -8,12 +8,12 @@ from itertools import cycle, islice
 from typing import Final
 
 from ludo_rules import Resign, Ruleset, State, apply, bots, resign
+from ludo_rules._files import new_file, write_whole
 from ludo_rules._internal import listed
 from ludo_rules.words import tell
 
 from ._entrants import ENTRANT, Named, entrants, running_bots
-from ._files import new_file, write_whole
-from ._parser import AddCommand, UsageError, add_dice, add_pace
+from ._parser import DICE, Option, UsageError, command, pace
 from ._rules_file import chosen_rules
 from ._screen import Screen, result
 
@@ -21,8 +21,15 @@ _DEMO_BOTS: Final = ("learned", "heuristic", "runner", "random")
 _RECENT_LINES: Final = 5
 
 
+@command(
+    Option("bots BOT", f"one for each seat: {ENTRANT}", nargs="*"),
+    Option("--save FILE", "write the game to this new file"),
+    *DICE,
+    pace(0.15),
+    examples=["", "--rules ludu --seed 7", "runner random --delay 0"],
+)
 def demo(args: Namespace) -> None:
-    """Watch bots play one game."""
+    """Watch bots play a game."""
     path = None if args.save is None else new_file(args.save)
     seed = secrets.randbits(32) if args.seed is None else args.seed
     rules, chance = chosen_rules(args), args.off_board_chance or 0.0
@@ -72,14 +79,3 @@ def narrate(game: bots.Game, title: str, delay: float = 0) -> None:
         screen.say(*result(game.final_state, game.seats))
     else:
         screen.say(f"unfinished after {len(game.moves):,} rolls")
-
-
-def define(command: AddCommand) -> None:
-    """Add this command with its arguments."""
-    parser = command(
-        demo, "watch bots play a game", "", "--rules ludu --seed 7", "runner random --delay 0"
-    )
-    parser.add_argument("bots", nargs="*", metavar="BOT", help=f"one for each seat: {ENTRANT}")
-    parser.add_argument("--save", metavar="FILE", help="write the game to this new file")
-    add_dice(parser)
-    add_pace(parser, 0.15)
