@@ -10,6 +10,7 @@
 """
 
 from ._core.colors import Color
+from ._core.decrees import end_game, place
 from ._core.dice import OFF_BOARD, Dice, Roll
 from ._core.engine.listing import legal_moves
 from ._core.errors import (
@@ -22,15 +23,7 @@ from ._core.errors import (
     Reason,
 )
 from ._core.finding import find_move
-from ._core.narration import events_for
-from ._core.playing import (
-    apply,
-    captures,
-    end_game,
-    place,
-    resign,
-    skip_turn,
-)
+from ._core.playing import apply, captures, events_for, resign, skip_turn
 from ._core.questions import (
     barred_paths,
     block_positions,

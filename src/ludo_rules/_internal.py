@@ -5,7 +5,6 @@ from importlib.util import find_spec
 from ._core.colors import ByColor, as_player, checked_color, partner, typed_by_color
 from ._core.dice import FACES, as_pair, as_roll, checked_chance, checked_roll
 from ._core.engine.listing import count_plays
-from ._core.english import ENGLISH as TEMPLATES
 from ._core.finding import check_game_is_on, check_turn, checked_move
 from ._core.inputs import (
     LARGEST_NUMBER,
@@ -17,29 +16,19 @@ from ._core.inputs import (
     quote,
     whole,
 )
-from ._core.narration import events_between, perform, walk
-from ._core.questions import distinct
+from ._core.playing import events_between, perform, walk
+from ._core.questions import barred_bonuses, distinct
 from ._core.rules import paths
 from ._core.rules.plays import MOST_BONUSES, dice_of, has_long_plays
 from ._core.rules.turns import is_lucky
 from ._core.values.board import BOARD_OPTIONS
 from ._core.values.declaring import REACH, Option, changes, draft_of
 from ._core.values.mappings import Frozen
-from ._core.values.options import MAX_TOKENS, OPTIONS, entry_rolls
-from ._core.values.ruleset import check_ruleset, own_rules
+from ._core.values.options import MAX_TOKENS, OPTIONS
+from ._core.values.ruleset import check_ruleset, own_rules, position_fault
 from ._core.values.standings import movable_colors, score, steps_to_finish
 from ._core.values.state import check_state, checked_player, checked_token
-from ._core.values.state_faults import position_fault
-from ._core.wording import (
-    Either,
-    Phrase,
-    Wording,
-    checked_catalogue,
-    fields_of,
-    phrase,
-    refusal,
-    shown,
-)
+from ._core.wording import Wording, refusal, shown
 
 
 def require(extra: str, feature: str, *modules: str) -> None:

@@ -9,19 +9,14 @@ import attrs
 
 import ludo_rules as ludo
 from ludo_rules import Board, InvalidRulesetError, LudoError, Roll, Ruleset, State, variants
-from ludo_rules._internal import (
-    BOARD_OPTIONS,
-    FACES,
-    MAX_TOKENS,
-    OPTIONS,
-    Option,
-    changes,
-    check_ruleset,
-    checked_count,
-    items_of,
-    quote,
-    require,
-)
+
+from ._core.dice import FACES
+from ._core.inputs import checked_count, checked_switch, items_of, quote
+from ._core.values.board import BOARD_OPTIONS
+from ._core.values.declaring import Option, changes
+from ._core.values.options import MAX_TOKENS, OPTIONS
+from ._core.values.ruleset import check_ruleset
+from ._internal import require
 
 require("testing", "ludo_rules.testing", "hypothesis")
 
@@ -120,10 +115,8 @@ def rolls(*, off_board: bool = True, dice: int = 1) -> st.SearchStrategy[Roll]:
 
     With ``dice=2`` they are pairs, in either order.
     """
-    if off_board not in (True, False):
-        raise LudoError(f"off_board must be True or False, not {quote(off_board)}")
-    shown = _rolls_of(checked_count("dice", dice, 1, 2))
-    return st.sampled_from([*shown, ludo.OFF_BOARD] if off_board else shown)
+    lost = [ludo.OFF_BOARD] if checked_switch("off_board", off_board) else []
+    return st.sampled_from([*_rolls_of(checked_count("dice", dice, 1, 2)), *lost])
 
 
 def _rolls_of(dice: int) -> list[Roll]:
@@ -149,14 +142,10 @@ def states(
         raise LudoError(f"over must be True, False or None, not {quote(over)}")
     # A mistake is reported here, and not from inside a test run.
     rules = rulesets() if rules is None else rules
-    example = rules
-    if isinstance(example, st.SearchStrategy):
-        example = Ruleset(board=ludo.SIX_ARMS)
+    example = variants.SIX if isinstance(rules, st.SearchStrategy) else rules
     check_ruleset(example)
-    seats = example.board.arms
-    ludo.new_game(
-        seats if players is None else checked_count("players", players, 2, seats), example
-    )
+    if players is not None:
+        ludo.new_game(checked_count("players", players, 2, example.board.arms), example)
     return _states(st.just(rules) if isinstance(rules, Ruleset) else rules, players, over)
 
 

@@ -14,31 +14,21 @@ from typing import Any, Final, NamedTuple
 
 import ludo_rules as ludo
 from ludo_rules import OFF_BOARD, YARD, Color, Event, IllegalMoveError, LudoError, Reason, State
-from ludo_rules._internal import (
-    TEMPLATES,
-    Either,
-    Frozen,
-    Phrase,
-    Wording,
-    check_state,
-    checked_catalogue,
-    checked_color,
-    dice_of,
-    did_you_mean,
-    entry_rolls,
-    fields_of,
-    items_of,
-    listed,
-    movable_colors,
-    own_rules,
-    partner,
-    phrase,
-    quote,
-)
+
+from ._core import english
+from ._core.colors import checked_color, partner
+from ._core.inputs import checked_switch, did_you_mean, items_of, listed, quote
+from ._core.rules.plays import dice_of
+from ._core.values.board import column_of
+from ._core.values.mappings import Frozen
+from ._core.values.ruleset import own_rules
+from ._core.values.standings import movable_colors
+from ._core.values.state import check_state
+from ._core.wording import Phrase, Wording, checked_catalogue, fields_of, phrase
 
 __all__ = ["ENGLISH", "catalogue_faults", "tell"]
 
-ENGLISH: Final[Mapping[str, str]] = Frozen(TEMPLATES)
+ENGLISH: Final[Mapping[str, str]] = Frozen(english.ENGLISH)
 
 # These share a sentence, so they are used all or none. A refusal stands alone.
 _PLAIN_KEYS: Final = [key for key in ENGLISH if key.endswith(".plain") and "refusal" not in key]
@@ -79,15 +69,13 @@ def tell(
     :param with_roll: Begin a move or pass with its roll, which a log has as an entry of its own.
     :param numbered: Name each token and position by its number, for a reader who must type them.
     """
-    for name, switch in ("with_roll", with_roll), ("numbered", numbered):
-        if switch not in (True, False):
-            raise LudoError(f"{name} must be True or False, not {quote(switch)}")
+    with_roll = checked_switch("with_roll", with_roll)
     if state is not None:
         check_state(state)
     words = Wording(catalogue, names)
     yours = () if you is None else [you] if isinstance(you, str) else items_of(you)
     # A catalogue that has only the numbered sentences is better used than left for English.
-    is_plain = not numbered and words.has(*_PLAIN_KEYS)
+    is_plain = not checked_switch("numbered", numbered) and words.has(*_PLAIN_KEYS)
     story = _Story(words, state, {*map(checked_color, [you] if yours is None else yours)}, is_plain)
     if isinstance(what, IllegalMoveError):
         said = vars(what).get("_phrase")
@@ -191,8 +179,8 @@ class _Story:
                 self.say("given_roll")
         elif hasattr(action, "state") and hasattr(action, "player"):
             self.say("new_roll" if action.state == self.state else "amended")
-            for color in _leavers(self.state) if self.state else ():
-                if color not in _leavers(action.state):
+            for color in action.state.active:
+                if self.state and color not in self.state.active:
                     self.deed(color, "return")
             for event in events:
                 self.add_run([event])
@@ -319,7 +307,7 @@ class _Story:
         if state and key == "no_move" and self.move:
             refusals = {error.reason: error for error in _refusals(state, self.move.throw)}
             if error := next((refusals[why] for why in _CAUSES if why in refusals), None):
-                return self.deed(event.player, "no_move_because", cause=self.cause(error, state))
+                return self.deed(event.player, "no_move_because", cause=self.cause(error))
         return self.deed(event.player, key)
 
     def add_result(self, event: ludo.GameOver) -> None:
@@ -358,10 +346,10 @@ class _Story:
         if board and board.shared_home and position == board.home:
             return phrase("position.home")
         if board and position > board.home:
-            if (cell := board.cell(color, position) or 0) < board.track_length:
-                return phrase("position.behind_start")
-            seat, cells_in = divmod(cell - board.track_length, board.column_length)
-            return phrase("position.column", owner=board.colors[seat], depth=cells_in + 1)
+            seats_on, depth = column_of(board, position) or (0, 0)
+            owner = board.colors[(color.seat + seats_on) % board.arms]
+            key = "position.column" if depth else "position.behind_start"
+            return phrase(key, owner=owner, depth=depth)
         return phrase("position.number", position=position)
 
     def place(self, event: ludo.Placed, target: Phrase) -> Phrase:
@@ -380,28 +368,19 @@ class _Story:
             gain = to_go(event.source) - to_go(event.target)
         return phrase("put.ahead" if gain > 0 else "put.back", distance=_distance(abs(gain)))
 
-    def cause(self, error: IllegalMoveError, state: State) -> Phrase:
+    def cause(self, refusal: IllegalMoveError) -> Phrase:
         """Say what keeps a token from moving."""
-        match error.reason:
-            case Reason.BLOCKED:
-                blockers = list(map(Color, error.details["blockers"]))
-                only = None if blockers[1:] else blockers[0]
-                return self.worded("cause.blocked", blockers=blockers, player=only)
-            case Reason.FILTERED:
-                return self.worded("cause.filtered", filter=error.details["filter"])
-            case Reason.NEEDS_ENTRY_ROLL:
-                rolls = tuple(sorted(entry_rolls(state.rules)))
-                key = {(6,): "six", (1, 6): "one_or_six"}.get(rolls, "roll")
-                return phrase(f"cause.needs_{key}", rolls=Either(rolls))
-        return phrase(f"cause.{error.reason}")
+        key, fields = vars(refusal)["_phrase"]
+        if refusal.reason is Reason.NEEDS_ENTRY_ROLL:
+            key = key.replace("refusal.", "cause.").replace("entry_roll", "roll")
+            return phrase(key, rolls=fields["needs"])
+        blockers = fields.get("blockers", ())
+        only = blockers[0] if len(blockers) == 1 else None
+        return self.worded(f"cause.{refusal.reason}", **fields | {"player": only})
 
 
 def _hue(color: Color) -> Phrase:
     return phrase(f"color.{color}")  # The colour itself, and not its player's name.
-
-
-def _leavers(state: State) -> tuple[Color, ...]:
-    return (*state.finished, *state.resigned)
 
 
 def _distance(count: int) -> Phrase:

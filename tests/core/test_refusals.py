@@ -201,6 +201,7 @@ def test_a_huge_value_makes_a_short_message(value):
         (ludo.find_move, 4, 1, 0),
         (ludo.resign, 4, "red"),
         (ludo.skip_turn, 4),
+        (ludo.events_for, 4, MOVE),
     ],
 )
 def test_something_that_is_not_a_state_is_refused(call):

@@ -6,7 +6,7 @@ the order of its checks is the documented order of the reasons.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, Final, NamedTuple, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from .colors import Color, color_named
 from .dice import Roll, checked_roll
@@ -28,24 +28,18 @@ from .values.state import State, check_state
 from .wording import Either, HouseRule, refusal, shown
 
 Claims: TypeAlias = Mapping[str, Any]  # What some of a step's fields are said to be.
+Wish: TypeAlias = Sequence[Claims]  # A move as a caller describes it: partly, or wrongly.
 
 _FIELDS: Final = {"token": "token", "target": "target", "die": "roll", "color": "color"}
 
 
-class Wish(NamedTuple):
-    """A move as a caller describes it, which may be partly, or wrongly."""
-
-    steps: Sequence[Claims]
-    is_whole: bool = False  # Whether the move must have no further step.
-
-    def is_met_by(self, move: TokenMove) -> bool:
-        """Tell whether *move* is all that is claimed."""
-        step: TokenMove | None = move
-        for claims in self.steps:
-            if step is None or not _fits(step, claims):
-                return False
-            step = step.then
-        return step is None or not self.is_whole
+def _meets(move: Move | None, wish: Wish) -> bool:
+    """Tell whether a move begins with the steps of a wish."""
+    for claims in wish:
+        if move is None or move.is_pass or not _fits(move, claims):
+            return False
+        move = move.then
+    return True
 
 
 def _fits(step: TokenMove, claims: Claims) -> bool:
@@ -87,36 +81,31 @@ def find_move(
     :param then: The second step and all later ones, in place of *then_token* and *then_target*.
         Each is a mapping with any of the keys ``token``, ``target``, ``die`` and ``color``.
     """
-    check_state(state)
+    moves = legal_moves(state, roll)
+    names_no_more = target is die is then_token is then_target is None and color is None
+    if names_no_more and then == () and type(token) is int:  # The short way, for most callers.
+        for move in moves:
+            if not move.is_pass and move.token == token and move.color is state.turn:
+                return move
     roll = checked_roll(roll, state.rules.dice)
     check_game_is_on(state)
-    names_no_more = target is die is then_token is then_target is None and color is None
-    is_plain = names_no_more and then == () and state.rules.partner_tokens != "always"
-    if is_plain and token is not None:  # The short way, for most callers.
-        return _find(state, roll, Wish([{"token": token}]))
     first = _claims({"token": token, "target": target, "die": die, "color": color})
-    later = _later_steps(then, _claims({"token": then_token, "target": then_target}))
-    if token is None:
-        passing = _find_pass(state, roll)
-        if first or later:
-            raise refusal(Reason.MISMATCH, "pass_with_target", player=state.turn)
-        return passing
-    own = {"color": state.turn} if len(movable_colors(state)) > 1 else {}
-    return _find(state, roll, Wish([own | s if "token" in s else s for s in (first, *later)]))
-
-
-def _claims(step: Mapping[str, Any]) -> dict[str, Any]:
-    return {_FIELDS[name]: value for name, value in step.items() if value is not None}
-
-
-def _later_steps(then: object, second: dict[str, Any]) -> list[dict[str, Any]]:
-    steps = items_of(then)
+    second, steps = _claims({"token": then_token, "target": then_target}), items_of(then)
     if steps is None or not all(isinstance(s, Mapping) and {*s} <= {*_FIELDS} for s in steps):
         keys = listed(_FIELDS, "or")
         raise LudoError(f"then must list mappings with the keys {keys}, not {quote(then)}")
     if steps and second:
         raise LudoError("name the second step by then, or by then_token and then_target, not both")
-    return [second] if second else list(map(_claims, steps))
+    later = [second] if second else list(map(_claims, steps))
+    if token is None and moves[0].is_pass and (first or later):
+        raise refusal(Reason.MISMATCH, "pass_with_target", player=state.turn)
+    own = {"color": state.turn} if len(movable_colors(state)) > 1 else {}
+    wish = [] if token is None else [own | s if "token" in s else s for s in (first, *later)]
+    return _find(state, roll, moves, wish)
+
+
+def _claims(step: Mapping[str, Any]) -> dict[str, Any]:
+    return {_FIELDS[name]: value for name, value in step.items() if value is not None}
 
 
 def checked_move(state: State, move: Move) -> Move:
@@ -135,7 +124,7 @@ def checked_move(state: State, move: Move) -> Move:
     roll = checked_roll(move.throw, state.rules.dice)
     check_turn(state, move.player)
     if move.is_pass:
-        return _find_pass(state, roll)
+        return _find(state, roll, legal_moves(state, roll), [])
     steps = move.steps
     if move.dice is not None and move.thrown is not None:
         raise not_a_move(move)
@@ -145,28 +134,23 @@ def checked_move(state: State, move: Move) -> Move:
         check_turn(state, step.player)
     fields = "color", "token", "roll", "source", "target"
     claims = [{name: getattr(step, name) for name in fields} for step in steps]
-    return _find(state, roll, Wish(claims, is_whole=True))
+    claims[-1]["then"] = None
+    return _find(state, roll, legal_moves(state, roll), claims)
 
 
-def _find(state: State, roll: Roll, wish: Wish) -> TokenMove:
-    for move in legal_moves(state, roll):
-        if not move.is_pass and wish.is_met_by(move):
+def _find(state: State, roll: Roll, legal: tuple[Move, ...], wish: Wish) -> Move:
+    """Return the first legal move that meets a wish. A wish of no steps is for the pass."""
+    for move in legal:
+        if _meets(move, wish) if wish else move.is_pass:
             return move
     raise _why_not(state, roll, wish)
-
-
-def _find_pass(state: State, roll: Roll) -> Pass:
-    move = legal_moves(state, roll)[0]
-    if not move.is_pass:
-        raise refusal(Reason.MUST_MOVE, "must_move", player=state.turn, roll=roll)
-    return move
 
 
 def check_game_is_on(state: State) -> None:
     """Refuse anything once the game is over."""
     check_state(state)
     if state.is_over:
-        raise refusal(Reason.GAME_OVER, "game_over", winners=state.winners)
+        raise refusal(Reason.GAME_OVER, winners=state.winners)
 
 
 def check_turn(state: State, player: object) -> None:
@@ -183,7 +167,7 @@ def checked_leaver(state: State, player: object) -> Color:
     check_game_is_on(state)
     color = color_named(player)
     if color is None or color not in state.active:
-        raise refusal(Reason.NOT_PLAYING, "not_playing", player=color or quote(player))
+        raise refusal(Reason.NOT_PLAYING, player=color or quote(player))
     return color
 
 
@@ -194,47 +178,49 @@ def not_a_move(value: object) -> IllegalMoveError:
 
 def _why_not(state: State, roll: Roll, wish: Wish) -> LudoError:
     """Return the refusal of a wish that no legal move meets."""
-    if error := _no_such_token(state, wish.steps[0]):
+    if not wish:
+        return refusal(Reason.MUST_MOVE, player=state.turn, roll=roll)
+    if error := _no_such_token(state, wish[0]):
         return error
     if (why := why_pass(state, roll)) != "no_move":
         key = "third_lucky_roll" if why == "third_six" and state.rules.dice == 2 else why
         return refusal(Reason(why), key, player=state.turn, roll=roll)
     plays = plays_of_roll(tables_of(state.rules), state, roll)
-    if not any(map(wish.is_met_by, plays)):
-        faults = _faults(state, roll, (dice_of(state, roll), 0, 0), wish.steps, ())
+    if not any(_meets(play, wish) for play in plays):
+        faults = _faults(state, roll, (dice_of(state, roll), 0, 0), wish, ())
         made, error = max(faults, key=lambda fault: fault[0])
         # If a filter holds the token still, that says more than a wrong target does.
-        mover = Wish([_mover(wish.steps[0])])
+        mover = [_mover(wish[0])]
         return (not made and "die" not in error.details and _filtered(state, plays, mover)) or error
     impure = InvalidRulesetError("a filter gave two answers for one position: filters must be pure")
     return _filtered(state, plays, wish) or impure
 
 
 def _faults(
-    board: State, roll: Roll, left: Left, wanted: Sequence[Claims], made: Moves
+    board: State, roll: Roll, left: Left, wanted: Wish, made: Moves
 ) -> Iterator[tuple[int, IllegalMoveError]]:
     """Yield how many steps each reading of a wish gets through, and what stops it there."""
     ways = ways_to_spend(tables_of(board.rules), board, left) if movable_colors(board) else []
-    fitting = [
-        (s, rest) for _, steps, rest in ways for s in steps if wanted and _fits(s, wanted[0])
-    ]
-    for step, rest in fitting:
-        then, rest = _after_step(board, step, rest, wanted[1:])
-        yield from _faults(then, roll, rest, wanted[1:], (*made, step))
-    if fitting:
-        return
+    fitting = [(s, rest) for _, steps, rest in ways for s in steps if _meets(s, wanted[:1])]
     because = partial(refusal, player=board.turn, roll=roll)
-    if wanted:
+    if wanted and fitting:
+        for step, (dice, _, played) in fitting:
+            then, events = do(board, step)
+            goes_on = wanted[1:] and _fits(step, _mover(wanted[1]))
+            if goes_on and may_pass_over(board, step) and not is_the_finish(then, events):
+                then = passing_over(board, step)
+            rest = dice, bonus_in(events, played), played
+            yield from _faults(then, roll, rest, wanted[1:], (*made, step))
+    elif wanted:
         claims = {"token": made[-1].token, **wanted[0]} if made else wanted[0]
         error = _no_such_token(board, claims) or _nothing_to_spend(board, roll, ways, claims, made)
         meant = [way for way in ways if whole(claims.get("roll", way[0])) == way[0]]
         yield len(made), error or _why_no_step(board, meant, claims, bool(left[1]))
     elif board.rules.dice == 2:
-        yield len(made), because(Reason.MUST_USE_BOTH, "must_use_both", token=made[-1].token)
+        yield len(made), because(Reason.MUST_USE_BOTH, token=made[-1].token)
     else:
         playable = Either(count for count, steps, _ in ways if steps)
-        facts = {"token": made[-1].token, "left": playable}
-        yield len(made), because(Reason.PLAY_UNFINISHED, "play_unfinished", **facts)
+        yield len(made), because(Reason.PLAY_UNFINISHED, token=made[-1].token, left=playable)
 
 
 def _nothing_to_spend(
@@ -253,17 +239,6 @@ def _nothing_to_spend(
     return None
 
 
-def _after_step(
-    board: State, step: TokenMove, left: Left, later: Sequence[Claims]
-) -> tuple[State, Left]:
-    """Return the board on which the *later* steps are made, and what is left for them."""
-    landed, events = do(board, step)
-    dice, _, bonuses_played = left
-    goes_on = later and _fits(step, _mover(later[0])) and not is_the_finish(landed, events)
-    then = passing_over(board, step) if goes_on and may_pass_over(board, step) else landed
-    return then, (dice, bonus_in(events, bonuses_played), bonuses_played)
-
-
 def _mover(claims: Claims) -> Claims:
     return {name: claims[name] for name in ("color", "token") if name in claims}
 
@@ -275,12 +250,10 @@ def _no_such_token(state: State, claims: Claims) -> IllegalMoveError | None:
     color = color_named(named := claims.get("color", colors[0]))
     because = partial(refusal, Reason.NO_SUCH_TOKEN)
     if color not in colors:
-        return because(
-            "no_such_color", player=state.turn, colors=colors, color=color or quote(named)
-        )
+        wrong = color or quote(named)
+        return because("no_such_color", player=state.turn, colors=colors, color=wrong)
     if whole(claims.get("token", 0)) not in own:
-        token = shown(claims["token"])
-        return because("no_such_token", player=color, token=token, tokens=Either(own))
+        return because(player=color, token=shown(claims["token"]), tokens=Either(own))
     return None
 
 
@@ -319,15 +292,12 @@ def _why_stuck(
     because = partial(refusal, player=color, token=token, roll=count)
     path = forward_path(rules, row[token], count, gait)
     if row[token] == board.home:
-        return because(Reason.ALREADY_HOME, "already_home")
+        return because(Reason.ALREADY_HOME)
     if row[token] == YARD and not path:
-        needs = entry_rolls(rules)
+        needs = Either(entry_rolls(rules))
         key = {(6,): "needs_six", (1, 6): "needs_one_or_six"}.get(needs, "needs_entry_roll")
-        return because(
-            Reason.NEEDS_ENTRY_ROLL,
-            "bonus_from_yard" if gait == BONUS else key,
-            needs=Either(needs),
-        )
+        key = "bonus_from_yard" if gait == BONUS else key
+        return because(Reason.NEEDS_ENTRY_ROLL, key, needs=needs)
     if not path:
         key = "overshoots" if board.shared_home else "overshoots_column"
         pips = pips_of(count, gait)
@@ -338,25 +308,25 @@ def _why_stuck(
     where = {"position": position, "square": board.square(color, position)}
     if reason is Reason.BLOCKED:
         owners = [owner for owner in state.players if owner in dict(in_the_way)]
-        return because(reason, "blocked", blocker=in_the_way[0][0], blockers=owners, **where)
-    if reason is Reason.CELL_FULL:
-        return because(reason, "cell_full", **where)
+        return because(reason, blocker=in_the_way[0][0], blockers=owners, **where)
     if reason is Reason.OWN_TOKEN:
-        return because(reason, "own_token", other_token=row.index(position), **where)
+        return because(reason, other_token=row.index(position), **where)
+    if reason:
+        return because(reason, **where)
     # Nothing bars it, so the other steps come first.
     clears_start = rules.clear_start and YARD in row and others[0].source == START
     reason = Reason.MUST_CLEAR_START if clears_start else Reason.MUST_OPEN_BARRIER
-    return because(reason, reason.value, other_token=others[0].token)
+    return because(reason, other_token=others[0].token)
 
 
 def _filtered(state: State, moves: Moves, wish: Wish) -> IllegalMoveError | None:
     """Return the refusal by the filter that takes the last move that meets a wish, if one does."""
-    meant = next(filter(wish.is_met_by, moves), None)
+    meant = next((move for move in moves if _meets(move, wish)), None)
     if meant is None:
         return None
     for rule in state.rules.filters:
         moves = kept_by(rule, state, moves)
-        if not any(map(wish.is_met_by, moves)):
+        if not any(_meets(move, wish) for move in moves):
             facts = {"player": meant.color, "token": meant.token, "roll": meant.throw}
             if rule.description:
                 facts["description"] = HouseRule(rule.name, rule.description)

@@ -1,7 +1,7 @@
 """Reading callers' values strictly, and quoting them safely in messages."""
 
 import reprlib
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import islice
 from math import inf
 from numbers import Integral
@@ -64,6 +64,11 @@ def items_of(values: object, most: int = LONGEST_LIST) -> list[Any] | None:
         return None
     items = list(islice(iterator, most + 1))
     return items if len(items) <= most else None
+
+
+def repeated(items: Sequence[Any]) -> list[Any]:
+    """Return each item that comes more than once, in order."""
+    return sorted({item for item in items if items.count(item) > 1})
 
 
 def is_name(value: object) -> bool:

@@ -1,25 +1,24 @@
-"""From one state to the next: by a move, by leaving, or by the decree of a rule or a host."""
+"""From one state to the next, by a move, a skip or a resignation, and the events that tell it."""
 
-from collections.abc import Iterable
-
-import attrs
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Final
 
 from .colors import Color
+from .decrees import differences, tell_edit
 from .engine.listing import last, only_walks
-from .engine.plugins import Placement, edits, running
-from .errors import InvalidStateError, refuse
-from .finding import check_game_is_on, checked_leaver, checked_move
-from .inputs import items_of, quote
-from .rules import turns
-from .rules.landing import do, landing, put_down
-from .rules.obstacles import why_barred
-from .rules.plays import walk
-from .values import standings
-from .values.events import Captured
-from .values.mappings import put
-from .values.moves import Action, Move, Resign, Skip
-from .values.state import State, amend, checked_player, checked_token
-from .values.state_faults import play_faults, position_fault
+from .engine.plugins import Edit, edits
+from .finding import check_turn, checked_leaver, checked_move
+from .rules import plays, turns
+from .values import events as ev
+from .values.events import Event, Events, ExtraRollReason
+from .values.mappings import Tokens, put
+from .values.moves import Action, Move, Resign, Skip, TokenMove
+from .values.state import State, amend, check_state
+
+# Nearly every roll has these two, and sharing one takes a fifth of the time of making it.
+_shared_moved: Final = lru_cache(maxsize=8192)(ev.Moved)
+_turn_changed: Final = lru_cache(ev.TurnChanged)
 
 
 def apply(state: State, move: Move) -> State:
@@ -60,24 +59,34 @@ def apply(state: State, move: Move) -> State:
 
 def after(state: State, move: Move) -> State:
     """Return the state after one of the moves that `legal_moves` gave for it."""
+    rules = state.rules
     if move.is_pass:
         then = turns.after_pass(state, move.roll)
-    elif move.then is None:
-        board, events = do(state, move)
-        then = turns.after_play(board, move, events)
     else:
-        events = ()
-        for _, board, more in walk(state, move):  # noqa: B007 - The last board counts.
-            events += more
-        then = turns.after_play(board, move, events)
-    return _settled(state, move, then)
-
-
-def _settled(state: State, action: Action, then: State) -> State:
-    """Let the extra rules change the next state, and then count the turn."""
-    if state.rules.extra_rules and (changed := edits(state, action, then)):
+        board, events = plays.made(state, move)
+        then = turns.after_play(board, events, move)
+    if rules.extra_rules and (changed := edits(state, move, then)):
         then = changed[-1].state
-    return turns.counting_the_turn(state, then) if state.rules.turn_limit else then
+    return turns.counting_the_turn(state, then) if rules.turn_limit else then
+
+
+def resign(state: State, player: Color | str) -> State:
+    """Return the state after *player* resigns, on their turn or not.
+
+    >>> resign(new_game(2), "red").winner
+    'yellow'
+    """
+    return perform(state, Resign(player=player))[0]
+
+
+def skip_turn(state: State) -> State:
+    """Return the state after the player to move loses the turn, as on a time-out.
+
+    >>> skip_turn(new_game(4)).turn
+    'green'
+    """
+    check_state(state)
+    return perform(state, Skip(player=state.turn))[0]
 
 
 def captures(state: State, move: Move) -> tuple[tuple[Color, int], ...]:
@@ -90,96 +99,101 @@ def captures(state: State, move: Move) -> tuple[tuple[Color, int], ...]:
     move = checked_move(state, move)
     if move.is_pass or (move.then is None and only_walks(state, move)):
         return ()
-    events = [event for *_, more in walk(state, move) for event in more]
-    return tuple([(event.player, event.token) for event in events if isinstance(event, Captured)])
+    _, events = plays.made(state, move)
+    return tuple([(hit.player, hit.token) for hit in events if isinstance(hit, ev.Captured)])
 
 
-def resign(state: State, player: Color | str) -> State:
-    """Return the state after *player* resigns, on their turn or not.
+def events_for(state: State, action: Action) -> Events:
+    """Return what *action* does in *state* and why, in order. An illegal one is refused.
 
-    >>> resign(new_game(2), "red").winner
-    'yellow'
+    >>> state = new_game(2)
+    >>> for event in events_for(state, find_move(state, 6, 0)):
+    ...     print(event)
+    Moved(player='red', token=0, source=-1, path=(0,))
+    ExtraRoll(player='red', reasons=('six',))
     """
-    action = Resign(player=checked_leaver(state, player))
-    return _settled(state, action, interrupted(state, action))
+    return perform(state, action)[1]
 
 
-def skip_turn(state: State) -> State:
-    """Return the state after the player to move loses the turn, as on a time-out.
+def perform(state: State, action: Action) -> tuple[State, Events]:
+    """Check *action* once, and return both the next state and the events."""
+    check_state(state)
+    events: list[Event] = []
+    reasons: tuple[ExtraRollReason, ...] = ()
+    told = state.tokens  # Where the events so far leave them.
+    if isinstance(action, Resign):
+        leaver = checked_leaver(state, action.player)
+        events.append(ev.Resigned(leaver))
+        then = turns.after_leaving(amend(state, resigned=(*state.resigned, leaver)), leaver)
+    elif isinstance(action, Skip):
+        check_turn(state, action.player)
+        events.append(ev.Passed(state.turn, "skipped"))
+        then = turns.next_turn(state, told)
+    elif (action := checked_move(state, action)).is_pass:
+        events.append(ev.Passed(state.turn, turns.why_pass(state, action.roll)))
+        if back := turns.sent_back(state, action.roll):
+            events.append(back)
+        then = turns.after_pass(state, action.roll)
+        reason = turns.why_throw_again(state, action.roll)
+        told, reasons = then.tokens, (reason,) if reason else ()
+    elif action.then is None and only_walks(state, action):
+        then = apply(state, action)  # After a mere walk, only a 6 can keep the turn.
+        return then, (_moved(action), *_outcome(state, then, ("six",)))
+    else:
+        for step, board, more in plays.walk(state, action):  # noqa: B007 - The last board counts.
+            events += _moved(step), *more
+        then = turns.after_play(board, events, action)
+        told, reasons = board.tokens, turns.why_roll_again(state.rules, action.throw, events)
 
-    >>> skip_turn(new_game(4)).turn
-    'green'
-    """
-    check_game_is_on(state)
-    action = Skip(player=state.turn)
-    return _settled(state, action, interrupted(state, action))
-
-
-def interrupted(state: State, action: Resign | Skip) -> State:
-    """Return the state after a legal skip or resignation, before it is settled."""
-    if isinstance(action, Skip):
-        return turns.next_turn(state, state.tokens)
-    leaver = action.player
-    return turns.after_leaving(amend(state, resigned=(*state.resigned, leaver)), leaver)
-
-
-def place(
-    state: State, color: Color | str, token: int, position: int, *, capture: bool = False
-) -> State:
-    """Return *state* with one token put on *position*. It does not jump, and earns no bonus.
-
-    The turn stays, unless the token finishes its owner. A result that cannot occur, such as two
-    opponents on a square that is not safe, is an `InvalidStateError`.
-
-    >>> place(new_game(2), "yellow", 3, 20).tokens["yellow"]
-    (-1, -1, -1, 20)
-
-    :param capture: Land as a move would, and capture whoever it would. A cell that a move cannot
-        end on, such as that of an opposing block, is then an `InvalidStateError` too.
-    """
-    check_game_is_on(state)
-    color, token = checked_token(state, color, token)
-    if fault := position_fault(position, state.rules):
-        raise InvalidStateError(fault)
-    if not isinstance(capture, bool):
-        raise InvalidStateError(f"capture must be True or False, not {quote(capture)}")
-    if (position := int(position)) == state.tokens[color][token]:
-        return state
-    if color not in state.active:
-        raise InvalidStateError(f"{color} has left the game, so its tokens stay where they are")
-    if capture and (reason := why_barred(state, color, token, (position,))):
-        raise InvalidStateError(f"{color}'s token {token} cannot land on {position}: {reason}")
-
-    events = landing(state, color, token, position) if capture else ()
-    then, _ = put_down(state, color, token, position, events)
-    tries = state.tries if standings.is_waiting_to_enter(then) else 0
-    moved = state.last_moved
-    is_kept = moved and standings.could_have_moved(then, *moved)
-    then = amend(then, tries=tries, last_moved=moved if is_kept else None)
-    if color in then.finished:
-        then = turns.after_leaving(then, color)
-    refuse(InvalidStateError, play_faults(then))
-    if call := running.get():
-        call.placements.append(Placement(state.tokens, then.tokens, color, token, position, events))
-    return then
+    for edit in edits(state, action, then) if state.rules.extra_rules else ():
+        told = tell_edit(events, told, then.tokens, edit)
+        then = edit.state
+    then = turns.counting_the_turn(state, then)
+    is_resignation = isinstance(action, Resign)
+    events += _departures(state, told, then, resignations_told=is_resignation)
+    return then, (*events, *_outcome(state, then, () if is_resignation else reasons or ("rule",)))
 
 
-def end_game(state: State, ranking: Iterable[Color | str] | None = None) -> State:
-    """Return *state* with the game over now, and the board as it stands.
+def walk(state: State, move: Move) -> Iterator[tuple[State, TokenMove, Events]]:
+    """Yield the board before each step of a move, the step, and its events from `Moved` on."""
+    move = checked_move(state, move)
+    for step, board, events in () if move.is_pass else plays.walk(state, move):
+        yield state, step, (_moved(step), *events)
+        state = board
 
-    The *ranking* names every player, best first. It defaults to the present one, and under
-    ``points`` equal scores then share the win. Under ``teams`` the first player's team has won,
-    so their partner moves up beside them.
 
-    >>> end_game(new_game(3), ["green", "red", "yellow"]).winner
-    'green'
-    """
-    check_game_is_on(state)
-    names = state.ranking if ranking is None else items_of(ranking)
-    if not names or isinstance(ranking, set | frozenset):
-        raise InvalidStateError(f"a ranking lists the players, best first, not {quote(ranking)}")
-    order = tuple(checked_player(state, name) for name in names)
-    if state.rules.teams:
-        order = standings.team_first(order, order[0])
-    tied = ranking is None and state.rules.points and len(standings.leaders(state)) > 1
-    return attrs.evolve(state, final_ranking=order, tied=tied, sixes=0, tries=0, last_moved=None)
+def events_between(before: State, then: State, reason: str) -> Events:
+    """Return the events that turn one state into another by decree. Each token is `Placed`."""
+    events: list[Event] = []
+    told = tell_edit(events, before.tokens, before.tokens, Edit(reason, then, []))
+    return (*events, *_departures(before, told, then), *_outcome(before, then, ()))
+
+
+def _moved(step: TokenMove) -> ev.Moved:
+    return _shared_moved(step.color, step.token, step.source, step._path)
+
+
+def _departures(
+    state: State, told: Tokens, then: State, resignations_told: int = 0
+) -> Iterator[Event]:
+    """Tell who left, and whose tokens went with them. The events so far leave them as *told*."""
+    if then.finished is not state.finished or then.resigned is not state.resigned:
+        yield from (ev.Finished(color) for color in then.finished if color not in state.finished)
+        resigned = [color for color in then.resigned if color not in state.resigned]
+        yield from map(ev.Resigned, resigned[resignations_told:])
+    if told is not then.tokens:
+        for color, token in differences(told, then.tokens):
+            yield ev.Withdrawn(color, token, told[color][token])
+
+
+def _outcome(state: State, then: State, reasons: tuple[ExtraRollReason, ...]) -> Iterator[Event]:
+    """Tell the new scores, and who rolls next."""
+    if state.rules.points:
+        earlier = state.scores
+        yield from (ev.ScoreChanged(c, now) for c, now in then.scores.items() if now != earlier[c])
+    if then.turn is not state.turn:
+        yield _turn_changed(then.turn)
+    elif reasons and not then.is_over:
+        yield ev.ExtraRoll(then.turn, reasons)
+    if then.is_over:
+        yield ev.GameOver(then.winners, then.ranking)

@@ -1,12 +1,12 @@
 """What pictures, bots and extra rules need to know, so that none of them restates a rule."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Final, TypeVar
 
-from .colors import Color
+from .colors import Color, partner
 from .dice import Roll, checked_die
 from .engine.listing import legal_moves
-from .errors import InvalidStateError, LudoError
+from .errors import LudoError
 from .finding import not_a_move
 from .inputs import items_of, quote
 from .playing import after, apply
@@ -14,12 +14,11 @@ from .rules import landing, obstacles, paths
 from .rules.plays import has_long_plays
 from .values.board import START, YARD, Path, behind_start, is_on_track, meetings
 from .values.moves import Move, Pass, TokenMove
-from .values.ruleset import Ruleset
-from .values.setup import are_opponents, is_position, opponents_on
-from .values.standings import movable_colors
-from .values.state import State, check_state, checked_player, checked_token
-from .values.state_faults import position_fault
+from .values.ruleset import Ruleset, is_position
+from .values.standings import movable_colors, opponents_on
+from .values.state import State, check_state, checked_player, checked_position, checked_token
 
+T = TypeVar("T")
 SomeMove = TypeVar("SomeMove", bound=Move)
 
 _LONGEST_LISTING: Final = 100_000  # Far more plays than a roll can have.
@@ -35,25 +34,18 @@ def successors(state: State, roll: Roll) -> tuple[tuple[Move, State], ...]:
     >>> [(move.token, after.tokens["red"]) for move, after in successors(new_game(), 6)]
     [(0, (0, -1, -1, -1))]
     """
-    moves = _unlike(legal_moves(state, roll))
+    moves = _firsts(legal_moves(state, roll), _shape)
     play = after if state.rules.extra_rules or len(moves) > _MANY else apply
     choices = [(move, play(state, move)) for move in moves]
-    return tuple(_merged(choices) if has_long_plays(state.rules) else choices)
+    may_coincide = len(choices) > 1 and has_long_plays(state.rules)
+    return tuple(_firsts(choices, lambda pair: pair[1].canonical()) if may_coincide else choices)
 
 
 def distinct(state: State, moves: Iterable[SomeMove]) -> list[SomeMove]:
     """Return the first of *moves* for each real choice, as `successors` counts them."""
-    choices = _unlike(moves)
-    if len(choices) < 2 or not has_long_plays(state.rules):
-        return choices
-    return [move for move, _ in _merged((move, apply(state, move)) for move in choices)]
-
-
-def _merged(choices: Iterable[tuple[SomeMove, State]]) -> Iterable[tuple[SomeMove, State]]:
-    firsts: dict[State, tuple[SomeMove, State]] = {}
-    for choice in choices:
-        firsts.setdefault(choice[1].canonical(), choice)
-    return firsts.values()
+    choices = _firsts(moves, _shape)
+    may_coincide = len(choices) > 1 and has_long_plays(state.rules)
+    return _firsts(choices, lambda m: apply(state, m).canonical()) if may_coincide else choices
 
 
 def forced_move(moves: Iterable[SomeMove], state: State | None = None) -> SomeMove | None:
@@ -78,22 +70,22 @@ def forced_move(moves: Iterable[SomeMove], state: State | None = None) -> SomeMo
     if len(given) < 2:
         return given[0] if given else None
     first, shape = given[0], _shape(given[0])
-    others = (move for move in given if _shape(move) != shape)
+    others = (move for move in given[1:] if _shape(move) != shape)
     if state is not None and has_long_plays(state.rules):
         result = apply(state, first).canonical()
         others = (move for move in others if apply(state, move).canonical() != result)
     return None if any(others) else first
 
 
-def _unlike(moves: Iterable[SomeMove]) -> list[SomeMove]:
-    """Return the first of each set of moves that differ only in how the tokens are numbered."""
-    firsts: dict[Hashable, SomeMove] = {}
-    for move in moves:
-        firsts.setdefault(_shape(move), move)
+def _firsts(items: Iterable[T], kind_of: Callable[[T], Hashable]) -> list[T]:
+    firsts: dict[Hashable, T] = {}
+    for item in items:
+        firsts.setdefault(kind_of(item), item)
     return list(firsts.values())
 
 
 def _shape(move: Move) -> Hashable:
+    """Return what moves share if they differ only in how the tokens are numbered."""
     if move.is_pass:
         return None
     if move.then is None:
@@ -112,7 +104,11 @@ def opponents(state: State, color: Color | str) -> tuple[Color, ...]:
     ('green', 'blue')
     """
     player = checked_player(state, color)
-    return tuple([other for other in state.active if are_opponents(state.rules, player, other)])
+    return tuple([other for other in state.active if _are_opponents(state.rules, player, other)])
+
+
+def _are_opponents(rules: Ruleset, one: Color, other: Color) -> bool:
+    return one is not other and not (rules.teams and one is partner(other))
 
 
 def forward_path(state: State, color: Color | str, position: int, die: int) -> Path:
@@ -150,14 +146,21 @@ def barred_paths(state: State, die: int, color: Color | str | None = None) -> di
     """
     check_state(state)
     color = checked_player(state, color or (*movable_colors(state), state.turn)[0])
+    return _barred(state, color, checked_die(die), paths.gait_of(state, color))
+
+
+def barred_bonuses(state: State, bonus: int, color: Color) -> dict[int, Path]:
+    """Return what `barred_paths` does, for a bonus."""
+    return _barred(state, color, bonus, paths.BONUS)
+
+
+def _barred(state: State, color: Color, count: int, gait: int) -> dict[int, Path]:
     barred = {}
     for token, source in enumerate(state.tokens[color]):
-        path = forward_path(state, color, source, die)
-        if in_the_way := obstacles.blockers(state, color, path):
-            _, position = in_the_way[0]
-            barred[token] = path[: path.index(position) + 1]
-        elif path and obstacles.why_barred(state, color, token, path):
-            barred[token] = path
+        path = paths.forward_path(state.rules, source, count, gait)
+        if path and obstacles.why_barred(state, color, token, path):
+            in_the_way = obstacles.blockers(state, color, path)
+            barred[token] = path[: path.index(in_the_way[0][1]) + 1] if in_the_way else path
     return barred
 
 
@@ -192,7 +195,7 @@ def is_protected(state: State, color: Color | str, token: int, by: Color | str) 
     (owner, token), hunter = checked_token(state, color, token), checked_player(state, by)
     rules, position = state.rules, state.tokens[owner][token]
     goal = dict(meetings(rules.board, owner, position)).get(hunter.seat)
-    if goal is None or not (is_position(rules, goal) and are_opponents(rules, owner, hunter)):
+    if goal is None or not (is_position(rules, goal) and _are_opponents(rules, owner, hunter)):
         return True
     if goal == behind_start(rules.board) and paths.gait_of(state, hunter) != paths.LAPPING:
         return True  # Only a token that laps comes by there.
@@ -209,7 +212,5 @@ def is_protected(state: State, color: Color | str, token: int, by: Color | str) 
 
 def _journey(state: State, color: Color | str, at: int, die: int) -> tuple[Ruleset, int, int, int]:
     """Return the rules, position, die and gait that decide a token's paths, all checked."""
-    player = checked_player(state, color)
-    if fault := position_fault(at, state.rules):
-        raise InvalidStateError(fault)
-    return state.rules, int(at), checked_die(die), paths.gait_of(state, player)
+    gait = paths.gait_of(state, checked_player(state, color))
+    return state.rules, checked_position(state, at), checked_die(die), gait

@@ -144,9 +144,9 @@ def shown(value: object) -> int | str:
     return quote(value) if number is None else number
 
 
-def refusal(reason: Reason, key: str, /, **fields: object) -> IllegalMoveError:
-    """Return a refusal in English, which keeps its phrase so that it can be told again."""
-    said = Phrase(f"refusal.{key}", fields)
+def refusal(reason: Reason, key: str = "", /, **fields: object) -> IllegalMoveError:
+    """Return a refusal that can be told again in any language. Its key defaults to the reason."""
+    said = Phrase(f"refusal.{key or reason}", fields)
     details = {name: _as_json(value) for name, value in fields.items()}
     error = IllegalMoveError(Wording().say(said), reason, details)
     vars(error)["_phrase"] = said

@@ -3,25 +3,8 @@
 from typing import Final, TypeAlias
 
 from ..dice import Pair, Roll, checked_roll
-from ..rules.landing import do, is_kick
-from ..rules.obstacles import (
-    clearing_the_start,
-    is_full,
-    is_taken_by_own,
-    opening_a_barrier,
-    why_barred,
-)
+from ..rules import landing, obstacles, plays
 from ..rules.paths import USUAL, gait_of
-from ..rules.plays import (
-    MOST_BONUSES,
-    bonus_in,
-    dice_of,
-    full_plays,
-    is_same_token,
-    is_the_finish,
-    may_pass_over,
-    passing_over,
-)
 from ..values.board import START, YARD
 from ..values.mappings import Row
 from ..values.moves import Move, Moves, TokenMove
@@ -79,12 +62,12 @@ def legal_moves(state: State, roll: Roll) -> tuple[Move, ...]:
 
 def plays_of_roll(tables: Tables, state: State, roll: Roll) -> Moves:
     """Return the plays of a roll, as the filters get them."""
-    dice = dice_of(state, roll)
+    dice = plays.dice_of(state, roll)
     if len(dice) == 1:
         steps = steps_of_die(tables, state, dice[0])
         return _going_on(tables, state, steps, ((), 0, 0)) if tables.has_bonuses else steps
     found = _plays(tables, state, (dice, 0, 0), roll)
-    return full_plays(state, found) if state.rules.dice == 2 else found
+    return plays.full_plays(state, found) if state.rules.dice == 2 else found
 
 
 def count_plays(state: State, roll: Roll) -> int:
@@ -121,7 +104,7 @@ def _going_on(
         if not only_walks(board, step):
             rests = _plays_after(tables, board, step, left)
         else:
-            rests = _plays(tables, passing_over(board, step), left) if left[0] else ()
+            rests = _plays(tables, plays.passing_over(board, step), left) if left[0] else ()
         for then in rests:
             found.append(joined(step, then, pair, thrown))
         if not rests:
@@ -132,15 +115,15 @@ def _going_on(
 def _plays_after(tables: Tables, board: State, step: TokenMove, left: Left) -> Moves:
     """Return every way to go on after a step that may do more than walk."""
     dice, _, bonuses_played = left
-    if not dice and bonuses_played == MOST_BONUSES:
+    if not dice and bonuses_played == plays.MOST_BONUSES:
         return ()
-    landed, events = do(board, step)
-    bonus = bonus_in(events, bonuses_played)
+    landed, events = landing.do(board, step)
+    bonus = plays.bonus_in(events, bonuses_played)
     rests = _plays(tables, landed, (dice, bonus, bonuses_played)) if dice or bonus else ()
-    if events and may_pass_over(board, step) and not is_the_finish(landed, events):
-        onwards = _plays(tables, passing_over(board, step), left)
-        others = [then for then in rests if not is_same_token(step, then)]
-        same = [then for then in onwards if is_same_token(step, then)]
+    if events and plays.may_pass_over(board, step) and not plays.is_the_finish(landed, events):
+        onwards = _plays(tables, plays.passing_over(board, step), left)
+        others = [then for then in rests if not plays.is_same_token(step, then)]
+        same = [then for then in onwards if plays.is_same_token(step, then)]
         return tuple(sorted(others + same, key=lambda s: (s.color is not board.turn, s.token)))
     return rests
 
@@ -192,14 +175,16 @@ def _steps_of_die(tables: Tables, state: State, mover: Mover, die: int) -> Moves
         steps = _unbarred(state, steps)
     if not rules.stacking:
         for step in steps:
-            if step.target in row and is_taken_by_own(state, color, step.token, step.target):
+            if step.target in row and obstacles.is_taken_by_own(
+                state, color, step.token, step.target
+            ):
                 steps = _without(steps, step)
     if added:
         steps = _merged(steps)
     if rules.clear_start and START in row and YARD in row:
-        steps = clearing_the_start(steps)
+        steps = obstacles.clearing_the_start(steps)
     if rules.barriers and die == 6:
-        steps = opening_a_barrier(state, steps)
+        steps = obstacles.opening_a_barrier(state, steps)
     return steps
 
 
@@ -217,7 +202,7 @@ def _added_steps(state: State, mover: Mover, row: Row, die: int, gait: int) -> M
     for token, source in enumerate(row):
         for name, path, victims in mover.kicks(source, die, gait):
             for seat, theirs in victims:
-                if theirs in rows[seat] and is_kick(state, mover.color, token, name, path):
+                if theirs in rows[seat] and landing.is_kick(state, mover.color, token, name, path):
                     steps += (mover.kick(die, token, source, path, name),)
                     break
     for name, token, path in offers(state, mover.color, die) if state.rules.extra_rules else ():
@@ -235,12 +220,12 @@ def _unbarred(state: State, steps: Moves) -> Moves:
         stacks = stacks_of(state.tokens)
     for step in steps if stacks or has_barriers else ():
         if stacks & step._obstacles:
-            if why_barred(state, step.color, step.token, step._path):
+            if obstacles.why_barred(state, step.color, step.token, step._path):
                 steps = _without(steps, step)
         elif (
             has_barriers
             and not only_walks(state, step)
-            and is_full(state, step.color, step.token, step.target)
+            and obstacles.is_full(state, step.color, step.token, step.target)
         ):
             steps = _without(steps, step)
     return steps

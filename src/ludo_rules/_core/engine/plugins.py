@@ -9,16 +9,16 @@ from typing import Any, Final, NamedTuple
 from ..colors import Color
 from ..errors import InvalidRulesetError
 from ..inputs import LONGEST_LIST, items_of, quote, whole
-from ..rules.landing import Events
 from ..rules.paths import LAPPING, gait_of
 from ..rules.plays import must_capture, must_enter
 from ..values.board import YARD, Path
+from ..values.events import Events
 from ..values.mappings import Tokens
 from ..values.moves import Action, Move, Moves, Resign, Skip
 from ..values.plugins import MoveFilter, Rule
-from ..values.standings import could_have_moved
+from ..values.ruleset import position_fault
+from ..values.standings import if_just_moved
 from ..values.state import State, amend
-from ..values.state_faults import position_fault
 from .tables import tables_of
 
 LONGEST_PATH: Final = 256  # What a stored event can hold.
@@ -89,21 +89,18 @@ def kept_by(rule: MoveFilter, state: State, moves: Moves) -> Moves:
 
 def offers(state: State, color: Color, die: int) -> list[tuple[str, int, Path]]:
     """Return the rule, token and path of each step that the extra rules add for a colour's die."""
+    if color is not state.turn:  # A rule takes the partner's tokens for those of the mover.
+        state = amend(state, turn=color, last_moved=None)
     found = []
     for rule in state.rules.extra_rules:
         if rule.moves is not None:
-            with _calling(rule, state if color is state.turn else _lent_to(state, color)) as call:
+            with _calling(rule, state) as call:
                 answer = rule.moves(call.state, die)
                 pairs = items_of(answer)
                 if pairs is None:
                     raise _WrongAnswerError(f"must return (token, path) pairs, not {quote(answer)}")
-                found += [(rule.name, *_checked_offer(state, color, pair)) for pair in pairs]
+                found += [(rule.name, *_checked_offer(state, pair)) for pair in pairs]
     return found
-
-
-def _lent_to(state: State, partner: Color) -> State:
-    """Return *state* as the turn of the partner, whose tokens a rule then takes for the mover's."""
-    return amend(state, turn=partner, last_moved=None)
 
 
 def edits(before: State, action: Action, after: State) -> list[Edit]:
@@ -128,9 +125,7 @@ def _in_step_with_turn(before: State, after: State, answer: State) -> State:
     """Return a rule's *answer* with all that belongs to a turn, unless that turn has passed."""
     if answer.turn is not before.turn:
         return amend(answer, sixes=0, tries=0, last_moved=None)
-    moved = answer.last_moved or after.last_moved
-    is_kept = moved and answer.sixes and could_have_moved(answer, *moved)
-    return amend(answer, last_moved=moved if is_kept else None)
+    return amend(answer, last_moved=if_just_moved(answer, answer.last_moved or after.last_moved))
 
 
 def _leading_to(answer: State, placements: list[Placement]) -> list[Placement]:
@@ -165,8 +160,8 @@ def _calling(rule: MoveFilter | Rule, state: State, *moves: Move) -> Iterator[Ca
         running.reset(outer)
 
 
-def _checked_offer(state: State, color: Color, pair: object) -> tuple[int, Path]:
-    rules, board = state.rules, state.rules.board
+def _checked_offer(state: State, pair: object) -> tuple[int, Path]:
+    rules, board, color = state.rules, state.rules.board, state.turn
     if not (isinstance(pair, tuple | list) and len(pair) == 2):
         raise _WrongAnswerError(f"returned {quote(pair)}, which is not a (token, path) pair")
     token, steps = whole(pair[0], 0, rules.tokens_per_player - 1), items_of(pair[1])

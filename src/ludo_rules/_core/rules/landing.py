@@ -3,21 +3,18 @@
 The next state, the events and `captures` all read it from here.
 """
 
-from typing import TypeAlias
+from collections.abc import Sequence
 
 from ..colors import Color
+from ..values import standings
 from ..values.board import START, YARD, Path, Place, cell_of, homes, meetings
-from ..values.events import BonusEarned, Captured, Event, Placed, ReachedHome
+from ..values.events import BonusEarned, Captured, Event, Events, Placed, ReachedHome
 from ..values.mappings import put
 from ..values.moves import TokenMove
 from ..values.ruleset import Ruleset
-from ..values.setup import contested_starts, opponents_on, others_on
-from ..values.standings import has_finished, movable_colors
 from ..values.state import State, amend, by_color, derive
 from .obstacles import ousted, why_barred
 from .paths import USUAL, crossing, gait_of, jump_target
-
-Events: TypeAlias = tuple[Event, ...]
 
 
 def do(state: State, step: TokenMove) -> tuple[State, Events]:
@@ -31,7 +28,7 @@ def do(state: State, step: TokenMove) -> tuple[State, Events]:
         gait = USUAL if has_capture(events) else gait_of(state, color)
         events += _jump(state, color, token, step.target, gait)
     board, events = put_down(state, color, token, step.target, events)
-    if (rules.capture_steps or rules.home_steps) and events and movable_colors(board):
+    if (rules.capture_steps or rules.home_steps) and events and standings.movable_colors(board):
         if rules.capture_steps and has_capture(events):
             events += (BonusEarned(state.turn, rules.capture_steps, "capture"),)
         elif rules.home_steps and ReachedHome in map(type, events):
@@ -56,7 +53,7 @@ def landing(state: State, color: Color, token: int, position: int) -> Events:
     """Return what happens between a token that lands on a position and the opponents there."""
     rules = state.rules
     taken: list[Captured] = []
-    for owner, theirs in opponents_on(state, color, position):
+    for owner, theirs in standings.opponents_on(state, color, position):
         is_safe = is_protected(state, owner, theirs, on_movers_start=position == START)
         if not is_safe or (rules.barriers and owner is ousted(state, color, token, position)):
             row = state.tokens[owner]
@@ -88,9 +85,7 @@ def is_protected(state: State, owner: Color, position: int, *, on_movers_start: 
 def is_kick(state: State, color: Color, token: int, name: str, path: Path) -> bool:
     """Tell whether a kick exists: it captures, and a side kick crosses an empty cell."""
     across = crossing(state.rules.board, path[-2]) if name == "side_kick" else None
-    if across and (
-        across.between in state.tokens[color] or others_on(state, color, across.between)
-    ):
+    if across and standings.crowd_on(state, color, across.between):
         return False
     return has_capture(landing(state, color, token, path[-1]))
 
@@ -122,7 +117,7 @@ def put_down(
     home = homes(rules.board)
     if end in home and state.tokens[color][token] not in home:
         events += (ReachedHome(color, token),)
-        if has_finished(tokens[color], rules):
+        if standings.tokens_home(tokens[color], rules) == standings.tokens_needed(rules):
             board = amend(board, finished=(*state.finished, color))
     if rules.capture_first and has_capture(events):
         free = (*state.has_captured, color)
@@ -135,11 +130,11 @@ def noting_arrivals(state: State, mover: Color, position: int) -> State:
     is_a_start = position % state.rules.board.arm_length == 0
     if not (state.later_arrivals or is_a_start):
         return state
-    later = {owner: state.later_arrivals.get(owner, mover) for owner in contested_starts(state)}
+    later = {c: state.later_arrivals.get(c, mover) for c in standings.contested_starts(state)}
     return amend(state, later_arrivals=by_color(later))
 
 
-def has_capture(events: Events) -> bool:
+def has_capture(events: Sequence[Event]) -> bool:
     """Tell whether a token is captured in *events*."""
     return Captured in map(type, events)
 

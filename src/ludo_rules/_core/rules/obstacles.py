@@ -4,7 +4,7 @@ from ..colors import Color
 from ..errors import Reason
 from ..values.board import START, YARD, Path, cell_of, is_on_track
 from ..values.moves import Moves
-from ..values.setup import opponents_on, others_on
+from ..values.standings import crowd_on, opponents_on, others_on
 from ..values.state import State
 
 
@@ -51,10 +51,8 @@ def is_full(state: State, color: Color, token: int, target: int) -> bool:
     """Tell whether, under barriers, two tokens on a cell keep a third off it."""
     if not state.rules.barriers or cell_of(state.rules.board, color, target) is None:
         return False
-    row = state.tokens[color]
-    count = row.count(target) - (row[token] == target)
-    count += sum([state.tokens[other].count(at) for other, at in others_on(state, color, target)])
-    return count > 1 and not ousted(state, color, token, target)
+    others = crowd_on(state, color, target) - (state.tokens[color][token] == target)
+    return others > 1 and not ousted(state, color, token, target)
 
 
 def ousted(state: State, color: Color, token: int, target: int) -> Color | None:

@@ -19,8 +19,7 @@ from ..values.board import (
     steps_from_start,
 )
 from ..values.options import entry_rolls
-from ..values.ruleset import Ruleset
-from ..values.setup import is_position
+from ..values.ruleset import Ruleset, is_position
 from ..values.state import State
 
 # A token's *gait* is all that a state has to say about its paths.
@@ -64,11 +63,6 @@ def forward_path(rules: Ruleset, source: int, count: int, gait: int) -> Path:
     if spare_pips and not (path and rules.bounce_back):
         return ()
     return (*path, *(home - pip for pip in range(1, spare_pips + 1)))
-
-
-def bonus_path(rules: Ruleset, source: int, bonus: int) -> Path:
-    """Return the path of a bonus."""
-    return forward_path(rules, source, bonus, BONUS)
 
 
 def _next_step(board: Board, position: int, gait: int) -> int:

@@ -6,14 +6,14 @@ from typing import Final
 from ..dice import OFF_BOARD, Roll
 from ..english import ENGLISH
 from ..values.board import YARD
-from ..values.events import BonusEarned, Placed
+from ..values.events import BonusEarned, Events, Placed
 from ..values.mappings import put
 from ..values.moves import Moves, TokenMove
 from ..values.plugins import MoveFilter
 from ..values.ruleset import Ruleset
 from ..values.standings import movable_colors
 from ..values.state import State, derive
-from .landing import Events, do, has_capture
+from .landing import do, has_capture
 from .turns import goes_to_the_bank, is_third_six
 
 MOST_BONUSES: Final = 6  # In one play. This keeps a list of plays below 17,000.
@@ -84,10 +84,19 @@ def walk(state: State, play: TokenMove) -> Iterator[tuple[TokenMove, State, Even
         step = step.then
 
 
+def made(state: State, play: TokenMove) -> tuple[State, Events]:
+    """Return the board that a whole play leaves, and what all its steps do."""
+    if play.then is None:
+        return do(state, play)
+    events: Events = ()
+    for _, board, more in walk(state, play):  # noqa: B007 - The last board counts.
+        events += more
+    return board, events
+
+
 def must_capture(state: State, plays: Moves) -> Moves:
     """Keep the plays in which a step captures, or all if there is none."""
-    capturing = (p for p in plays if any(has_capture(events) for *_, events in walk(state, p)))
-    return tuple(capturing) or plays
+    return tuple([play for play in plays if has_capture(made(state, play)[1])]) or plays
 
 
 def must_enter(state: State, plays: Moves) -> Moves:

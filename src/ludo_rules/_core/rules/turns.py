@@ -1,15 +1,17 @@
 """Who rolls next: extra rolls, passes, the limit on turns, and leaving the game."""
 
-from ..colors import Color
+from collections.abc import Sequence
+
+from ..colors import COLORS, Color
 from ..dice import OFF_BOARD, Roll
 from ..values import standings
 from ..values.board import YARD, is_on_track
-from ..values.events import ExtraRollReason, PassReason, Placed, ReachedHome
-from ..values.mappings import Tokens, put, seated_after
+from ..values.events import Event, ExtraRollReason, PassReason, Placed, ReachedHome
+from ..values.mappings import Tokens, put
 from ..values.moves import TokenMove
 from ..values.ruleset import Ruleset
 from ..values.state import State, amend, by_color, derive
-from .landing import Events, has_capture, noting_arrivals
+from .landing import has_capture, noting_arrivals
 
 
 def is_lucky(rules: Ruleset, roll: Roll) -> bool:
@@ -29,7 +31,9 @@ def goes_to_the_bank(state: State, roll: Roll) -> bool:
     return state.rules.bank_sixes and roll == 6 and state.sixes < 2
 
 
-def why_roll_again(rules: Ruleset, roll: Roll, events: Events) -> tuple[ExtraRollReason, ...]:
+def why_roll_again(
+    rules: Ruleset, roll: Roll, events: Sequence[Event]
+) -> tuple[ExtraRollReason, ...]:
     """Return why a play with these events earns an extra roll, if the player has not finished."""
     reasons: tuple[ExtraRollReason, ...] = ("six",) if is_lucky(rules, roll) else ()
     if events:
@@ -40,7 +44,7 @@ def why_roll_again(rules: Ruleset, roll: Roll, events: Events) -> tuple[ExtraRol
     return reasons
 
 
-def after_play(board: State, play: TokenMove, events: Events) -> State:
+def after_play(board: State, events: Sequence[Event], play: TokenMove) -> State:
     """Return the state that a play's *board* leads to: a finish, an extra roll or the next turn."""
     if board.finished and not standings.movable_colors(board):
         return after_leaving(board, board.turn)
@@ -109,12 +113,12 @@ def same_turn(
 
 def next_turn(state: State, tokens: Tokens) -> State:
     """Return the state in which the next player is to roll. One who helps a partner still does."""
-    turn = seated_after(tokens, state.turn)
-    while turn in state.resigned or (
-        turn in state.finished and state.rules.partner_tokens == "never"
-    ):
-        turn = seated_after(tokens, turn)
-    return derive(state, tokens, turn)
+    rows, seat = tokens._rows, state.turn.seat
+    gone = state.resigned + state.finished if state.rules.partner_tokens == "never" else ()
+    while True:
+        seat = (seat + 1) % len(rows)
+        if rows[seat] and COLORS[seat] not in gone:
+            return derive(state, tokens, COLORS[seat])
 
 
 def counting_the_turn(before: State, then: State) -> State:

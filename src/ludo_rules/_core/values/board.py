@@ -4,7 +4,6 @@ A *position* is how far one token has come, counted from its own start. A *squar
 track's cells, counted from red's start. A *cell* is a square, or a place in a column.
 """
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Final, TypeAlias
 
@@ -13,7 +12,7 @@ from attrs import frozen
 from ..colors import COLORS, Color, checked_color
 from ..errors import InvalidRulesetError, InvalidStateError, refuse
 from ..inputs import quote, whole
-from .declaring import as_call, changes, checking_options, declared, number, rebuilding, settle
+from .declaring import as_call, declared, number, of_options, settle
 
 Path: TypeAlias = tuple[int, ...]  # The positions that a token steps on.
 Place: TypeAlias = tuple[int, int]  # A seat, and a position as that seat counts it.
@@ -25,7 +24,7 @@ _STANDARD_ARM: Final = 13
 _STAR: Final = 8  # How far a star lies beyond a start, on an arm of the standard length.
 
 
-@checking_options
+@of_options
 @frozen(kw_only=True, cache_hash=True, repr=False)
 class Board:
     """The shape of a board. The defaults are `STANDARD_BOARD`.
@@ -147,10 +146,7 @@ class Board:
         return checked
 
     def __repr__(self) -> str:
-        return _NAMES.get(self) or as_call("Board", changes(self))
-
-    def __reduce__(self) -> tuple[Callable[[], "Board"], tuple[()]]:
-        return rebuilding(self)
+        return _NAMES.get(self) or as_call(self)
 
 
 def not_a_position(value: object, home: int, last: int) -> str:
@@ -231,18 +227,13 @@ def allows_kicks_across(board: Board) -> bool:
 
 
 # These are asked on many rolls, and there are few answers.
+cell_of: Final = lru_cache(maxsize=8192)(Board.cell)
 
 
 @lru_cache(maxsize=256)
 def homes(board: Board) -> range:
     """Return the positions that count as home."""
     return range(board.home if board.shared_home else board.entry + 1, board.home + 1)
-
-
-@lru_cache(maxsize=8192)
-def cell_of(board: Board, color: Color, position: int) -> int | None:
-    """Return the cell of a token."""
-    return board.cell(color, position)
 
 
 @lru_cache(maxsize=8192)

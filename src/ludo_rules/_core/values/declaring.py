@@ -54,23 +54,23 @@ def choice(*words: str) -> Any:
 @cache
 def declared(cls: Any) -> Mapping[str, Option]:
     """Return the options of a class by name, in order."""
-    return {a.name: Option(a.name, a.default, **a.metadata) for a in attrs.fields(cls)}
+    return {a.name: Option(a.name, a.default, **a.metadata) for a in attrs.fields(cls) if a.init}
 
 
-def checking_options(cls: type[T]) -> type[T]:
+def of_options(cls: type[T]) -> type[T]:
     """Make a misspelt option an `InvalidRulesetError`, and keep the signature that attrs wrote."""
     init, known = cls.__init__, attrs.fields_dict(cls)  # type: ignore[arg-type]
 
     @wraps(init)
     def checked_init(self: T, /, **options: Any) -> None:
-        unknown = (name for name in options if name not in known)
-        refuse(
-            InvalidRulesetError,
-            (f"{quote(name)} is not an option{did_you_mean(name, known)}" for name in unknown),
-        )
+        unknown = [name for name in options if name not in known]
+        faults = (f"{quote(name)} is not an option{did_you_mean(name, known)}" for name in unknown)
+        refuse(InvalidRulesetError, faults)
         init(self, **options)
 
     cls.__init__ = checked_init  # type: ignore[method-assign, assignment]
+    # Pickle calls the constructor again, which works out all the rest.
+    cls.__reduce__ = lambda self: (partial(type(self), **changes(self)), ())  # type: ignore[method-assign]
     return cls
 
 
@@ -106,14 +106,10 @@ def changes(options: Any, affecting: str | None = None) -> dict[str, Any]:
     }
 
 
-def as_call(name: str, options: Mapping[str, Any]) -> str:
-    """Return the call that makes a value with these options."""
-    return f"{name}({', '.join(f'{option}={value!r}' for option, value in options.items())})"
-
-
-def rebuilding(options: T) -> tuple[Callable[[], T], tuple[()]]:
-    """Return what pickle needs to call the constructor again, which checks all the rest."""
-    return partial(type(options), **changes(options)), ()
+def as_call(options: Any) -> str:
+    """Return the call that makes a value, without the arguments that have their defaults."""
+    shown = {k: sorted(v) if isinstance(v, frozenset) else v for k, v in changes(options).items()}
+    return f"{type(options).__name__}({', '.join(f'{k}={v!r}' for k, v in shown.items())})"
 
 
 def draft_of(cls: type) -> Callable[[], Any]:

@@ -193,3 +193,4 @@ Event: TypeAlias = (
     | Withdrawn
     | GameOver
 )
+Events: TypeAlias = tuple[Event, ...]

@@ -16,6 +16,7 @@ Rows: TypeAlias = tuple[Row, ...]  # By seat. An empty seat has an empty row.
 
 MAX_SIZE: Final = 3000  # Notes as compact JSON: so few characters that a one-line position fits.
 MAX_DEPTH: Final = 4
+_TOO_LONG: Final = f"notes are too long: the limit is {MAX_SIZE:,} characters as JSON"
 
 
 class Tokens(ByColor[Row]):
@@ -74,13 +75,6 @@ def put(tokens: Tokens, color: Color, token: int, position: int) -> Tokens:
     if known is not None and (row.count(position) > 1 or (source != YARD and source in row)):
         new._stacks = None  # The token joined a stack, or left one.
     return new
-
-
-def seated_after(tokens: Tokens, color: Color) -> Color:
-    """Return the next colour clockwise that has a seat."""
-    rows = tokens._rows
-    seat = (color.seat + 1) % len(rows)
-    return COLORS[seat] if rows[seat] else seated_after(tokens, COLORS[seat])
 
 
 class Frozen(Mapping[K, V]):
@@ -150,22 +144,20 @@ def checked_notes(notes: object) -> Notes:
     import json  # Slow to import, and most games keep no notes.
 
     room = iter(range(MAX_SIZE))  # Each value takes a character, so the copying stops in time.
-    values = {_key(key): _frozen(key, value, MAX_DEPTH, room) for key, value in notes.items()}
+    values = {}
+    for key, value in notes.items():
+        if not isinstance(key, str):
+            raise InvalidStateError(f"a note's key must be text, not {quote(key)}")
+        values[_text(key)] = _frozen(key, value, MAX_DEPTH, room)
     as_json = json.dumps(values, separators=(",", ":"), sort_keys=True)
     if len(as_json) > MAX_SIZE:
-        raise _too_long()
+        raise InvalidStateError(_TOO_LONG)
     return Notes(dict(sorted(values.items())), as_json)
-
-
-def _key(key: object) -> str:
-    if not isinstance(key, str):
-        raise InvalidStateError(f"a note's key must be text, not {quote(key)}")
-    return _text(key)
 
 
 def _frozen(key: str, value: object, depth: int, room: Iterator[int]) -> object:
     if next(room, None) is None:
-        raise _too_long()
+        raise InvalidStateError(_TOO_LONG)
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, str):
@@ -185,7 +177,3 @@ def _frozen(key: str, value: object, depth: int, room: Iterator[int]) -> object:
 def _text(text: str) -> str:
     """Return plain text, as it will be after saving and loading: a colour becomes its name."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
-
-
-def _too_long() -> InvalidStateError:
-    return InvalidStateError(f"notes are too long: the limit is {MAX_SIZE:,} characters as JSON")

@@ -1,17 +1,16 @@
 """A ruleset: options that have been checked, and that make a game together."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final
 
 from attrs import frozen
 
 from ..dice import FACES
 from ..errors import InvalidRulesetError, refuse
-from ..inputs import listed, quote, whole
+from ..inputs import listed, quote, repeated, whole
 from ..wording import Wording
-from .board import allows_kicks_across
-from .declaring import as_call, changes, checking_options, rebuilding, settle
+from .board import YARD, allows_kicks_across, behind_start, not_a_position
+from .declaring import as_call, of_options, settle
 from .describe import describe
 from .options import OPTIONS, Options, Squares
 from .plugins import MoveFilter, Rule
@@ -55,7 +54,7 @@ _CLASHES: Final[list[tuple[Sequence[str], Sequence[str]]]] = [
 ]
 
 
-@checking_options
+@of_options
 @frozen(kw_only=True, cache_hash=True, repr=False)
 class Ruleset(Options):
     """The rules in force. The defaults are `ONLINE`; vary any ruleset with ``attrs.evolve``.
@@ -81,14 +80,7 @@ class Ruleset(Options):
         return tuple(map(Wording(catalogue).say, describe(self)))
 
     def __repr__(self) -> str:
-        shown = {
-            option: sorted(value) if isinstance(value, frozenset) else value
-            for option, value in changes(self).items()
-        }
-        return as_call("Ruleset", shown)
-
-    def __reduce__(self) -> tuple[Callable[[], "Ruleset"], tuple[()]]:
-        return rebuilding(self)
+        return as_call(self)
 
 
 def _settle_squares(rules: Options) -> Iterator[str]:
@@ -116,10 +108,8 @@ def _plugin_faults(rules: Options) -> Iterator[str]:
             yield f"{option} holds {quote(wrong[0])}, which is not a {kind.__name__}"
         elif len(plugins) > MAX_PLUGINS:
             yield f"{option} holds {len(plugins)} {noun}s, but at most {MAX_PLUGINS} can be saved"
-        elif plugins:
-            names = Counter(rule.name for rule in plugins)
-            if repeated := sorted(quote(name) for name, count in names.items() if count > 1):
-                yield f"{option} holds more than one {noun} named {listed(repeated)}"
+        elif twice := repeated([rule.name for rule in plugins]):
+            yield f"{option} holds more than one {noun} named {listed(map(quote, twice))}"
 
 
 def _clashes(rules: Options) -> Iterator[str]:
@@ -165,6 +155,26 @@ def _misfits(rules: Options) -> Iterator[str]:
             f"without a shared home, a column of {board.column_length} cannot hold "
             f"{each} tokens: lower tokens_per_player"
         )
+
+
+def is_position(rules: Options, position: int) -> bool:
+    """Tell whether a token can have a position under *rules*."""
+    board = rules.board
+    if YARD <= position <= board.home:
+        return True
+    is_used = rules.capture_first if position == behind_start(board) else rules.home_kicks
+    return is_used and position in board.positions
+
+
+def position_fault(value: object, rules: Options) -> str | None:
+    """Say why *value* is no position under *rules*, if it is not."""
+    position, board = whole(value), rules.board
+    if position is not None and is_position(rules, position):
+        return None
+    if position == behind_start(board) and rules.home_kicks:
+        return f"{position} is the square behind the start, where only capture_first takes a token"
+    last = max(at for at in board.positions if is_position(rules, at))
+    return not_a_position(value, board.home, last)
 
 
 def own_rules(rules: Options) -> tuple[str, ...]:

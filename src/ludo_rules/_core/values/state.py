@@ -5,20 +5,19 @@ from typing import Any, Final, Self
 
 from attrs import frozen
 
-from ..colors import ByColor, Color, checked_color, typed_by_color
+from ..colors import Color, checked_color
 from ..errors import InvalidStateError, refuse
-from ..inputs import items_of, listed, quote, whole
-from . import standings
+from ..inputs import items_of, listed, quote, repeated, whole
 from .board import START, YARD, Board
-from .declaring import as_call, changes, draft_of
+from .declaring import as_call, draft_of
 from .mappings import EMPTY, NO_NOTES, Frozen, Tokens, checked_notes, tokens_from
-from .ruleset import ONLINE, Ruleset, check_ruleset
-from .setup import Setup
+from .ruleset import ONLINE, Ruleset, check_ruleset, position_fault
+from .standings import Standing, has_ended
 from .state_faults import play_faults, shape_faults
 
 
 @frozen(init=False, repr=False, weakref_slot=False)
-class State(Setup):
+class State(Standing):
     """All that decides what can happen next: the board, the turn and the rules, but no history.
 
     `new_game` gives the opening. Build a state yourself to set up a position; one that cannot
@@ -66,46 +65,8 @@ class State(Setup):
             None if last_moved is None else (Color(last_moved[0]), int(last_moved[1])),
             by_color({c: Color(later_arrivals[c]) for c in seated if c in later_arrivals}),
         )
-        object.__setattr__(self, "is_over", bool(self.final_ranking) or standings.has_ended(self))
+        object.__setattr__(self, "is_over", bool(self.final_ranking) or has_ended(self))
         refuse(InvalidStateError, play_faults(self))
-
-    @property
-    def players(self) -> tuple[Color, ...]:
-        """The seated colours in seat order, including those who have left."""
-        return tuple(self.tokens)
-
-    @property
-    def active(self) -> tuple[Color, ...]:
-        """The players who have neither finished nor resigned, in seat order."""
-        return standings.active(self)
-
-    @property
-    def scores(self) -> ByColor[int]:
-        """Under ``points``, each player's score. Empty in any other game.
-
-        A token scores a point for each step that it has come from its start, and double at home.
-        """
-        return typed_by_color(standings.scores(self))
-
-    @property
-    def ranking(self) -> tuple[Color, ...]:
-        """Every player, best first, at any point of the game.
-
-        Those who finished come first, in order; then the active ones, by score or by the steps
-        that they still need; then those who resigned, the last to leave first. A team that has
-        won moves to the front. After `end_game`, it is the `final_ranking`.
-        """
-        return standings.ranking(self)
-
-    @property
-    def winners(self) -> tuple[Color, ...]:
-        """The winner, both partners of a team, or all who tie. Empty until the game is over."""
-        return standings.winners(self) if self.is_over else ()
-
-    @property
-    def winner(self) -> Color | None:
-        """The first of `winners`, or None."""
-        return self.ranking[0] if self.is_over else None
 
     def canonical(self) -> "State":
         """Return this state with each colour's tokens sorted.
@@ -121,7 +82,7 @@ class State(Setup):
         return derive(self, tokens_from(rows), self.turn, self.sixes, self.tries, last_moved)
 
     def __repr__(self) -> str:
-        return as_call("State", {k: v for k, v in changes(self).items() if k != "is_over"})
+        return as_call(self)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -202,6 +163,13 @@ def checked_token(state: State, color: Color | str, token: int) -> tuple[Color, 
     return player, index
 
 
+def checked_position(state: State, position: int) -> int:
+    """Return a position that the rules have, or raise `InvalidStateError`."""
+    if fault := position_fault(position, state.rules):
+        raise InvalidStateError(fault)
+    return int(position)
+
+
 def new_game(
     players: int | Iterable[Color | str] = 4,
     rules: Ruleset = ONLINE,
@@ -236,6 +204,5 @@ def _seated(players: int | Iterable[Color | str], board: Board) -> list[Color]:
         choices = listed([*range(2, board.arms + 1), "a list of colours"], "or")
         raise InvalidStateError(f"players must be {choices}, not {quote(players)}")
     colors = [checked_color(name, board.colors) for name in names]
-    twice = (color for color in board.colors if colors.count(color) > 1)
-    refuse(InvalidStateError, (f"{color} is seated twice" for color in twice))
+    refuse(InvalidStateError, (f"{color} is seated twice" for color in repeated(colors)))
     return [color for color in board.colors if color in colors]
