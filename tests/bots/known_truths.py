@@ -4,12 +4,12 @@ from concurrent.futures import Executor, Future
 from random import Random
 from statistics import fmean
 
-from attrs import evolve
-
 import ludo_rules as ludo
 from ludo_rules import bots
 from ludo_rules.bots._contests.apart import Parcel
-from ludo_rules.bots._contests.games import Outcome
+from ludo_rules.bots._contests.comparison import _sampled
+from ludo_rules.bots._contests.reports import Tally
+from ludo_rules.bots._contests.stream import Outcome
 
 # A race in which no token can meet another, so that it has few states.
 RACE = ludo.State(
@@ -53,7 +53,7 @@ class Recorder(Executor):
 
     def submit(self, work, numbers):
         outcomes = work(numbers).value
-        self.pool += zip(outcomes[::2], outcomes[1::2], strict=True)
+        self.pool += outcomes
         return _done(outcomes)
 
 
@@ -65,12 +65,11 @@ class Resampler(Executor):
         self.truth = fmean(rate(pair, "a") - rate(pair, "b") for pair in pool)
 
     def submit(self, work, numbers):
-        drawn = ((n, self.rng.choice(self.pool)) for n in numbers)
-        return _done([evolve(outcome, number=n) for n, pair in drawn for outcome in pair])
+        return _done([self.rng.choice(self.pool) for _ in numbers])
 
 
 def rate(pair, name):
-    return fmean(outcome.wins[name] - outcome.luck.get(name, 0) for outcome in pair)
+    return (pair.tally["wins", name] - pair.tally["luck", name]) / pair.tally["games", name]
 
 
 def _done(outcomes):
@@ -87,20 +86,12 @@ def pool_of(a, b, games, **options):
 
 def rare_blunders(one_in):
     """Bots that play alike, but that the second throws away a won game now and then."""
-    a, b = (
-        Outcome(
-            number=1,
-            table=("a", "b"),
-            rolls=1,
-            wins={"a": won, "b": 1 - won},
-            wins_by_seat={},
-            places={"a": 2 - won, "b": 1 + won},
-            luck={},
-            game=None,
-        )
-        for won in (1, 0)
+    played = {"games": 2, ("games", "a"): 2, ("games", "b"): 2}
+    blunder, even = (
+        Outcome(_sampled(Tally(played | {("wins", "a"): won, ("wins", "b"): 2 - won}), "a", "b"))
+        for won in (2, 1)
     )
-    return [(a, a)] + [(a, b)] * (one_in - 1)
+    return [blunder] + [even] * (one_in - 1)
 
 
 def resampled(pool, trials, **options):

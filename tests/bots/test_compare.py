@@ -93,9 +93,8 @@ def test_under_teams_a_bot_is_its_own_partner():
 
 
 def test_the_margin_is_students_and_a_value_that_never_varies_still_has_one():
-    values, mean = [0.1, 0.4, -0.2, 0.0, 0.3, 0.9, -0.5, 0.2], _Mean(surprise=0)
-    for value in values:
-        mean = mean.adding(value)
+    values = [0.1, 0.4, -0.2, 0.0, 0.3, 0.9, -0.5, 0.2]
+    mean = _Mean(len(values), sum(values), sum(value**2 for value in values), surprise=0)
     assert mean.value == pytest.approx(fmean(values))
     # Student's table gives 2.365 for 7 degrees of freedom.
     assert mean.margin == pytest.approx(2.365 * stdev(values) / 8**0.5, rel=0.005)

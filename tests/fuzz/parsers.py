@@ -13,14 +13,14 @@ import tomllib
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
+from queue import SimpleQueue
 
 import atheris
 
 with atheris.instrument_imports(include=["ludo_rules"]):
     import ludo_rules as ludo
     from ludo_rules import formats, variants
-    from ludo_rules.bots._contests.processes import FaultError, _numbers
+    from ludo_rules.bots._contests.processes import Child, FaultError
     from ludo_rules.cli._rules_file import read_toml, rules_in
     from ludo_rules.cli._table import read_table
     from ludo_rules.referee import Entry, Match, parse_request
@@ -101,10 +101,11 @@ def request(data):
 
 def protocol(data):
     """Give *data* as a program's answer. Only the numbers that are due may pass."""
-    child = SimpleNamespace(ask=lambda *question: data, end=lambda: None)
+    child = Child()
+    child._questions, child._next_line = SimpleQueue(), lambda seconds: data
     for due in {"protocol": [1]}, {"id": [1], "move": range(3)}:
         with suppress(FaultError):
-            numbers = _numbers(child, b"", None, due)
+            numbers = child.ask(b"", 1, due)
             assert numbers == json.loads(data.decode(json.detect_encoding(data)).lstrip("\ufeff"))
             assert numbers.keys() == due.keys()
             assert all(type(numbers[key]) is int and numbers[key] in due[key] for key in due)

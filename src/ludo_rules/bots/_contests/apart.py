@@ -9,26 +9,25 @@ import os
 import pickle
 import random
 import re
-import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from copy import copy
+from functools import cached_property
 from importlib import import_module
 from queue import SimpleQueue
-from typing import IO, Any, Final, Generic, TypeVar, get_args
+from subprocess import PIPE
+from threading import Thread
+from typing import IO, Any, Final, Generic, NamedTuple, TypeVar, get_args
 
-from attrs import frozen
-
-from ludo_rules import FormatError, IllegalMoveError, LudoError, Move, Ruleset, State, legal_moves
-from ludo_rules._internal import whole
-from ludo_rules._json import parsed
+from ludo_rules import IllegalMoveError, LudoError, Move, Ruleset, State, legal_moves
+from ludo_rules._internal import LARGEST_NUMBER
 
 from .._players import Bot, ask
 from . import processes
 from .loading import prepare, summary, where
-from .processes import SECONDS_TO_END, START_LIMIT, Child, FaultError, Kind, in_background
+from .processes import SECONDS_TO_END, START_LIMIT, Child, Due, FaultError, Kind, in_background
 from .reports import printable
 
 T = TypeVar("T")
@@ -116,134 +115,104 @@ class _Reader(pickle.Unpickler):
         return super().find_class(module, name)
 
 
-@frozen
-class Entry:
-    """A bot with its rules, ready for a process of its own."""
+class Question(NamedTuple):
+    """A choice that is put to an entrant."""
 
-    parcel: Parcel[tuple[Bot, Ruleset]]
-    spare: tuple[dict[str, Any], bytes]  # As the caller's process packs it.
-
-    @staticmethod
-    def of(name: str, bot: Bot, rules: Ruleset) -> "Entry":
-        """Pack a bot, or say why it cannot be sent."""
-        parcel = Parcel((bot, rules), name)
-        return Entry(parcel, (_script(), pickle.dumps(parcel)))
-
-    def packed(self) -> tuple[dict[str, Any], bytes]:
-        """Pack the bot as it reached this worker, whose machine may lack the caller's script."""
-        try:
-            return _script(), pickle.dumps(self.parcel)
-        except LudoError:  # A subinterpreter cannot pass on the functions of a script.
-            return self.spare
+    state: State
+    moves: tuple[Move, ...]
+    seed: int
 
 
-class Entrant:
-    """A bot in a process of its own, which is started when it is needed.
+class Entrant(Child):
+    """A bot in a process of its own, which is started when it is needed. Only copies are run.
 
     What the bot does wrong is a `FaultError`. Any other error is not its doing.
     """
 
-    def __init__(self, entry: Entry, start_limit: float | None) -> None:
-        self._entry, self._start_limit = entry, start_limit
-        self._child: Child | None = None
-        self._load_failure: str | None = None
-        self._times: list[float] = []
+    seconds = 0.0  # That it took over the last question.
+    _load_failure: str | None = None
+    _echo: Thread | None = None
 
-    @property
-    def is_running(self) -> bool:
-        """Whether the next question needs no new process."""
-        return self._child is not None and self._child.is_running
+    def __init__(self, name: str, bot: Bot, rules: Ruleset, limits: tuple[float, float]) -> None:
+        self.name, (self._time_limit, self._start_limit) = name, limits
+        self._parcel = Parcel((bot, rules), name)
+        self._as_entered = _script(), pickle.dumps(self._parcel)
 
-    def started(self, seed: int) -> Child:
-        """Return the process, with the bot loaded in it."""
-        if self._child is not None and self._child.is_running:
-            return self._child
-        if self._load_failure is None:  # Or it would only fail again, and perhaps slowly.
-            child = self._delivered(seed)
-            try:
-                _answer(child, b"", self._start_limit)
-            except FaultError as fault:
-                child.end()
-                self._load_failure = f"{'' if fault.kind == 'load' else 'while loading, '}{fault}"
-            else:
-                return child
-        raise FaultError("load", self._load_failure)
-
-    def ask(self, state: State, moves: Sequence[Move], seed: int, seconds: float | None) -> Move:
+    def choose(self, question: Question) -> Move:
         """Return the bot's move."""
-        child = self.started(seed)
-        _Writer(question := io.BytesIO()).dump((state, moves[0].throw, seed))
+        (state, moves, seed), self.seconds = question, 0.0
+        self._load(seed)
+        _Writer(message := io.BytesIO()).dump((state, moves[0].throw, seed))
         # Listing the moves there is our work, so the bot's time begins when that is done.
-        _answer(child, pickle.dumps(question.getvalue()), seconds and seconds + START_LIMIT)
-        answer, began = {}, time.perf_counter()
+        self.ask(pickle.dumps(message.getvalue()), self._time_limit + START_LIMIT, {})
+        due, began = {"move": range(len(moves)), "ns": range(LARGEST_NUMBER)}, time.perf_counter()
         try:
-            answer = _answer(child, b"", seconds)
+            answer = self.ask(b"", self._time_limit, due)
         finally:
-            # The process's own figure leaves out the way back.
-            own = answer.get("seconds")
-            is_sound = isinstance(own, float) and 0 <= own < (seconds or float("inf"))
-            self._times.append(answer["seconds"] if is_sound else time.perf_counter() - began)
-        if (index := whole(answer.get("move"), 0, len(moves) - 1)) is None:
-            raise _garbled(child)
-        return moves[index]
+            self.seconds = time.perf_counter() - began
+        self.seconds = answer["ns"] / 1e9  # The process's own figure leaves out the way back.
+        return moves[answer["move"]]
 
-    def take_times(self) -> list[float]:
-        """Return the seconds that each answer took, since this was last called."""
-        times, self._times = self._times, []
-        return times
+    def trial(self, question: Question | None = None) -> FaultError | None:
+        """Load the bot, perhaps ask it one question, and return what goes wrong."""
+        with closing(copy(self)) as entrant:
+            try:
+                entrant.choose(question) if question else entrant._load(0)
+            except FaultError as fault:
+                return fault
+        return None
+
+    def read(self, answer: Any, due: Due) -> dict[str, int]:
+        """Raise the fault that the process reports, if it does."""
+        if isinstance(answer, dict) and answer.get("fault") in get_args(Kind):
+            if answer.get("restart"):
+                self.end()
+            raise FaultError(answer["fault"], str(answer.get("message")))
+        return super().read(answer, due)
 
     def close(self) -> None:
         """End the process if it runs, and pass on the last that it printed."""
-        if self._child is not None:
-            self._child.close()
+        super().close()
+        if self._echo:
             self._echo.join(SECONDS_TO_END)
 
-    def _delivered(self, seed: int) -> Child:
+    def _load(self, seed: int) -> None:
+        if not (self.is_running or self._load_failure):  # It would fail again, and perhaps slowly.
+            self._deliver(seed)
+            try:
+                self.ask(b"", self._start_limit, {})
+            except FaultError as fault:
+                self.end()
+                self._load_failure = f"{'' if fault.kind == 'load' else 'while loading, '}{fault}"
+        if self._load_failure:
+            raise FaultError("load", self._load_failure)
+
+    def _deliver(self, seed: int) -> None:
         """Start a process and hand it the bot. None of the bot's file has run yet."""
-        parcel, message = self._entry.parcel, pickle.dumps((*self._entry.packed(), seed))
+        try:  # Packed again on this worker, whose machine may lack the caller's script.
+            packed = _script(), pickle.dumps(self._parcel)
+        except LudoError:  # A subinterpreter cannot pass on the functions of a script.
+            packed = self._as_entered
         # A fixed hash seed gives sets the same order in every process.
         env = {"PYTHONHASHSEED": "0", **os.environ, "PYTHONIOENCODING": "utf-8"}
-        command = [sys.executable, "-uc", _SERVE, *map(str, sys.path)]
         self.close()
         try:
-            self._child = child = Child(command, env=env, stderr=subprocess.PIPE)
-            self._echo = in_background(partial(_echo, parcel.name, child.errors))
-            seconds = self._start_limit and self._start_limit + START_LIMIT
-            answer = _answer(child, message, seconds)
+            self.start([sys.executable, "-uc", _SERVE, *map(str, sys.path)], env=env, stderr=PIPE)
+            self._echo = in_background(_echo, printable(self.name), self._process.stderr)
+            self.ask(pickle.dumps((*packed, seed)), self._start_limit + START_LIMIT, {})
         except FaultError as fault:
-            raise LudoError(f"cannot start a process for {parcel.name!r}: {fault}") from None
-        if "undelivered" in answer:
-            raise parcel.undeliverable(answer["undelivered"])
-        return child
+            if fault.kind == "error":
+                raise self._parcel.undeliverable(fault.message) from None
+            raise LudoError(f"cannot start a process for {self.name!r}: {fault}") from None
 
 
-def _echo(name: str, output: Any) -> None:
+def _echo(name: str, output: IO[bytes]) -> None:
     """Pass on what an entrant prints, with its name before each line."""
     with output:
         while line := output.readline(processes.LONGEST_LINE):
             text = line.decode(errors="replace").rstrip("\r\n").expandtabs()
             with suppress(AttributeError, OSError, ValueError):  # Nobody is listening.
-                sys.stderr.write(f"{printable(name)}: {printable(text)}\n")
-
-
-def _answer(child: Child, question: bytes, seconds: float | None) -> dict[str, Any]:
-    """Return what the process answers, or raise the fault that it reports."""
-    try:
-        answer = parsed(child.ask(question, seconds))
-    except FormatError:
-        answer = None
-    if not isinstance(answer, dict):
-        raise _garbled(child)
-    if answer.get("restart"):
-        child.end()
-    if answer.get("fault") in get_args(Kind):
-        raise FaultError(answer["fault"], str(answer.get("message")))
-    return answer
-
-
-def _garbled(child: Child) -> FaultError:
-    child.end()
-    return FaultError("nonsense", "it wrote into the league's own pipe")
+                sys.stderr.write(f"{name}: {printable(text)}\n")
 
 
 def serve() -> None:
@@ -263,7 +232,7 @@ def _answers(messages: Iterator[Any]) -> Iterator[dict[str, Any]]:
     try:
         bot, rules = _Reader(parcel, script).load().value
     except BaseException as error:
-        yield {"undelivered": _described(error)}
+        yield _fault("error", _described(error))
         return
     yield {}
     try:
@@ -280,10 +249,10 @@ def _answers(messages: Iterator[Any]) -> Iterator[dict[str, Any]]:
 
 
 def _move(bot: Bot, state: State, moves: tuple[Move, ...], rng: random.Random) -> dict[str, Any]:
-    began = time.perf_counter()
+    began = time.perf_counter_ns()
     try:
         move = ask(bot, state, moves, rng)
-        return {"seconds": time.perf_counter() - began, "move": moves.index(move)}
+        return {"ns": time.perf_counter_ns() - began, "move": moves.index(move)}
     except FaultError as fault:  # Of a Program, which has been ended for it.
         return _fault(fault.kind, fault.message) | {"restart": True}
     except BaseException as error:

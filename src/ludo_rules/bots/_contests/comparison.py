@@ -2,24 +2,22 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from functools import partial
 from math import ceil, hypot, inf, sqrt
 from numbers import Real
-from statistics import fmean
 from typing import Any, Final
 
-from attrs import Factory, frozen
+from attrs import frozen
 
 from ludo_rules import LudoError, Ruleset, State
-from ludo_rules._internal import checked_count, quote
+from ludo_rules._internal import LARGEST_NUMBER, checked_count, checked_switch, quote
 
 from .._learned import network_knows
 from .._players import Bot
 from .._search import game_luck
-from .games import ROLL_LIMIT, Conditions, Outcome, drawn, opening_for
+from .games import ROLL_LIMIT, Conditions, drawn, opening_for
 from .loading import find_all, name_of
 from .reports import Report, Score, Tally, Z, as_table, printable, score_rows
-from .stream import Stream
+from .stream import Outcome, Stream
 
 _GAMES: Final = 1000
 _FINEST: Final = 1e-6
@@ -105,146 +103,137 @@ def compare(
     stream = Stream(jobs, executor, progress)
     if precision is not None and not (isinstance(precision, Real) and _FINEST <= precision < 1):
         raise LudoError(f"precision must be a fraction, such as 0.02, not {quote(precision)}")
-    if games is None and precision is None:
-        games = _GAMES
-    last = None if games is None else checked_count("games", games, 2) // 2
-    if not isinstance(luck, bool):
-        raise LudoError(f"luck must be True or False, not {quote(luck)}")
+    if games is None:
+        games = _GAMES if precision is None else LARGEST_NUMBER
+    pairs, luck = checked_count("games", games, 2) // 2, checked_switch("luck", luck)
     if names is not None and not (isinstance(names, list | tuple) and len(names) == 2):
         raise LudoError(f"names must be a list of two, not {quote(names)}")
     two = zip(names or map(name_of, (a, b)), (a, b), strict=True)
     bots = find_all([*two] if against is None else [*two, against])
     opening = opening_for(players, rules, start)
     conditions = Conditions(opening, drawn(seed), roll_limit, off_board_chance, True)
-    measured = luck and network_knows(opening.rules)
-    note = _UNKNOWN_RULES if luck and not measured else None
-    pairs = _Pairs.none(list(bots), luck=measured, note=note)
-
-    def result() -> Comparison:
-        return pairs.comparison(conditions)
+    duel = _Duel(conditions, bots, luck, measures_luck=luck and network_knows(opening.rules))
 
     def expected() -> int:
-        needed = inf if precision is None else pairs.difference.count_for(precision)
-        return 2 * ceil(min(needed, last or inf))
+        needed = inf if precision is None else duel.mean(stream.tally).count_for(precision)
+        return 2 * ceil(min(needed, pairs))
 
-    numbers = stream.numbers(last, 1 if measured else _PAIRS_IN_A_BATCH)
-    batches = stream.map(partial(_outcomes, conditions, bots, measured), numbers)
-    with stream.following(batches, result, expected) as outcomes:
-        for one in outcomes:
-            pairs = pairs.adding(one, next(outcomes))
-            has_gone_round = one.number % len(opening.players) == 0
-            if precision is not None and has_gone_round and pairs.difference.margin <= precision:
-                break
-    return result()
+    def is_precise() -> bool:
+        mean = duel.mean(stream.tally)
+        has_gone_round = mean.count % len(opening.players) == 0
+        return precision is not None and has_gone_round and mean.margin <= precision
 
-
-def _outcomes(
-    conditions: Conditions, bots: Mapping[str, Bot], luck: bool, numbers: range
-) -> list[Outcome]:
-    """Play two games for each number. With each number, everybody moves on by one seat."""
-    (a, b, *against), opening, outcomes = bots, conditions.opening, []
-    seats = len(opening.players)
-    for number in numbers:
-        for one, other in (a, b), (b, a):
-            others = against * (1 if opening.rules.teams else seats - 1) or [other]
-            order = ([one, *others] * seats)[:seats]
-            names = [order[(seat + 1 - number) % seats] for seat in range(seats)]
-            game, chance = conditions.play_here(number, names, bots), conditions.off_board_chance
-            moves: Any = game.moves  # Nobody resigns here.
-            lucks = game_luck(opening, moves, off_board_chance=chance) if luck else None
-            outcomes.append(Outcome.of(game, keep=False, luck=lucks))
-    return outcomes
+    batches = stream.numbered(duel.pair, pairs, 1 if duel.measures_luck else _PAIRS_IN_A_BATCH)
+    return stream.follow(batches, lambda: duel.comparison(stream.tally), expected, is_precise)
 
 
 @frozen
 class _Mean:
-    """A running mean, by Welford's method."""
+    """The mean of some samples, and how sure it is."""
 
-    surprise: float  # How far off a value may be that is too rare to have been seen.
-    count: int = 0
-    value: float = 0.0
-    squares: float = 0.0  # Of the distances from the mean.
+    count: int
+    total: float
+    squares: float
+    surprise: float  # How far off a sample may be that is too rare to have been seen.
 
-    def adding(self, sample: float) -> "_Mean":
-        value = self.value + (sample - self.value) / (self.count + 1)
-        squares = self.squares + (sample - self.value) * (sample - value)
-        return _Mean(self.surprise, self.count + 1, value, squares)
+    @property
+    def value(self) -> float:
+        return self.total / max(self.count, 1)
+
+    @property
+    def variance(self) -> float:
+        return max(self.squares - self.total * self.value, 0) / max(self.count - 1, 1)
 
     @property
     def margin(self) -> float:
         """Half of the 95% interval.
 
-        It is Student's, widened for values that are too rare to have been seen. Otherwise a calm
+        It is Student's, widened for samples that are too rare to have been seen. Otherwise a calm
         start would look precise, and whoever stops at a precision would stop just then.
         """
         if (freedom := self.count - 1) < 1:
             return inf
         t = Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
-        seen = t * sqrt(self.squares / freedom / self.count)
-        return hypot(seen, _UNSEEN * self.surprise / self.count)
+        return hypot(t * sqrt(self.variance / self.count), _UNSEEN * self.surprise / self.count)
 
     def count_for(self, margin: float) -> float:
-        """Return about how many values bring the margin down to this one."""
-        half = (Z / margin) ** 2 * self.squares / max(self.count - 1, 1) / 2
+        """Return about how many samples bring the margin down to this one."""
+        half = (Z / margin) ** 2 * self.variance / 2
         return half + hypot(half, _UNSEEN * self.surprise / margin)
 
 
+def _sampled(pair: Tally, a: str, b: str) -> Tally:
+    """Count two games on the same dice as one sample, since they are not independent.
+
+    There is a sample of each bot's rate and of their difference, as played and with the luck off.
+    """
+    for off in False, True:
+        rates = {n: (pair["wins", n] - off * pair["luck", n]) / pair["games", n] for n in (a, b)}
+        for name, sample in *rates.items(), (None, rates[a] - rates[b]):
+            pair["total", name, off], pair["squares", name, off] = sample, sample**2
+    return pair
+
+
 @frozen
-class _Pairs:
-    """Pairs of games, added up. The two games are not independent, so a pair is one sample."""
+class _Duel:
+    """Two bots, and perhaps a third that both play against."""
 
-    names: Sequence[str]
-    note: str | None
-    # The two bots' rates and their difference: as played, and with luck off where it is measured.
-    means: Mapping[bool, Sequence[_Mean]]
-    tally: Tally = Factory(Tally)
+    conditions: Conditions
+    bots: Mapping[str, Bot]
+    wants_luck: bool
+    measures_luck: bool
 
-    @staticmethod
-    def none(names: Sequence[str], *, luck: bool, note: str | None) -> "_Pairs":
-        # A rare blunder turns a win into a loss, which moves a pair's difference by 1. With the
-        # luck off, all that it throws away is an even chance.
-        surprises = {False: 1.0, True: 0.5} if luck else {False: 1.0}
-        part = 0.5 if len(names) == 2 else 1  # Head to head, each rate has half of the difference.
-        means = {off: [_Mean(s * part), _Mean(s * part), _Mean(s)] for off, s in surprises.items()}
-        return _Pairs(names[:2], note, means)
+    def pair(self, number: int) -> Outcome:
+        """Play two games on the same dice."""
+        tally = self._game(number, 0)
+        tally.add(self._game(number, 1))
+        return Outcome(_sampled(tally, *list(self.bots)[:2]))
 
-    @property
-    def difference(self) -> _Mean:
-        return self.means[max(self.means)][2]
+    def _game(self, number: int, first: int) -> Tally:
+        """Play with the *first* bot in the seat that moves on by one with each number."""
+        names, opening = list(self.bots), self.conditions.opening
+        seats = len(opening.players)
+        others = names[2:] * (1 if opening.rules.teams else seats - 1) or [names[1 - first]]
+        order = [names[first], *others] * seats
+        seated = [order[(seat + 1 - number) % seats] for seat in range(seats)]
+        game = self.conditions.play_here(number, seated, self.bots)
+        if not self.measures_luck:
+            return Tally.of(game)
+        moves: Any = game.moves  # Nobody resigns here.
+        chance = self.conditions.off_board_chance
+        return Tally.of(game, game_luck(opening, moves, off_board_chance=chance))
 
-    def adding(self, *pair: Outcome) -> "_Pairs":
-        def samples(luck_off: bool) -> tuple[float, float, float]:
-            a, b = (
-                fmean(o.wins[n] - (o.luck[n] if luck_off else 0) for o in pair if n in o.table)
-                for n in self.names
-            )
-            return a, b, a - b
-
-        means = {
-            luck_off: list(map(_Mean.adding, three, samples(luck_off)))
-            for luck_off, three in self.means.items()
-        }
+    def removes_luck(self, tally: Tally) -> bool:
         # Luck changes the chance to win a whole game, so it says nothing of one that is cut short.
         # To leave it out of those games alone would bias the rest.
-        note = self.note
-        if True in means and not all(outcome.places for outcome in pair):
-            means, note = {False: means[False]}, _UNFINISHED
-        return _Pairs(self.names, note, means, self.tally.adding(pair[0]).adding(pair[1]))
+        return self.measures_luck and not tally["unfinished"]
 
-    def comparison(self, conditions: Conditions) -> Comparison:
-        def score(name: str, mean: _Mean) -> Score:
+    def mean(self, tally: Tally, name: str | None = None) -> _Mean:
+        """Return a bot's win rate, or without a *name* the difference between the two."""
+        # A rare blunder turns a win into a loss, which moves a pair's difference by 1. With the
+        # luck off, all that it throws away is an even chance.
+        surprise = 0.5 if (off := self.removes_luck(tally)) else 1.0
+        if name is not None and len(self.bots) == 2:
+            surprise /= 2  # Head to head, each rate has half of the difference.
+        total, squares = tally["total", name, off], tally["squares", name, off]
+        return _Mean(tally["games"] // 2, total, squares, surprise)
+
+    def comparison(self, tally: Tally) -> Comparison:
+        def score(name: str) -> Score:
+            mean = self.mean(tally, name)
             rate = min(max(mean.value, 0.0), 1.0)  # After few games, luck may push it beyond.
             low, high = max(rate - mean.margin, 0.0), min(rate + mean.margin, 1.0)
-            return self.tally.score(name, rate, low, high)
+            return tally.score(name, rate, low, high)
 
-        a, b = map(score, self.names, self.means[max(self.means)])
-        difference = a.win_rate - b.win_rate
+        a, b = map(score, list(self.bots)[:2])
+        difference, margin = a.win_rate - b.win_rate, self.mean(tally).margin
+        excuse = _UNFINISHED if self.measures_luck else _UNKNOWN_RULES
         return Comparison(
-            **self.tally.report(conditions),
+            **tally.report(self.conditions),
             difference=difference,
-            low=max(difference - self.difference.margin, -1.0),
-            high=min(difference + self.difference.margin, 1.0),
-            luck_removed=True in self.means,
-            note=self.note,
+            low=max(difference - margin, -1.0),
+            high=min(difference + margin, 1.0),
+            luck_removed=self.removes_luck(tally),
+            note=excuse if self.wants_luck and not self.removes_luck(tally) else None,
             scores=(a, b),
         )

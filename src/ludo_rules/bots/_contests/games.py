@@ -1,19 +1,18 @@
-"""The numbered games of a contest: the seats, the dice, the play, and what is kept of it."""
+"""The numbered games of a contest: the seats, the dice and the play."""
 
 import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
-from itertools import cycle, groupby, pairwise, permutations
+from itertools import cycle, pairwise, permutations
 from random import Random
-from statistics import fmean
 from typing import TYPE_CHECKING, Final, TypeAlias
 
-from attrs import field, frozen
+from attrs import define, field, frozen
 
 import ludo_rules as ludo
-from ludo_rules import Color, Dice, LudoError, Move, Resign, Roll, Ruleset, State
+from ludo_rules import Dice, LudoError, Move, Resign, Roll, Ruleset, State
 from ludo_rules._internal import (
     ByColor,
     check_ruleset,
@@ -38,48 +37,26 @@ _HUGE: Final = 10**4300 - 1  # Python prints no longer number, and a seed is pri
 _FEW: Final = 4  # So many bots go through all their orders in 24 games.
 
 
+@define(slots=False)
 class BotError(LudoError):
     """A bot in a tournament raised an error, or returned a move that it was not given.
 
-    .. attribute:: bot
-       :type: str
-
-       Its name.
-
-    .. attribute:: game
-       :type: int
-
-       The game's number, which `replay` takes with the *seed*.
-
-    .. attribute:: seed
-       :type: int
-
-       The tournament's seed.
-
-    .. attribute:: state
-       :type: ~ludo_rules.State
-
-       The position in which it was asked.
-
-    .. attribute:: roll
-       :type: ~ludo_rules.Roll
-
-       The roll that it had to play.
-
-    .. attribute:: fault
-       :type: str
-
-       What went wrong, in one line.
+    :param bot: Its name. Each of these is also an attribute.
+    :param game: The game's number, which `replay` takes with the *seed*.
+    :param seed: The tournament's seed.
+    :param state: The position in which it was asked.
+    :param roll: The roll that it had to play.
+    :param fault: What went wrong, in one line.
     """
 
     __module__ = "ludo_rules.bots"  # Tracebacks then name the module to import it from.
 
-    def __init__(
-        self, bot: str, game: int, seed: int, state: State, roll: Roll, fault: str
-    ) -> None:
-        super().__init__(bot, game, seed, state, roll, fault)  # So that it pickles.
-        self.bot, self.game, self.seed = bot, game, seed
-        self.state, self.roll, self.fault = state, roll, fault
+    bot: str
+    game: int
+    seed: int
+    state: State
+    roll: Roll
+    fault: str
 
     def __str__(self) -> str:
         return (
@@ -117,64 +94,6 @@ class Game:
         return match
 
 
-@frozen(kw_only=True)
-class Outcome:
-    """What the summaries need of one game. In an unfinished game nobody has a place."""
-
-    number: int
-    table: tuple[str, ...]  # The names of those who played, sorted.
-    rolls: int
-    wins: Mapping[str, float]
-    wins_by_seat: Mapping[Color, float]
-    places: Mapping[str, float]
-    luck: Mapping[str, float]
-    game: Game | None  # Only if it is wanted, since it is slow to send.
-
-    @staticmethod
-    def of(game: Game, *, keep: bool, luck: Mapping[Color, float] | None = None) -> "Outcome":
-        """Sum up a game, in which a bot may have had several seats."""
-        end, table = game.final_state, tuple(sorted(set(game.seats.values())))
-        # Partners both win, and have one chance between them. Those who tie share the win.
-        total = fmean if end.rules.teams else sum
-        share = 1 if end.rules.teams else 1 / max(len(end.winners), 1)
-        wins = {color: share * (color in end.winners) for color in game.seats}
-
-        def by_name(
-            values: Mapping[Color, float] | None, join: Callable[[list[float]], float]
-        ) -> dict[str, float]:
-            if not values:
-                return {}
-            return {n: join([v for c, v in values.items() if game.seats[c] == n]) for n in table}
-
-        return Outcome(
-            number=game.number,
-            table=table,
-            rolls=len(game.moves),
-            wins=by_name(wins, total),
-            wins_by_seat=wins,
-            places=by_name(_places(end) if end.is_over else None, fmean),
-            luck=by_name(luck, total),
-            game=game if keep else None,
-        )
-
-
-def _places(end: State) -> dict[Color, float]:
-    """Return each player's place. Partners have one place, and those who tie share theirs."""
-    if end.rules.teams:
-        return {color: 1 if color in end.winners else 2 for color in end.players}
-
-    def level(color: Color) -> object:
-        if color in end.winners:
-            return "first"
-        return end.scores[color] if end.rules.points and color in end.active else color
-
-    places: dict[Color, float] = {}
-    for _, group in groupby(end.ranking, level):
-        tied = list(group)
-        places |= dict.fromkeys(tied, len(places) + (len(tied) + 1) / 2)
-    return places
-
-
 def drawn(seed: int | None) -> int:
     """Return *seed*, or a new one for None."""
     return secrets.randbits(32) if seed is None else seed
@@ -186,20 +105,19 @@ def _checked_seed(seed: int) -> int:
     return int(seed)
 
 
-def _checked_limit(rolls: int) -> int:
-    return checked_count("roll_limit", rolls, 1)
-
-
 @frozen
 class Conditions:
     """All that decides how a game goes, but for the bots. Workers get a copy."""
 
     opening: State
     seed: int = field(converter=_checked_seed)
-    roll_limit: int = field(converter=_checked_limit)
+    roll_limit: int
     off_board_chance: float = field(converter=checked_chance)
     # With these, an extra roll for one seat does not shift the rolls of the others.
     dice_for_each_seat: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        checked_count("roll_limit", self.roll_limit, 1)
 
     def play(self, number: int, names: Iterable[str], choose: Choose) -> Game:
         """Play a game that depends on no other. Too few *names* go round the seats again."""
@@ -266,25 +184,16 @@ def check_rules_hold(state: State, moves: tuple[Move, ...]) -> None:
             ludo.apply(state, move)
 
 
-def rules_for(rules: Ruleset | None, start: State | None) -> Ruleset:
-    """Return the rules of a contest, on which *rules* and *start* must agree."""
-    if rules is not None:
-        check_ruleset(rules)
+def opening_for(players: int | None, rules: Ruleset | None, start: State | None) -> State:
+    """Return *start* if it agrees with the rest, or else a new game, by default the smallest."""
     if start is None:
-        return ludo.ONLINE if rules is None else rules
+        check_ruleset(rules := ludo.ONLINE if rules is None else rules)
+        fewest = rules.board.arms if rules.teams else 2
+        return ludo.new_game(fewest if players is None else players, rules)
     if not isinstance(start, State):
         raise LudoError(f"start must be a State, not {quote(start)}")
     if rules not in (None, start.rules):
         raise LudoError("the state to start from has rules of its own, and those given differ")
-    return start.rules
-
-
-def opening_for(players: int | None, rules: Ruleset | None, start: State | None) -> State:
-    """Return *start* if it agrees with the rest, or else a new game, by default the smallest."""
-    rules = rules_for(rules, start)
-    if start is None:
-        fewest = rules.board.arms if rules.teams else 2
-        return ludo.new_game(fewest if players is None else players, rules)
     if start.is_over:
         raise LudoError("the game is over already in the state to start from")
     if players not in (None, len(start.players)):

@@ -1,17 +1,18 @@
 """Any number of entrants, of which some may be broken: who meets whom, and how they rate."""
 
 import os
-from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
+from copy import copy
 from functools import partial
 from itertools import combinations, islice, permutations
 from math import exp, fsum, log, sqrt
 from operator import mul
 from random import Random
 from statistics import fmean
-from typing import Final, Literal, TypeAlias, get_args
+from typing import Any, Final, Literal, NamedTuple, TypeAlias, get_args
 
 import attrs
 from attrs import Factory, define, field, frozen
@@ -19,31 +20,23 @@ from attrs import Factory, define, field, frozen
 from ludo_rules import ONLINE, LudoError, Move, Resign, Ruleset, State, formats
 from ludo_rules._internal import checked_count, partner, quote
 
-from .._players import Bot, random
-from .apart import Entrant, Entry
-from .games import (
-    ROLL_LIMIT,
-    Conditions,
-    Game,
-    Outcome,
-    check_rules_hold,
-    drawn,
-    opening_for,
-    seated,
-)
+from .._players import random
+from .apart import Entrant, Question
+from .games import ROLL_LIMIT, Conditions, Game, check_rules_hold, drawn, opening_for, seated
 from .loading import Entrants, find, named
 from .processes import START_LIMIT, Child, FaultError, Kind, checked_seconds, draw_seed
 from .reports import Report, Tally, Z, as_table, printable, tidy
-from .stream import Stream
+from .stream import Batches, Outcome, Stream
 
 Matrix: TypeAlias = list[list[float]]
-Wins: TypeAlias = Mapping[tuple[tuple[str, ...], str], float]  # By table and winner.
+Wins: TypeAlias = Mapping[tuple[tuple[Any, ...], Any], float]  # By table and winner.
 
 # The games between new processes. It is fixed, so that a bot which remembers earlier games plays
 # the same for any number of workers.
 _GAMES_AT_A_SITTING: Final = 50
 _MOST_RESTARTS: Final = 3  # Then its other moves in that game are random. Each may be slow.
 _MOST_SLOW_GAMES: Final = 5  # In a row. Then it is not asked again.
+_GIVEN_UP: Final = f"; after {_MOST_SLOW_GAMES} slow games in a row it was not asked"
 _MISSING: Final = ("ModuleNotFoundError", "FileNotFoundError")
 _KINDS: Final[tuple[Kind, ...]] = get_args(Kind)
 _POINTS: Final = 400 / log(10)  # So that 400 points are odds of ten to one.
@@ -167,24 +160,24 @@ def league(
     if on_fault not in ("forfeit", "random"):
         raise LudoError(f"on_fault must be 'forfeit' or 'random', not {quote(on_fault)}")
     opening = opening_for(players, rules, start)
-    terms = _Terms(
-        conditions=Conditions(opening, drawn(seed), roll_limit, off_board_chance),
-        forfeit=on_fault == "forfeit",
-        time_limit=checked_seconds("time_limit", time_limit),
-        start_limit=checked_seconds("start_limit", start_limit),
-        keep=on_game is not None,
-    )
+    conditions = Conditions(opening, drawn(seed), roll_limit, off_board_chance)
+    limits = checked_seconds("time_limit", time_limit), checked_seconds("start_limit", start_limit)
     given, sides = named(entrants), 2 if opening.rules.teams else len(opening.players)
     if len(given) < sides:
         raise LudoError(f"this league needs {sides} entrants or more, not {len(given)}")
-    season = _Season(terms, stream, list(given))
+    season = _Season(_Referee(conditions, on_fault == "forfeit"), stream, list(given))
     for name, bot in given.items():
-        season.enter(name, bot)
+        try:
+            found = find(bot)
+        except LudoError as error:
+            # A wrong name is the caller's mistake, but bad weights are the entrant's.
+            if not (isinstance(bot, str) and bot.endswith(".json") and os.path.isfile(bot)):  # noqa: PTH113
+                raise
+            season.note(_Fault(name, FaultError("load", str(error))))
+        else:
+            season.entrants[name] = Entrant(name, found, opening.rules, limits)
     batches = season.batches(games + -games % sides, sides)
-    with stream.following(batches, season.league, lambda: season.expected) as outcomes:
-        for outcome in outcomes:
-            season.add(outcome)
-    return season.league()
+    return stream.follow(batches, season.league, lambda: season.expected)
 
 
 def tables(entrants: int, sides: int) -> list[tuple[int, ...]]:
@@ -204,146 +197,118 @@ def tables(entrants: int, sides: int) -> list[tuple[int, ...]]:
     return found
 
 
-@frozen
-class _Fault:
+class _Fault(NamedTuple):
     """A time that an entrant gave no move."""
 
-    kind: Kind
-    message: str
-    question: tuple[State, tuple[Move, ...], int] | None = None  # With its seed.
+    name: str
+    error: FaultError
+    game: int | None = None
+    question: Question | None = None
+
+    def __str__(self) -> str:
+        if self.question is None or self.error.kind == "load":
+            return str(self.error)
+        state, moves, _ = self.question
+        position = formats.format_position(state, with_rules=state.rules != ONLINE)
+        return f"{self.error} (game {self.game}, with a {moves[0].throw} in '{position}')"
 
 
-@frozen(kw_only=True)
-class _Refereed(Outcome):
-    """An outcome, and how each entrant behaved."""
+class _SlowGames(Counter[str]):
+    """How many games in a row each entrant has been put out of for being slow."""
 
-    faults: Mapping[str, Sequence[_Fault]]
-    seconds: Mapping[str, Sequence[float]]  # For each question.
+    @property
+    def stuck(self) -> frozenset[str]:
+        return frozenset(name for name, games in self.items() if games >= _MOST_SLOW_GAMES)
+
+    def follow(self, game: Tally) -> None:
+        for name in game.each("asked"):  # A game in which it was never asked proves nothing.
+            self[name] = self[name] + 1 if game["too slow", name] else 0
 
 
-@frozen
-class _Sitting:
+class _Sitting(NamedTuple):
     """Some of one table's games."""
 
-    bots: Mapping[str, Entry]
+    entrants: Sequence[Entrant]
     rounds: range  # Which of the table's games, from 0.
     first: int  # The number in the league of the table's first game.
     stuck: frozenset[str]  # Those who are not asked any more.
 
 
-@frozen(kw_only=True)
-class _Terms:
-    """How a league's games are played. Workers get a copy."""
+@frozen
+class _Referee:
+    """Plays a league's games, and deals with faults. Workers get a copy."""
 
     conditions: Conditions
     forfeit: bool
-    time_limit: float | None
-    start_limit: float | None
-    keep: bool
 
-    def trial(self, bot: Entry, again: _Fault | None = None) -> _Fault | None:
-        """Load a bot, perhaps ask it a question *again*, and return what goes wrong."""
-        with closing(Entrant(bot, self.start_limit)) as entrant:
-            try:
-                entrant.started(self.conditions.seed)
-                if again and again.question:
-                    entrant.ask(*again.question, self.time_limit)
-            except FaultError as fault:
-                return _Fault(fault.kind, fault.message)
-        return None
-
-    def play(self, sitting: _Sitting) -> list[_Refereed]:
-        """Play a sitting, and leave no process running."""
-        outcomes, slow_games = [], Counter(dict.fromkeys(sitting.stuck, _MOST_SLOW_GAMES))
-        entrants = {name: Entrant(bot, self.start_limit) for name, bot in sitting.bots.items()}
+    def sitting(self, sitting: _Sitting) -> Iterator[Outcome]:
+        """Play with new processes, and leave none running."""
+        slow = _SlowGames(dict.fromkeys(sitting.stuck, _MOST_SLOW_GAMES))
         with ExitStack() as stack:
-            for entrant in entrants.values():
-                stack.callback(entrant.close)
+            table = {e.name: stack.enter_context(closing(copy(e))) for e in sitting.entrants}
             for n in sitting.rounds:
-                names = seated(list(entrants), n, teams=False)
-                outcomes.append(self._game(sitting.first + n, names, entrants, _stuck(slow_games)))
-                self.count_slow_games(slow_games, outcomes[-1])
-        return outcomes
+                in_order = {name: table[name] for name in seated(list(table), n, teams=False)}
+                outcome = self._game(sitting.first + n, in_order, slow.stuck)
+                slow.follow(outcome.tally)
+                yield outcome
 
-    def count_slow_games(self, in_a_row: Counter[str], outcome: _Refereed) -> None:
-        """Follow each entrant's run of games that it was put out of for being slow."""
-        for name, faults in outcome.faults.items():
-            if sum(f.kind == "slow" for f in faults) >= (1 if self.forfeit else _MOST_RESTARTS):
-                in_a_row[name] += 1
-            elif outcome.seconds[name]:  # A game in which it was never asked proves nothing.
-                in_a_row[name] = 0
-
-    def _game(
-        self, number: int, names: list[str], entrants: Mapping[str, Entrant], stuck: frozenset[str]
-    ) -> _Refereed:
-        faults: dict[str, list[_Fault]] = {name: [] for name in names}
-        restarts: Counter[str] = Counter()
+    def _game(self, number: int, table: Mapping[str, Entrant], stuck: frozenset[str]) -> Outcome:
+        tally, faults, excused = Tally(), list[_Fault](), set[str]()
 
         def choose(name: str, state: State, moves: tuple[Move, ...], rng: Random) -> Move | Resign:
             if name in stuck:
-                faults[name] = [_Fault("slow", "it was not asked")]
-            elif restarts[name] < _MOST_RESTARTS:
-                question = state, moves, draw_seed(rng)
+                excused.add(name)
+            elif tally["restarts", name] < _MOST_RESTARTS:
+                question = Question(state, moves, draw_seed(rng))
                 try:
-                    return entrants[name].ask(*question, self.time_limit)
-                except FaultError as fault:
+                    return table[name].choose(question)
+                except FaultError as error:
                     check_rules_hold(state, moves)
-                    restarts[name] += not entrants[name].is_running
-                    faults[name].append(_Fault(fault.kind, fault.message, question))
+                    tally["restarts", name] += not table[name].is_running
+                    faults.append(_Fault(name, error, number, question))
+                finally:
+                    tally["asked", name] += 1
+                    tally["seconds", name] += table[name].seconds
             if not self.forfeit:
                 return random(state, moves, rng)
             # A colour that has finished cannot resign, though it may move its partner's tokens.
             return Resign(player=state.turn if state.turn in state.active else partner(state.turn))
 
-        game = self.conditions.play(number, names, choose)
-        outcome = attrs.asdict(Outcome.of(game, keep=self.keep), recurse=False)
-        seconds = {name: entrant.take_times() for name, entrant in entrants.items()}
-        return _Refereed(**outcome, faults=faults, seconds=seconds)
-
-
-def _stuck(slow_games: Counter[str]) -> frozenset[str]:
-    return frozenset(name for name, games in slow_games.items() if games >= _MOST_SLOW_GAMES)
+        game = self.conditions.play(number, table, choose)
+        faults += (_Fault(name, FaultError("slow", "it was not asked")) for name in excused)
+        tally.add(Tally.of(game))
+        for name in table:
+            kinds = [fault.error.kind for fault in faults if fault.name == name]
+            tally["too slow", name] = kinds.count("slow") >= (1 if self.forfeit else _MOST_RESTARTS)
+            tally["forfeits", name] = self.forfeit and bool(kinds)
+            tally["wins at", (tuple(sorted(table)), name)] = tally["wins", name]
+            for other in table:
+                tally["above", name, other] = tally["places", name] < tally["places", other]
+        return Outcome(tally, game, faults)
 
 
 @define
 class _Season:
-    """A league while it is played: which games come next, and what has been counted."""
+    """A league while it is played: which games come next, and who has done what wrong."""
 
-    terms: _Terms
+    referee: _Referee
     stream: Stream
     names: Sequence[str]
-    bots: dict[str, Entry] = Factory(dict)
+    entrants: dict[str, Entrant] = Factory(dict)
     expected: int = 0
-    tally: Tally = Factory(Tally)
-    wins: defaultdict[tuple[tuple[str, ...], str], float] = Factory(lambda: defaultdict(float))
-    ahead: Counter[tuple[str, str]] = Factory(Counter)  # The first was placed above the second.
     faults: Counter[tuple[str, Kind]] = Factory(Counter)
-    first_faults: dict[str, str] = Factory(dict)
+    first_faults: dict[str, _Fault] = Factory(dict)
     lacking: set[str] = Factory(set)  # Those that lack something on this machine too.
-    forfeits: Counter[str] = Factory(Counter)
-    slow_games: Counter[str] = Factory(Counter)
-    asked: Counter[str] = Factory(Counter)
-    seconds: defaultdict[str, float] = Factory(lambda: defaultdict(float))
+    slow: _SlowGames = Factory(_SlowGames)
 
-    def enter(self, name: str, bot: Bot | str) -> None:
-        """Find a bot. A wrong name is the caller's mistake, but bad weights are the entrant's."""
-        try:
-            found = find(bot)
-        except LudoError as error:
-            if not (isinstance(bot, str) and bot.endswith(".json") and os.path.isfile(bot)):  # noqa: PTH113
-                raise
-            self._add_fault(name, _Fault("load", str(error)))
-        else:
-            self.bots[name] = Entry.of(name, found, self.terms.conditions.opening.rules)
-
-    def batches(self, games: int, sides: int) -> Generator[list[_Refereed], None, None]:
+    def batches(self, games: int, sides: int) -> Batches:
         """Yield the games of each sitting between the entrants that load."""
-        with closing(self.stream.map(self.terms.trial, self.bots.values())) as trials:
-            failed = {name: fault for name, fault in zip(self.bots, trials, strict=True) if fault}
-        for name, fault in failed.items():
-            self._add_fault(name, fault)
-        bots = [(name, bot) for name, bot in self.bots.items() if name not in failed]
-        meetings = tables(len(bots), sides) if len(bots) >= sides else []
+        with closing(self.stream.map(Entrant.trial, self.entrants.values())) as trials:
+            for name, error in zip(self.entrants, trials, strict=True):
+                if error:
+                    self.note(_Fault(name, error))
+        loaded = [e for e in self.entrants.values() if e.name not in self.first_faults]
+        meetings = tables(len(loaded), sides) if len(loaded) >= sides else []
         self.expected = games * len(meetings)
 
         def sittings(stuck: frozenset[str]) -> Iterator[_Sitting]:
@@ -351,59 +316,45 @@ class _Season:
             for first in range(0, games, _GAMES_AT_A_SITTING):
                 rounds = range(first, min(first + _GAMES_AT_A_SITTING, games))
                 for n, table in enumerate(meetings):
-                    yield _Sitting(dict(bots[seat] for seat in table), rounds, 1 + n * games, stuck)
+                    yield _Sitting([loaded[seat] for seat in table], rounds, 1 + n * games, stuck)
 
         done = 0
-        while self.tally.games < self.expected:
-            stuck = _stuck(self.slow_games)
-            rest = self.stream.map(self.terms.play, islice(sittings(stuck), done, None))
+        while self.stream.tally["games"] < self.expected:
+            stuck = self.slow.stuck
+            rest = self.stream.batches(self.referee.sitting, islice(sittings(stuck), done, None))
             with closing(rest):
                 for batch in rest:
+                    for outcome in batch:
+                        self.slow.follow(outcome.tally)
+                        for fault in outcome.faults:
+                            self.note(fault)
                     done += 1
                     yield batch
-                    if _stuck(self.slow_games) != stuck:
+                    if self.slow.stuck != stuck:
                         break  # What workers have played ahead is dropped, as one would not have.
 
-    def add(self, outcome: _Refereed) -> None:
-        """Count a game."""
-        self.tally, places = self.tally.adding(outcome), outcome.places
-        self.ahead.update((a, b) for a, b in permutations(places, 2) if places[a] < places[b])
-        self.terms.count_slow_games(self.slow_games, outcome)
-        for name in outcome.table:
-            self.wins[outcome.table, name] += outcome.wins[name]
-            self.asked[name] += len(outcome.seconds[name])
-            self.seconds[name] += sum(outcome.seconds[name])
-            self.forfeits[name] += self.terms.forfeit and bool(outcome.faults[name])
-            for fault in outcome.faults[name]:
-                self._add_fault(name, fault, outcome.number)
-
-    def _add_fault(self, name: str, fault: _Fault, game: int | None = None) -> None:
-        self._check_it_is_no_fault_of_a_worker(name, fault)
-        if name not in self.first_faults:
-            self.first_faults[name] = fault.message
-            if fault.question and fault.kind != "load":
-                state, (move, *_), _ = fault.question
-                position = formats.format_position(state, with_rules=state.rules != ONLINE)
-                self.first_faults[name] += f" (game {game}, with a {move.throw} in '{position}')"
-        self.faults[name, fault.kind] += 1
-
-    def _check_it_is_no_fault_of_a_worker(self, name: str, fault: _Fault) -> None:
-        """Stop the league if a bot lacks a file or a package on a cluster that it has here."""
-        is_lacking = fault.kind == "load" or fault.message.startswith(_MISSING)
+    def note(self, fault: _Fault) -> None:
+        """Count a fault, or stop the league if a cluster lacks something that is here."""
+        name, error, _, question = fault
+        is_lacking = error.kind == "load" or error.message.startswith(_MISSING)
         if is_lacking and self.stream.executor is not None and name not in self.lacking:
-            if name in self.bots and not self.terms.trial(self.bots[name], fault):
+            if name in self.entrants and not self.entrants[name].trial(question):
                 raise LudoError(
-                    f"{name!r} works here, but not on a worker ({fault.message}). Each worker "
-                    "needs all the files and packages that the bots use"
+                    f"{name!r} works here, but not on a worker ({error}). Each worker needs all "
+                    "the files and packages that the bots use"
                 )
             self.lacking.add(name)
+        self.first_faults.setdefault(name, fault)
+        self.faults[name, error.kind] += 1
 
     def league(self) -> League:
         """Return what the games so far come to."""
-        played, stuck = self.tally.played, _stuck(self.slow_games)
+        tally = self.stream.tally
         # An entrant that forfeits most games has no sure rating, and would blur a plain mean.
-        weights = {n: 1 - self.forfeits[n] / (played[n] + 1) for n in self.tally.finished}
-        rated = ratings({k: n for k, n in self.wins.items() if n}, weights) if weights else {}
+        finishers = tally.each("finished")
+        weights = {n: 1 - tally["forfeits", n] / (tally["games", n] + 1) for n in finishers}
+        wins = {key: count for key, count in tally.each("wins at").items() if count}
+        rated = ratings(wins, weights) if weights else {}
 
         def standing(name: str) -> Standing:
             mean, margin = rated.get(name, (0, 0))
@@ -411,28 +362,27 @@ class _Season:
             rating, low, high = (
                 round(mean + n * margin, 2) + 0.0 if name in rated else None for n in (0, -1, 1)
             )
-            first = self.first_faults.get(name)
-            if name in stuck:
-                first = f"{first}; after {_MOST_SLOW_GAMES} slow games in a row it was not asked"
+            first, asked = self.first_faults.get(name), tally["asked", name]
             return Standing(
                 name=name,
                 rating=rating,
                 low=low,
                 high=high,
-                games=int(played.get(name, 0)),
-                wins=tidy(self.tally.wins.get(name, 0)),
+                games=tally["games", name],
+                wins=tidy(tally["wins", name]),
                 faults={kind: count for kind in _KINDS if (count := self.faults[name, kind])},
-                first_fault=first,
-                seconds_per_move=self.seconds[name] / n if (n := self.asked[name]) else None,
+                first_fault=first and f"{first}{_GIVEN_UP if name in self.slow.stuck else ''}",
+                seconds_per_move=tally["seconds", name] / asked if asked else None,
             )
 
-        standings = map(standing, self.names)
-        ranked = sorted(standings, key=lambda s: (s.rating is None, -(s.rating or 0)))
+        ranked = sorted(
+            map(standing, self.names), key=lambda s: (s.rating is None, -(s.rating or 0))
+        )
         order = [standing.name for standing in ranked]
         return League(
-            **self.tally.report(self.terms.conditions),
+            **tally.report(self.referee.conditions),
             standings=tuple(ranked),
-            cross_table={a: {b: self.ahead[a, b] for b in order if b != a} for a in order},
+            cross_table={a: {b: tally["above", a, b] for b in order if b != a} for a in order},
         )
 
 
@@ -444,6 +394,8 @@ def ratings(wins: Wins, weights: Mapping[str, float]) -> dict[str, tuple[float, 
     with these *weights* is taken as 0.
     """
     logs = dict.fromkeys(weights, 0.0)  # Of the strengths.
+    # A drawn game against nobody, of strength 1, keeps a rating finite that lost or won every game.
+    wins = {**wins, **{((name, None), winner): 0.5 for name in logs for winner in (name, None)}}
     for _ in range(_MOST_STEPS):  # Newton's method.
         slopes, information = _derivatives(logs, wins)
         covariance = _inverse(information)
@@ -464,21 +416,15 @@ def ratings(wins: Wins, weights: Mapping[str, float]) -> dict[str, tuple[float, 
 
 def _derivatives(logs: Mapping[str, float], wins: Wins) -> tuple[list[float], Matrix]:
     """Return the log-likelihood's first derivatives, and its second with the sign changed."""
-    slopes = dict.fromkeys(logs, 0.0)
-    information = {name: dict.fromkeys(logs, 0.0) for name in logs}
-    for name, own in logs.items():
-        # One drawn game against a strength of 1 keeps a rating finite that lost or won every game.
-        chance = 1 / (1 + exp(-own))
-        slopes[name] += 0.5 - chance
-        information[name][name] += chance * (1 - chance)
+    slopes, information = Tally(), Tally()
     for (table, winner), games in wins.items():
-        total = fsum(exp(logs[name]) for name in table)
-        chances = {name: exp(logs[name]) / total for name in table}
+        strengths = {name: exp(logs.get(name, 0)) for name in table}
+        chances = {name: own / fsum(strengths.values()) for name, own in strengths.items()}
         for name, chance in chances.items():
             slopes[name] += games * ((name == winner) - chance)
             for other in table:
-                information[name][other] += games * chance * ((name == other) - chances[other])
-    return list(slopes.values()), [list(row.values()) for row in information.values()]
+                information[name, other] += games * chance * ((name == other) - chances[other])
+    return [slopes[name] for name in logs], [[information[a, b] for b in logs] for a in logs]
 
 
 def _inverse(matrix: Matrix) -> Matrix:

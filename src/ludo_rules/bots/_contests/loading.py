@@ -84,7 +84,7 @@ def prepare(bot: Bot, rules: Ruleset | None = None) -> None:
     if isinstance(bot, _FileBot):
         bot, _ = bot.loaded()
     if isinstance(bot, Program):
-        bot._started()
+        bot._start()
     if rules is not None:
         check_can_play(bot, rules)
 

@@ -16,51 +16,59 @@ from numbers import Real
 from pathlib import PureWindowsPath
 from queue import Empty, SimpleQueue
 from random import Random
+from subprocess import PIPE, TimeoutExpired
 from threading import RLock, Thread
 from time import monotonic
 from typing import Any, ClassVar, Final, Literal, Self, TypeAlias
+
+from attrs import define
 
 from ludo_rules import FormatError, LudoError, State, TokenMove, formats
 from ludo_rules._internal import LARGEST_NUMBER, quote, whole
 from ludo_rules._json import parsed
 
 Kind: TypeAlias = Literal["error", "nonsense", "slow", "exit", "load"]
+Due: TypeAlias = Mapping[str, Sequence[int]]  # The keys of an answer, and the range of each.
 Word: TypeAlias = str | os.PathLike[str]
 
 GLANCE: Final = 0.1  # Seconds. On Windows, Ctrl-C does not end a wait, so every wait is short.
 SECONDS_TO_END: Final = 1
 START_LIMIT: Final = 30.0
 LONGEST_LINE: Final = 4096
-_PROTOCOL: Final = 1
 
-_running: Final[set["Child"]] = set()
+_parents: Final[dict["Child", int]] = {}  # Of all that run. A fork inherits those of its parent.
 
 
+@define(slots=False)
 class FaultError(LudoError):
     """A bot in another process gave no move."""
 
-    def __init__(self, kind: Kind, message: str) -> None:
-        super().__init__(kind, message)
-        self.kind, self.message = kind, message
+    kind: Kind
+    message: str
 
     def __str__(self) -> str:
         return self.message
 
 
 class Child:
-    """A process that is asked on its standard input, and answers on its standard output."""
+    """A process that is asked on its standard input, and answers each time with a line of JSON."""
 
     # Each child leads a group, so that all that it starts ends with it. The children of a
     # league's entrant stay in the entrant's group, for the same reason.
     of_an_entrant: ClassVar[bool] = False
 
-    def __init__(self, command: Sequence[str], **options: Any) -> None:
-        self.parent = os.getpid()
+    @property
+    def is_running(self) -> bool:
+        """Whether it can be asked, from this process."""
+        return _parents.get(self) == os.getpid()
+
+    def start(self, command: Sequence[str], **options: Any) -> None:
+        """Start it, or start it again after it has ended."""
         try:
             self._process = subprocess.Popen(
                 command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
+                stdin=PIPE,
+                stdout=PIPE,
                 start_new_session=not self.of_an_entrant,
                 **options,
             )
@@ -68,37 +76,43 @@ class Child:
             cause = getattr(error, "strerror", None) or error
             culprit = getattr(error, "filename", None) or command[0]
             raise FaultError("load", f"cannot start {quote(culprit)}: {cause}") from error
-        _running.add(self)
-        self.errors = self._process.stderr
-        self._questions: SimpleQueue[bytes | None] = SimpleQueue()
-        self._answers: SimpleQueue[bytes] = SimpleQueue()
-        in_background(self._converse)  # The one way to give up on a pipe on every system.
+        self._questions, self._answers = SimpleQueue[bytes | None](), SimpleQueue[bytes]()
+        _parents[self] = os.getpid()
+        # A thread is the one way to give up on a pipe on every system.
+        in_background(_converse, self._process, self._questions, self._answers)
 
-    @property
-    def is_running(self) -> bool:
-        """Whether it can still be asked, from this process."""
-        return self in _running and self.parent == os.getpid()
-
-    def ask(self, question: bytes, seconds: float | None) -> bytes:
-        """Return the next line. If there is none in time, end the process and say why."""
+    def ask(self, question: bytes, seconds: float, due: Due) -> dict[str, int]:
+        """Return the numbers that are *due*. Without them in time, end the process and say why."""
         try:
             self._questions.put(question)
-            line = self._await_line(inf if seconds is None else seconds)
-            if len(line) > LONGEST_LINE:
-                raise FaultError("nonsense", f"its answer is longer than {LONGEST_LINE:,} bytes")
-            if not line.endswith(b"\n"):
-                raise FaultError("exit", self._last_words())
+            line = self._next_line(seconds)
         except BaseException:
             self.end()  # Or a late answer would be taken for the next.
             raise
-        return line
+        try:
+            return self.read(parsed(line), due)
+        except FormatError as error:
+            self.end()  # It may be a line ahead or behind.
+            said = quote(line.decode(errors="replace").strip())
+            raise FaultError("nonsense", f"it answered {said}: {error}") from None
+
+    def read(self, answer: Any, due: Due) -> dict[str, int]:
+        """Refuse all but an object with just the keys that are *due*, each in its range."""
+        if not isinstance(answer, dict) or answer.keys() != due.keys():
+            raise FormatError(f"expected an object with just {' and '.join(map(json.dumps, due))}")
+        for key, allowed in due.items():
+            low, high = allowed[0], allowed[-1]
+            if whole(answer[key], low, high) is None:
+                wanted = low if low == high else f"a whole number from {low} to {high}"
+                raise FormatError(f'"{key}" must be {wanted}')
+        return answer
 
     def close(self) -> None:
         """Close its input, and give it a moment to tidy up before it is ended."""
         if self.is_running:
             try:
                 self._questions.put(None)
-                with suppress(subprocess.TimeoutExpired):
+                with suppress(TimeoutExpired):
                     self._process.wait(SECONDS_TO_END)
             finally:
                 self.end()
@@ -107,7 +121,7 @@ class Child:
         """End it now, with all that it has started."""
         if self.is_running:
             self.kill()
-            _running.discard(self)
+            del _parents[self]
             self._questions.put(None)
             self._process.wait()
 
@@ -117,42 +131,48 @@ class Child:
             end_tree(self._process.pid)
         self._process.kill()
 
-    def _await_line(self, seconds: float) -> bytes:
-        deadline = monotonic() + seconds
-        while True:
+    def _next_line(self, seconds: float) -> bytes:
+        deadline, line = monotonic() + seconds, None
+        while line is None:
             has_ended = self._process.poll() is not None  # Its own child may keep the pipe open.
-            with suppress(Empty):
-                return self._answers.get(timeout=max(min(GLANCE, deadline - monotonic()), 0))
-            if has_ended:
-                return b""
-            if monotonic() >= deadline:
-                raise FaultError("slow", f"it gave no answer in {seconds:g} s")
+            try:
+                line = self._answers.get(timeout=max(min(GLANCE, deadline - monotonic()), 0))
+            except Empty:
+                if has_ended:
+                    line = b""
+                elif monotonic() >= deadline:
+                    raise FaultError("slow", f"it gave no answer in {seconds:g} s") from None
+        if len(line) > LONGEST_LINE:
+            raise FaultError("nonsense", f"its answer is longer than {LONGEST_LINE:,} bytes")
+        if not line.endswith(b"\n"):
+            raise FaultError("exit", self._last_words())
+        return line
 
     def _last_words(self) -> str:
         try:
             status = self._process.wait(SECONDS_TO_END)
-        except subprocess.TimeoutExpired:
+        except TimeoutExpired:
             return "it closed its output"
         return f"it exited with status {status}" if status >= 0 else f"signal {-status} ended it"
 
-    def _converse(self) -> None:
-        """Read one line for each question, so that a flood of output costs no memory."""
-        source, sink = self._process.stdout, self._process.stdin
-        assert source is not None
-        assert sink is not None
-        with source:
-            with suppress(OSError), sink:
-                while (question := self._questions.get()) is not None:
-                    with suppress(OSError):  # It has gone, which its silence tells.
-                        sink.write(question)
-                        sink.flush()
-                    self._answers.put(source.readline(LONGEST_LINE + 1))
-            self._process.wait()
+
+def _converse(
+    process: Any, questions: SimpleQueue[bytes | None], answers: SimpleQueue[bytes]
+) -> None:
+    """Read one line for each question, so that a flood of output costs no memory."""
+    with suppress(OSError), process.stdout, process.stdin:
+        for question in iter(questions.get, None):
+            with suppress(OSError):  # It has gone, which its silence tells.
+                process.stdin.write(question)
+                process.stdin.flush()
+            answers.put(process.stdout.readline(LONGEST_LINE + 1))
+        process.stdin.close()
+        process.wait()  # It may still write while it tidies up.
 
 
-def in_background(task: Callable[[], object]) -> Thread:
+def in_background(task: Callable[..., object], *arguments: object) -> Thread:
     """Start a thread that Python does not wait for as it exits."""
-    thread = Thread(target=task)
+    thread = Thread(target=task, args=arguments)
     with suppress(RuntimeError):  # A subinterpreter allows no daemons.
         thread.daemon = True
     thread.start()
@@ -170,7 +190,7 @@ def end_tree(process: int) -> None:
 
 def end_children() -> None:
     """Kill every child, just before this process ends."""
-    for child in list(_running):
+    for child in list(_parents):
         if child.is_running:
             child.kill()
 
@@ -208,9 +228,8 @@ class Program:
         self._command, self._cwd = _words(command), None if cwd is None else _text(cwd)
         self._time_limit = checked_seconds("time_limit", time_limit)
         self.__name__ = _name(self._command) if name is None else str(name)
-        self._child: Child | None = None
-        self._questions = 0
-        self._lock = RLock()
+        self._child, self._lock, self._questions = Child(), RLock(), 0
+        weakref.finalize(self, self._child.close)
 
     def __call__(self, state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
         """Ask for a move. Whatever else comes of that is a `~ludo_rules.LudoError`."""
@@ -223,33 +242,26 @@ class Program:
             "seed": draw_seed(rng),
         }
         with self._lock:
-            child = self._started()
+            self._start()
             self._questions += 1
             line = json.dumps({"id": self._questions} | question).encode() + b"\n"
-            due: dict[str, Sequence[int]] = {"id": [self._questions], "move": range(len(moves))}
-            return moves[_numbers(child, line, self._time_limit, due)["move"]]
+            due: Due = {"id": [self._questions], "move": range(len(moves))}
+            return moves[self._child.ask(line, self._time_limit, due)["move"]]
 
-    def _started(self) -> Child:
+    def _start(self) -> None:
         with self._lock:
-            if self._child is None or not self._child.is_running:
-                self.close()
-                self._child = Child(self._command, cwd=self._cwd)
-                self._close = weakref.finalize(self, self._child.close)
-                seconds = self._time_limit and self._time_limit + START_LIMIT
+            if not self._child.is_running:
+                self._child.start(self._command, cwd=self._cwd)
                 try:
-                    _numbers(self._child, b"", seconds, {"protocol": [_PROTOCOL]})
+                    self._child.ask(b"", self._time_limit + START_LIMIT, {"protocol": [1]})
                 except FaultError as fault:
-                    greeting = json.dumps({"protocol": _PROTOCOL})
-                    message = f"{self.__name__!r} did not begin with {greeting}: {fault}"
+                    message = f'{self.__name__!r} did not begin with {{"protocol": 1}}: {fault}'
                     raise FaultError("load", message) from None
-            return self._child
 
     def close(self) -> None:
         """End the process, if it runs."""
         with self._lock:
-            if self._child is not None:
-                self._child = None
-                self._close()
+            self._child.close()
 
     def __enter__(self) -> Self:
         return self
@@ -272,35 +284,11 @@ def draw_seed(rng: Random) -> int:
     return int(rng.random() * LARGEST_NUMBER)
 
 
-def checked_seconds(name: str, value: float | None) -> float | None:
-    """Return *value* as a time limit, or refuse it by *name*."""
+def checked_seconds(name: str, value: float | None) -> float:
+    """Return *value* as a time limit, which is endless for None, or refuse it by *name*."""
     if value is None or (isinstance(value, Real) and not isinstance(value, bool) and value > 0):
-        return None if value is None else float(min(value, LARGEST_NUMBER))
+        return float(min(value or inf, LARGEST_NUMBER))
     raise LudoError(f"{name} must be a number of seconds above 0, or None, not {quote(value)}")
-
-
-def _numbers(
-    child: Child, question: bytes, seconds: float | None, due: Mapping[str, Sequence[int]]
-) -> dict[str, int]:
-    """Ask for an object that has just the keys that are *due*, each with a number in its range."""
-    line = child.ask(question, seconds)
-    try:
-        return _read(parsed(line), due)
-    except FormatError as error:
-        child.end()  # It may be a line ahead or behind.
-        said = quote(line.decode(errors="replace").strip())
-        raise FaultError("nonsense", f"it answered {said}: {error}") from None
-
-
-def _read(answer: Any, due: Mapping[str, Sequence[int]]) -> dict[str, int]:
-    if not isinstance(answer, dict) or answer.keys() != due.keys():
-        raise FormatError(f"expected an object with just {' and '.join(map(json.dumps, due))}")
-    for key, allowed in due.items():
-        low, high = allowed[0], allowed[-1]
-        if whole(answer[key], low, high) is None:
-            wanted = low if low == high else f"a whole number from {low} to {high}"
-            raise FormatError(f'"{key}" must be {wanted}')
-    return answer
 
 
 def _words(command: Word | Sequence[Word]) -> list[str]:

@@ -3,17 +3,17 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Final, TypeVar
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import groupby
+from statistics import fmean
+from typing import Any, Final
 
 import attrs
-from attrs import Factory, frozen
+from attrs import frozen
 
-from ludo_rules import ONLINE, Color, Ruleset, __version__, formats, variants
+from ludo_rules import ONLINE, Color, Ruleset, State, __version__, formats, variants
 
-from .games import Conditions, Outcome
-
-K = TypeVar("K")
+from .games import Conditions, Game
 
 Z: Final = 1.959964  # A normal variable is within so many deviations 95% of the time.
 
@@ -81,48 +81,72 @@ class Score:
     if there is none. Partners share first or second place. Two who tie for first both get 1.5."""
 
 
-@frozen
-class Tally:
-    """The totals of some games. It is immutable, so Ctrl-C cannot leave a game half counted."""
+class Tally(dict[Hashable, Any]):
+    """What some games add up to, such as ``tally["games"]`` and ``tally["wins", name]``.
 
-    games: int = 0
-    lengths: Mapping[int, float] = Factory(dict)  # How many finished games had so many rolls.
-    played: Mapping[str, float] = Factory(dict)
-    finished: Mapping[str, float] = Factory(dict)
-    wins: Mapping[str, float] = Factory(dict)
-    wins_by_seat: Mapping[Color, float] = Factory(dict)
-    places: Mapping[str, float] = Factory(dict)
+    Each game is played into a tally of its own, and every summary is read from their sum.
+    """
 
-    def adding(self, outcome: Outcome) -> "Tally":
-        """Return the totals after one more game."""
-        return Tally(
-            self.games + 1,
-            _plus(self.lengths, {outcome.rolls: 1} if outcome.places else {}),
-            _plus(self.played, dict.fromkeys(outcome.table, 1)),
-            _plus(self.finished, dict.fromkeys(outcome.places, 1)),
-            _plus(self.wins, outcome.wins),
-            _plus(self.wins_by_seat, outcome.wins_by_seat),
-            _plus(self.places, outcome.places),
-        )
+    def __missing__(self, key: Hashable) -> int:
+        return 0
+
+    @staticmethod
+    def of(game: Game, luck: Mapping[Color, float] | None = None) -> "Tally":
+        """Count a game, in which a bot may have had several seats."""
+        end, tally = game.final_state, Tally(games=1)
+        tally[("length", len(game.moves)) if end.is_over else "unfinished"] = 1
+        # Partners both win, and have one chance between them. Those who tie share the win.
+        total = fmean if end.rules.teams else sum
+        for color in end.winners:
+            tally["wins in seat", color] = 1 if end.rules.teams else 1 / len(end.winners)
+        places = _places(end)
+        for name in game.seats.values():
+            colors = [color for color, player in game.seats.items() if player == name]
+            tally["games", name] = 1
+            tally["wins", name] = total([tally["wins in seat", color] for color in colors])
+            if luck:
+                tally["luck", name] = total([luck[color] for color in colors])
+            if end.is_over:
+                tally["finished", name] = 1
+                tally["places", name] = fmean([places[color] for color in colors])
+        return tally
+
+    def add(self, other: "Tally") -> None:
+        """Add in one step, so that Ctrl-C cannot leave a game half counted."""
+        self.update({key: self[key] + count for key, count in other.items()})
+
+    def each(self, fact: str) -> dict[Any, Any]:
+        """Return one kind of count, by what follows *fact* in its keys."""
+        return {key[1]: n for key, n in self.items() if isinstance(key, tuple) and key[0] == fact}
 
     def report(self, conditions: Conditions) -> dict[str, Any]:
         """Return the fields of a `Report`."""
-        return {
-            "seed": conditions.seed,
-            "games": self.games,
-            "unfinished": self.games - sum(self.lengths.values()),
-            "rules": conditions.opening.rules,
-        }
+        counts = {"games": self["games"], "unfinished": self["unfinished"]}
+        return counts | {"seed": conditions.seed, "rules": conditions.opening.rules}
 
     def score(self, name: str, rate: float, low: float, high: float) -> Score:
         """Return a bot's figures, with a win rate that the summary has worked out."""
-        wins = tidy(self.wins.get(name, 0))
-        place = self.places[name] / self.finished[name] if name in self.finished else None
+        wins, finished = tidy(self["wins", name]), self["finished", name]
+        place = self["places", name] / finished if finished else None
         return Score(name=name, wins=wins, win_rate=rate, low=low, high=high, mean_place=place)
 
 
-def _plus(totals: Mapping[K, float], more: Mapping[K, float]) -> dict[K, float]:
-    return {**totals, **{key: totals.get(key, 0) + value for key, value in more.items()}}
+def _places(end: State) -> dict[Color, float]:
+    """Return each player's place. Partners have one place, and those who tie share theirs."""
+    winners = end.winners
+    if end.rules.teams:
+        return {color: 1 if color in winners else 2 for color in end.players}
+
+    def level(color: Color) -> object:
+        if color in winners:
+            return "first"
+        return end.scores[color] if end.rules.points and color in end.active else color
+
+    places: dict[Color, float] = {}
+    for _, group in groupby(end.ranking, level):
+        tied = list(group)
+        places |= dict.fromkeys(tied, len(places) + (len(tied) + 1) / 2)
+    return places
 
 
 def tidy(wins: float) -> float:

@@ -9,22 +9,23 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import closing, contextmanager
 from functools import partial
-from itertools import chain, count, islice
+from itertools import chain, islice, takewhile
 from time import monotonic
-from typing import Any, Final, NoReturn, TypeVar
+from typing import Any, Final, NamedTuple, NoReturn, TypeAlias, TypeVar
 
-from attrs import Factory, frozen
+from attrs import Factory, define, frozen
 
 from ludo_rules import LudoError
 from ludo_rules._internal import checked_count, quote
 
 from .apart import Parcel
-from .games import Game, Outcome
+from .games import Game
 from .processes import GLANCE, SECONDS_TO_END, divert_output, end_children, end_tree, in_background
+from .reports import Tally
 
 T = TypeVar("T")
 R = TypeVar("R")
-AnyOutcome = TypeVar("AnyOutcome", bound=Outcome)
+Batches: TypeAlias = Generator[list["Outcome"], None, None]
 
 _MOST_JOBS: Final = 1024
 _MOST_ON_WINDOWS: Final = 61
@@ -32,33 +33,39 @@ _AHEAD: Final = 100  # Tasks handed out at once: enough for a cluster, and too f
 _BAR_WIDTH: Final = 30
 
 
+@define(slots=False)
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during `tournament`, `compare` or `league`. Left uncaught, it prints the results.
 
-    .. attribute:: results
-
-       The `Results`, `Comparison` or `League` of the games so far. A tournament or a comparison
-       of that many games would give the same.
+    :param results: The `Results`, `Comparison` or `League` of the games so far, kept as an
+        attribute. A tournament or a comparison of that many games would give the same.
     """
 
     __module__ = "ludo_rules.bots"  # Tracebacks then name the module to import it from.
 
-    def __init__(self, results: Any) -> None:
-        super().__init__(results)
-        self.results = results
+    results: Any
 
     def __str__(self) -> str:
         return f"the results so far\n{self.results}"
 
 
+class Outcome(NamedTuple):
+    """What comes back from a game, or from a pair that counts together."""
+
+    tally: Tally
+    game: Game | None = None  # Only if it is wanted, since it is slow to send.
+    faults: Sequence[Any] = ()  # In a league.
+
+
 @frozen
 class Stream:
-    """Who plays a contest's games, and who hears of them."""
+    """Who plays a contest's games, who hears of them, and what they have come to."""
 
     jobs: int
     executor: Executor | None
     progress: Callable[[Any], object] | bool
     on_game: Callable[[Game], object] | None = None
+    tally: Tally = Factory(Tally)
     _abandoned: list[Future[Any]] = Factory(list)  # What the executor had begun, and goes on with.
 
     def __attrs_post_init__(self) -> None:
@@ -72,14 +79,46 @@ class Stream:
         if not (self.on_game is None or callable(self.on_game)):
             raise LudoError(f"on_game must be a function, not {quote(self.on_game)}")
 
-    def numbers(self, last: int | None, size: int) -> Iterator[range]:
-        """Yield the numbers from 1 to *last*, or for ever, *size* at a time.
+    def follow(
+        self,
+        batches: Batches,
+        results: Callable[[], R],
+        expected: Callable[[], int],
+        is_enough: Callable[[], bool] = lambda: False,
+    ) -> R:
+        """Count the games and tell the caller of them, until they end or suffice."""
+        has_bar = self.progress is True and sys.stderr is not None and sys.stderr.isatty()
+        bar = ""
+        try:
+            with closing(batches):
+                for batch in batches:
+                    for tally, game, _ in takewhile(lambda _: not is_enough(), batch):
+                        self.tally.add(tally)
+                        if self.on_game is not None and game is not None:
+                            self.on_game(game)
+                    if callable(self.progress):
+                        self.progress(results())
+                    elif has_bar:
+                        _draw(bar := _bar(self.tally["games"], expected()).ljust(len(bar)))
+                    if is_enough():
+                        break
+            _await(self._abandoned)  # Or their processes would outlive the contest.
+        except KeyboardInterrupt:
+            raise Interrupted(results()) from None
+        finally:
+            if has_bar:
+                _draw(" " * len(f"{bar}^C") + "\r")
+        return results()
 
-        Batches spread the cost of reaching a worker. In this process there is none.
-        """
+    def numbered(self, play: Callable[[int], Outcome], last: int, size: int) -> Batches:
+        """Play the numbers from 1 to *last*. A batch of *size* spreads the cost of a worker."""
         size = 1 if self.jobs == 1 and self.executor is None else size
-        for first in count(1, size) if last is None else range(1, last + 1, size):
-            yield range(first, first + size if last is None else min(first + size, last + 1))
+        tasks = (range(n, min(n + size, last + 1)) for n in range(1, last + 1, size))
+        return self.batches(partial(map, play), tasks)
+
+    def batches(self, play: Callable[[T], Iterable[Outcome]], tasks: Iterable[T]) -> Batches:
+        """Yield the outcomes of each task."""
+        return self.map(partial(_batch, play, self.on_game is not None), tasks)
 
     def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Generator[R, None, None]:
         """Yield the result of each task, in order. Closing the generator abandons the rest."""
@@ -108,48 +147,13 @@ class Stream:
             with _processes(len(first)) as pool:
                 yield from results(pool, chain(first, tasks))
 
-    @contextmanager
-    def following(
-        self,
-        batches: Generator[Sequence[AnyOutcome], None, None],
-        results: Callable[[], object],
-        expected: Callable[[], int],
-    ) -> Iterator[Iterator[AnyOutcome]]:
-        """Lend the outcomes to a summary, and tell the caller of each when it has been counted."""
-        show_bar = self.progress is True and sys.stderr is not None and sys.stderr.isatty()
-        played = reported = width = 0
 
-        def report() -> None:
-            nonlocal reported, width
-            if callable(self.progress) and played > reported:
-                self.progress(results())
-            elif show_bar and played:
-                bar = "#" * (_BAR_WIDTH * played // (games := max(expected(), played)))
-                line = f"[{bar:<{_BAR_WIDTH}}] {played:,} of {games:,} games"
-                width = max(width, len(line))
-                _draw(line.ljust(width))
-            reported = played
+def _batch(play: Callable[[T], Iterable[Outcome]], keep_games: bool, task: T) -> list[Outcome]:
+    return [outcome if keep_games else outcome._replace(game=None) for outcome in play(task)]
 
-        def outcomes() -> Iterator[AnyOutcome]:
-            nonlocal played
-            for batch in batches:
-                for outcome in batch:
-                    played += 1
-                    yield outcome
-                    if self.on_game is not None and outcome.game is not None:
-                        self.on_game(outcome.game)
-                report()
 
-        try:
-            with closing(batches):
-                yield outcomes()
-            report()  # The summary may have had enough in the middle of a batch.
-            _await(self._abandoned)  # Or their processes would outlive the contest.
-        except KeyboardInterrupt:
-            raise Interrupted(results()) from None
-        finally:
-            if show_bar:
-                _draw(" " * (width + len("^C")) + "\r")
+def _worked(work: Parcel[Callable[[T], R]], task: T) -> Parcel[R]:
+    return Parcel(work.value(task), "games")  # They hold the rules.
 
 
 def _await(futures: Sequence[Future[Any]]) -> None:
@@ -157,12 +161,13 @@ def _await(futures: Sequence[Future[Any]]) -> None:
         wait(futures, GLANCE)
 
 
+def _bar(played: int, expected: int) -> str:
+    games = max(expected, played)
+    return f"[{'#' * (_BAR_WIDTH * played // games):<{_BAR_WIDTH}}] {played:,} of {games:,} games"
+
+
 def _draw(line: str) -> None:
     print(f"\r{line}", end="", file=sys.stderr, flush=True)
-
-
-def _worked(work: Parcel[Callable[[T], R]], task: T) -> Parcel[R]:
-    return Parcel(work.value(task), "games")  # They hold the rules.
 
 
 @contextmanager

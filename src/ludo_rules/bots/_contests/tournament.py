@@ -14,10 +14,10 @@ from ludo_rules import LudoError, Ruleset, State
 from ludo_rules._internal import ByColor, checked_count, listed, typed_by_color
 
 from .._players import Bot
-from .games import ROLL_LIMIT, Conditions, Game, Outcome, drawn, opening_for, rules_for, seated
+from .games import ROLL_LIMIT, Conditions, Game, drawn, opening_for, seated
 from .loading import Entrants, find_all
 from .reports import Report, Score, Tally, Z, as_table, score_rows, tidy
-from .stream import Stream
+from .stream import Outcome, Stream
 
 _LARGEST_BATCH: Final = 20
 
@@ -100,20 +100,13 @@ def tournament(
     :raises Interrupted: On Ctrl-C, with the results so far.
     """
     games, stream = checked_count("games", games, 1), Stream(jobs, executor, progress, on_game)
-    entrants, tally = find_all(bots), Tally()
+    entrants = find_all(bots)
     opening = _opening(len(entrants), rules, start)
     conditions = Conditions(opening, drawn(seed), roll_limit, off_board_chance)
-
-    def results() -> Results:
-        return _results(tally, conditions, entrants)
-
-    # Small batches keep a short tournament moving.
-    numbers = stream.numbers(games, min(1 + games // 200, _LARGEST_BATCH))
-    batches = stream.map(partial(_outcomes, conditions, entrants, on_game is not None), numbers)
-    with stream.following(batches, results, lambda: games) as outcomes:
-        for outcome in outcomes:
-            tally = tally.adding(outcome)
-    return results()
+    size = min(1 + games // 200, _LARGEST_BATCH)  # Small batches keep a short tournament moving.
+    batches = stream.numbered(partial(_outcome, conditions, entrants), games, size)
+    results = partial(_results, stream.tally, conditions, entrants)
+    return stream.follow(batches, results, lambda: games)
 
 
 def replay(
@@ -142,7 +135,7 @@ def replay(
 
 def _opening(bots: int, rules: Ruleset | None, start: State | None) -> State:
     """Return the first state, or refuse a number of bots that cannot be seated."""
-    rules = rules_for(rules, start)
+    rules = opening_for(None, rules, start).rules
     if bots not in (counts := range(2, rules.board.arms + 1)):
         raise LudoError(f"a tournament needs {listed(counts, 'or')} bots, one a seat, not {bots}")
     if rules.partner_tokens == "always" and bots == 2:
@@ -157,17 +150,16 @@ def _game(conditions: Conditions, bots: Mapping[str, Bot], number: int) -> Game:
     return conditions.play_here(number, names, bots)
 
 
-def _outcomes(
-    conditions: Conditions, bots: Mapping[str, Bot], keep: bool, numbers: range
-) -> list[Outcome]:
-    return [Outcome.of(_game(conditions, bots, number), keep=keep) for number in numbers]
+def _outcome(conditions: Conditions, bots: Mapping[str, Bot], number: int) -> Outcome:
+    game = _game(conditions, bots, number)
+    return Outcome(Tally.of(game), game)
 
 
 def _results(tally: Tally, conditions: Conditions, bots: Mapping[str, Bot]) -> Results:
-    lengths, finished = tally.lengths, sum(tally.lengths.values())
-    mean = fmean(lengths, lengths.values()) if lengths else 0
+    lengths = tally.each("length")
+    mean, finished = fmean(lengths, lengths.values()) if lengths else 0, sum(lengths.values())
     squares = sum(games * (rolls - mean) ** 2 for rolls, games in lengths.items())
-    seats = {color: tidy(tally.wins_by_seat.get(color, 0)) for color in conditions.opening.players}
+    seats = {color: tidy(tally["wins in seat", color]) for color in conditions.opening.players}
     return Results(
         **tally.report(conditions),
         mean_rolls=mean or None,
@@ -175,7 +167,7 @@ def _results(tally: Tally, conditions: Conditions, bots: Mapping[str, Bot]) -> R
         min_rolls=min(lengths, default=None),
         max_rolls=max(lengths, default=None),
         wins_by_seat=typed_by_color(seats),
-        scores=tuple(tally.score(n, *_wilson(tally.wins.get(n, 0), tally.games)) for n in bots),
+        scores=tuple(tally.score(n, *_wilson(tally["wins", n], tally["games"])) for n in bots),
     )
 
 
