@@ -67,7 +67,12 @@ def last_answer(game):
     return Vector2(game.layout.point(step.color, position, step.token))
 
 
-@pytest.mark.parametrize("name", GAMES)
+QUICK = "danish", "nigerian", "spanish"  # Jumps, plays of two steps, and bonuses.
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[] if name in QUICK else pytest.mark.slow) for name in GAMES]
+)
 def test_events_alone_keep_the_board_right_through_a_whole_game(name):
     rules = GAMES[name]
     if not (rules.points or rules.teams):

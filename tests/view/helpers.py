@@ -2,6 +2,7 @@
 
 import random
 import re
+from functools import cache
 from xml.etree import ElementTree
 
 import attrs
@@ -46,15 +47,18 @@ def position(rules=ludo.ONLINE, **rows):
 
 
 def moments(rules, *, every):
-    """Yield a state and its legal moves from time to time in a random game at a full table."""
+    """Return a state and its legal moves from time to time in a random game at a full table."""
+    return _game(rules)[every - 1 :: every]
+
+
+@cache
+def _game(rules):
     state, dice, rng = ludo.new_game(rules.board.arms, rules), ludo.Dice(1), random.Random(1)
-    for count in range(1, 400):
-        moves = ludo.legal_moves(state, dice.throw(rules))
-        if not moves:
-            return
-        if count % every == 0:
-            yield state, moves
+    game = []
+    while len(game) < 399 and (moves := ludo.legal_moves(state, dice.throw(rules))):
+        game.append((state, moves))
         state = ludo.apply(state, rng.choice(moves))
+    return game
 
 
 def drawn(state, **options):
