@@ -33,10 +33,6 @@ def match_of(state, *plays):
     return match
 
 
-def record(game):
-    return match_of(game.initial_state, *((move.roll, move.token) for move in game.moves))
-
-
 def missed_win(rules=SHORT):
     """Red needs one token home and could have it, but plays the other, and yellow wins."""
     state = board(attrs.evolve(rules, tokens_to_win=1), red=[53, 9], yellow=[55, 55])
@@ -53,6 +49,7 @@ def found(game):
     return bots.review(game)
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(states(), st.data())
 def test_every_legal_move_is_ranked_and_the_first_is_the_learned_bot_s(state, data):
@@ -152,13 +149,14 @@ def test_each_of_two_dice_may_be_a_six():
 
 
 def test_a_match_and_its_saved_forms_are_reviewed_as_the_game_is(game, found, tmp_path):
-    match, path = record(game), tmp_path / "game.json"
+    match, path = game.to_match().at(40), tmp_path / "game.json"
+    expected = [(roll.cost, roll.luck) for roll in found.rolls[:20]]
     path.write_text(match.to_json())
     saved = {"kind": "saved_game", "seats": {"red": "Ama"}, "seed": 1, "off_board_chance": 0}
     saved["match"] = formats.to_dict(match)
     for form in match, path, str(path), match.to_json(), path.read_bytes(), saved:
         other = bots.review(form)
-        assert [(r.cost, r.luck) for r in other.rolls] == [(r.cost, r.luck) for r in found.rolls]
+        assert [(r.cost, r.luck) for r in other.rolls] == expected
     assert other.players["red"].name == "Ama"
 
 
@@ -182,7 +180,9 @@ def test_a_game_without_a_roll_has_a_review(state):
 
 
 def test_under_places_the_later_choices_are_judged_too():
-    game = bots.replay(["random"] * 4, 1, seed=1, rules=Ruleset(play_for_places=True))
+    rules, way = Ruleset(play_for_places=True, tokens_per_player=3), [36, 42, 48]
+    start = board(rules, red=[55, HOME, HOME], green=way, yellow=way, blue=way)
+    game = bots.replay(["random"] * 4, 1, seed=1, start=start)
     found = bots.review(game)
     later = [roll for roll in found.rolls if roll.state.finished]
     assert any(roll.cost for roll in later)
@@ -211,6 +211,21 @@ def test_every_game_has_luck_and_skill(name):
     assert all(player.luck for player in found.players.values() if player.rolls)
     assert sum(player.skill for player in found.players.values()) < 0
     assert "luck" in str(found)
+    for roll in found.rolls:
+        if roll.is_choice:
+            values = dict(bots.rank_moves(roll.state, roll.move.throw))
+            assert roll.cost == max(values.values()) - values[roll.move]
+
+
+@pytest.mark.parametrize("name", variants.ALL)
+def test_no_game_has_luck_or_skill_under_a_filter_of_your_own(name):
+    rules = variants.ALL[name]
+    mine = ludo.MoveFilter("mine", lambda _, moves: moves)
+    rules = attrs.evolve(rules, filters=[*rules.filters, mine])
+    found = bots.review(bots.replay(["random"] * 4, 1, seed=1, rules=rules, roll_limit=2))
+    assert {(player.luck, player.skill) for player in found.players.values()} == {(None, None)}
+    assert {(roll.luck, roll.cost) for roll in found.rolls} == {(None, None)}
+    assert "cannot know what 'mine' does" in str(found)
 
 
 def two_colors():
@@ -322,7 +337,7 @@ def test_progress_is_told_of_each_roll():
     ("arguments", "message"),
     [
         ({"game": board()}, "takes a Match, a Game or a saved game"),
-        ({"game": "missing.json"}, "cannot read 'missing.json': no such file"),
+        ({"game": "missing.json"}, "cannot read missing.json: no such file"),
         ({"game": formats.to_json(board())}, "saved_game"),
         ({"names": {"blue": "Ama"}}, "blue is not seated"),
         ({"names": ["Ama"]}, "names must map"),

@@ -6,28 +6,20 @@ the target is a small token on the cell's corner, so that each meaning has a pla
 
 from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import Any, Final
+from typing import Final
 
-from ludo_rules import (
-    Captured,
-    Color,
-    Event,
-    IllegalMoveError,
-    Moved,
-    Placed,
-    barred_paths,
-    find_move,
-)
+from ludo_rules import Captured, Event, Moved, Placed, barred_paths
 from ludo_rules._drawing import HIGHLIGHT, INK, PAPER, UNIT, Canvas, Paint, star
-from ludo_rules._internal import movable_colors, paths
+from ludo_rules._internal import barred_bonuses, movable_colors
 
 from ._offer import DEAF, UNSEEN, Offer
 from ._plans import CORNERS, Journey, Piece, Shape
 from ._scene import Scene
 
-_BURST: Final = [corner * 1j for corner in star(10, 29, 20)]
+_BURST: Final = star(10, 29, 20)
 _DOTS: Final = "1 7.5"  # Qt and pygame do not paint a dash of no length, round ends or not.
 _DASHES: Final = "7 8"
+_CARRIED: Final = ("jump", "repel")  # Other placings are not foretold.
 _PIECES_OF_AN_ARC: Final = 12
 _REACH: Final = 18
 
@@ -36,14 +28,15 @@ def draw_trails(on: Canvas, scene: Scene, offer: Offer, past: Sequence[Event]) -
     """Draw where tokens went, where they may go, and where their way is barred."""
     for event in past:
         if isinstance(event, Journey):
-            trail, rim = on.add("g", class_=event.kind, **DEAF), scene.paints[event.player]
+            trail, paint = on.add("g", class_=event.kind, **DEAF), scene.paints[event.player]
             _draw_arrow(trail, scene, event, None if isinstance(event, Moved) else _DASHES)
-            trail.disc(scene.plan.path(event)[0], 7, PAPER, pen=(rim.shade(0.3), 3.5))
-    for n, event in (each for target in offer.targets for each in enumerate(target.events)):
-        is_carried = isinstance(event, Placed) and event.reason in ("jump", "repel")
-        if isinstance(event, Journey) and (is_carried or isinstance(event, Moved)):
-            kind, opacity = ("onwards", 0.55) if n else ("option", None)
-            _draw_arrow(on.add("g", class_=kind, opacity=opacity, **DEAF), scene, event, _DOTS)
+            trail.disc(scene.plan.path(event)[0], 7, PAPER, pen=(paint.shade(0.3), 3.5))
+    for target in offer.targets:
+        _draw_arrow(on.add("g", class_="option", **DEAF), scene, target.moved, _DOTS)
+        for event in target.aftermath:
+            if isinstance(event, Moved) or (isinstance(event, Placed) and event.reason in _CARRIED):
+                trail = on.add("g", class_="onwards", opacity=0.55, **DEAF)
+                _draw_arrow(trail, scene, event, _DOTS)
     if scene.moves:
         _draw_dead_ends(on, scene)
 
@@ -54,9 +47,7 @@ def _draw_dead_ends(on: Canvas, scene: Scene) -> None:
     barred = {
         (color, token): path
         for color, count in product(movable_colors(now), [bonus] if bonus else scene.dice_left)
-        for token, path in (
-            _barred_bonuses(scene, count, color) if bonus else barred_paths(now, count, color)
-        ).items()
+        for token, path in (barred_bonuses if bonus else barred_paths)(now, count, color).items()
     }
     for (color, token), path in barred.items():
         *route, wall = scene.plan.path(Moved(color, token, now.tokens[color][token], path))
@@ -65,24 +56,6 @@ def _draw_dead_ends(on: Canvas, scene: Scene) -> None:
         sign = trail.at(stop)
         sign.disc(0, 9, INK, pen=(PAPER, 2))
         sign.path("M-3.5-3.5l7 7m0-7l-7 7", pen=(PAPER, 2.4))
-
-
-def _barred_bonuses(scene: Scene, bonus: int, color: Color) -> dict[int, tuple[int, ...]]:
-    """Return each token that is kept from playing a bonus, with its path up to the obstacle."""
-    barred = {}
-    taken: list[dict[str, Any]] = [
-        {"color": step.color, "token": step.token, "die": step.roll, "target": step.target}
-        for step in (scene.fork.plays[0].steps[: scene.fork.index] if scene.fork else ())
-    ]
-    for token, source in enumerate(scene.now.tokens[color]):
-        first, *then = *taken, {"color": color, "token": token}
-        try:
-            find_move(scene.state, scene.moves[0].throw, **first, then=then)
-        except IllegalMoveError as error:
-            path = paths.forward_path(scene.rules, source, bonus, paths.BONUS)
-            if (obstacle := error.details.get("position")) in path:
-                barred[token] = path[: path.index(obstacle) + 1]
-    return barred
 
 
 def _draw_arrow(on: Canvas, scene: Scene, event: Journey, dashes: str | None) -> None:
@@ -110,7 +83,7 @@ def _short_of(end: complex, origin: complex, distance: float) -> complex:
 
 def draw_frames(on: Canvas, scene: Scene, offer: Offer) -> None:
     """Draw what lies under the tokens: a burst for each capture, and the targets' frames."""
-    events = (event for target in offer.targets for event in target.events)
+    events = (event for target in offer.targets for event in target.aftermath)
     prey = {scene.plan.shape(e.player, e.source): e for e in events if isinstance(e, Captured)}
     bursts = ("may-capture", PAPER, offer.may_capture), ("capture", HIGHLIGHT, prey)
     for kind, fill, cells in bursts:
@@ -150,13 +123,13 @@ def draw_badges(on: Canvas, scene: Scene, offer: Offer, spots: Mapping[Piece, co
         return taken[-1]
 
     for target in offer.targets:
-        if offer.button_of(target) == "badge" and isinstance(moved := target.events[0], Moved):
-            paint, before = scene.paints[moved.player], scene.plan.path(moved)[-2]
+        if offer.button_of(target) == "badge":
+            paint, before = scene.paints[target.step.color], scene.plan.path(target.moved)[-2]
             badge = on.at(free_corner(target.cell, before), **offer.pressing(target))
             badge.disc(0, _REACH, **UNSEEN)
             small = badge.at(0, 0.78)
             small.path(paint.shape, PAPER, pen=(paint.shade(0.55), 4))
-            small.label(0.5j, str(moved.token), 27, paint.shade(0.55))
+            small.label(0.5j, str(target.step.token), 27, paint.shade(0.55))
     for cell in offer.may_capture:
         mark = on.at(free_corner(cell, cell.middle + CORNERS[1]), **DEAF)
         mark.disc(0, 11, INK, pen=(PAPER, 1.5))

@@ -23,15 +23,16 @@ class Target(NamedTuple):
 
     step: TokenMove
     cell: Shape
-    events: Sequence[Event]
-    """What it does. If the same token must then go on, what that does too."""
+    moved: Moved
+    aftermath: Sequence[Event]
+    """What follows. If the same token must then go on, what that does too."""
     captures: Literal["yes", "no", "maybe"]
     """Whether the step captures. It is "maybe" if that depends on which token plays next."""
 
     @property
     def goes_on(self) -> bool:
         """Whether the token cannot stay there."""
-        return any(isinstance(event, Moved) for event in self.events[1:])
+        return any(isinstance(event, Moved) for event in self.aftermath)
 
 
 class Offer:
@@ -135,11 +136,13 @@ def _target(scene: Scene, moves: Sequence[Move], index: int) -> Target:
         next(((_piece(then), then.target) for then in move.steps[index + 1 :]), None): move
         for move in moves
     }
-    stories = [[told for *_, told in walk(scene.state, move)][index:] for move in sequels.values()]
-    events = min((steps[0] for steps in stories), key=len)
+    stories: list[Any] = [  # For each way to go on: the events of this step, and of later ones.
+        [events for *_, events in walk(scene.state, move)][index:] for move in sequels.values()
+    ]
+    moved, *aftermath = min((steps[0] for steps in stories), key=len)
     captures = {any(isinstance(event, Captured) for event in steps[0]) for steps in stories}
     if len(captures) > 1:
-        return Target(step, cell, events, "maybe")
-    if [sequel and sequel[0] for sequel in sequels] == [_piece(step)]:
-        events += stories[0][1]
-    return Target(step, cell, events, "yes" if any(captures) else "no")
+        return Target(step, cell, moved, aftermath, "maybe")
+    if [sequel and sequel[0] for sequel in sequels] == [_piece(step)]:  # It has to go on.
+        aftermath += stories[0][1]
+    return Target(step, cell, moved, aftermath, "yes" if any(captures) else "no")

@@ -6,12 +6,12 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from math import fsum
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
 
 from attrs import field, frozen
 
 from ludo_rules import Captured, Color, LudoError, Move, State, events_for, forced_move
+from ludo_rules._files import read_bytes
 from ludo_rules._internal import (
     ByColor,
     Wording,
@@ -279,7 +279,7 @@ def _read(game: object) -> tuple[Match, Mapping[Color, str], float]:
     if isinstance(game, Match):
         return game, {}, 0
     if isinstance(game, os.PathLike) or (isinstance(game, str) and "{" not in game):
-        return within(str(game), _read, _contents(Path(game)))
+        return within(str(game), _read, read_bytes(game, LARGEST_RECORD))
     if not isinstance(game, str | bytes | Mapping):
         raise LudoError(f"review takes a Match, a Game or a saved game, not {quote(game)}")
     document: Any = parsed(game, LARGEST_RECORD)
@@ -288,12 +288,3 @@ def _read(game: object) -> tuple[Match, Mapping[Color, str], float]:
     readers: dict[str, Any] = {"seats": by_color(str), "seed": unchecked, "match": Match.from_json}
     saved = read_fields(document, readers | {"off_board_chance": checked_chance})
     return saved["match"], saved["seats"], saved["off_board_chance"]
-
-
-def _contents(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(LARGEST_RECORD + 1)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        raise LudoError(f"cannot read {quote(str(path))}: {cause.lower()}") from None

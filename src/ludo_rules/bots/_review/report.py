@@ -204,7 +204,7 @@ class Report:
         """Say when a blunder was made, by whom, and what it cost."""
         throw = roll.move.throw
         dice = listed(f"a {die}" for die in (throw if isinstance(throw, tuple) else [throw]))
-        cost = "" if roll.cost is None else f", lost {100 * roll.cost:.1f} points"
+        cost = "" if roll.cost is None else f", lost {100 * roll.cost:.1f} percentage points"
         return f"Roll {roll.number}: {_who(self._player(roll))}, with {dice}{cost}"
 
     def _alternatives(self, roll: RollReview) -> Iterator[tuple[str, Move, str]]:
