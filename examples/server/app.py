@@ -18,7 +18,7 @@ from attrs import evolve
 from fastapi import Depends, FastAPI, Header, Query, Request, Response
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
-from game import Game, sides
+from game import Game, player_counts
 from pydantic import BaseModel, Field
 from refusals import RefusalError, answer_failures
 from store import Store
@@ -30,6 +30,15 @@ from ludo_rules.referee import DiceSecret, parse_request
 
 MAX_BODY = 4096
 PAGE = Path(__file__).with_name("page")
+# Or a browser would keep an old script for a while after you edit it or upgrade.
+FRESH = {"Cache-Control": "no-cache"}
+
+
+class Page(StaticFiles):
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
+        response.headers.update(FRESH)
+        return response
 
 
 @asynccontextmanager
@@ -39,7 +48,7 @@ async def lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 app = FastAPI(title="Ludo", openapi_url=None, lifespan=lifespan)
-app.mount("/page", StaticFiles(directory=PAGE))
+app.mount("/page", Page(directory=PAGE))
 answer_failures(app)
 
 
@@ -83,7 +92,7 @@ Picks = Annotated[tuple[int, ...], Query()]
 
 @app.get("/")
 def page() -> FileResponse:
-    return FileResponse(PAGE / "index.html")
+    return FileResponse(PAGE / "index.html", headers=FRESH)
 
 
 @app.get("/rules")
@@ -98,9 +107,10 @@ def create(body: Body, store: TheStore) -> dict[str, Any]:
     if wish.rules not in variants.ALL:
         raise RefusalError(400, "bad_request", f"rules: choose from {', '.join(variants.ALL)}")
     rules = variants.ALL[wish.rules]
+    if wish.players not in (counts := player_counts(rules)):
+        choices = ", ".join(map(str, counts))
+        raise RefusalError(400, "bad_request", f"players: this game is for {choices}")
     opening = ludo.new_game(rules.board.arms if rules.teams else wish.players, rules)
-    if wish.players != (count := len(sides(opening))):
-        raise RefusalError(400, "bad_request", f"players: this game is for {count}")
     game = Game(secrets.token_urlsafe(9), opening, DiceSecret.generate(), wish.seconds)
     store.add(game)
     return {"id": game.id, "commitment": game.secret.commitment}
@@ -184,7 +194,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     try:
         app.state.store = Store(arguments.database)
-    except sqlite3.Error as error:
+    except (OSError, sqlite3.Error) as error:
         parser.error(f"cannot use {arguments.database}: {error}")
     with closing(app.state.store):
         uvicorn.run(app, host="127.0.0.1", port=arguments.port, access_log=False)

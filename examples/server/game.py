@@ -10,10 +10,12 @@ from typing import Self
 from attrs import evolve, field, frozen
 from refusals import RefusalError
 
-from ludo_rules import Color, ExtraRoll, State, TurnChanged
+from ludo_rules import Color, ExtraRoll, Ruleset, State, TurnChanged, new_game
 from ludo_rules.referee import DiceSecret, DieRoll, Entry, Match
 
 PAUSE = 0.9  # Seconds before each step of a bot, so that people can follow it.
+# The classes of those characters that set the direction of all the text after them.
+DIRECTING = {"LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI"}
 
 
 @frozen
@@ -120,6 +122,8 @@ class Game:
             raise RefusalError(409, "game_full", "every seat is taken")
         if not _as_read(name):
             raise RefusalError(400, "bad_request", "a name cannot be blank")
+        if any(map(_is_control, name.strip())):
+            raise RefusalError(400, "bad_request", "a name cannot hold control characters")
         if self._has_name(name):
             raise RefusalError(409, "name_taken", "someone at this table has that name")
         return self._with_seat(Seat(name.strip(), seed, _hashed(token)))
@@ -149,8 +153,18 @@ def sides(opening: State) -> list[tuple[Color, ...]]:
     return [opening.players[first::count] for first in range(count)]
 
 
+def player_counts(rules: Ruleset) -> range:
+    """Return how many people can sit at a table. Teams need every seat."""
+    most = len(sides(new_game(rules.board.arms, rules)))
+    return range(most if rules.teams else 2, most + 1)
+
+
 def _hashed(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _is_control(letter: str) -> bool:
+    return unicodedata.category(letter) == "Cc" or unicodedata.bidirectional(letter) in DIRECTING
 
 
 def _as_read(name: str) -> str:

@@ -36,6 +36,7 @@ MATCHES_KEPT = 1000
 
 class Store:
     def __init__(self, path: Path) -> None:
+        path.touch(0o600)  # It holds the secrets, which tell every roll to come.
         self._path = path
         self._matches: OrderedDict[str, Match] = OrderedDict()  # Only to save replaying.
         self._keeping = threading.Lock()

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from game import Game, sides
+from game import Game, player_counts, sides
 from refusals import RefusalError
 
 import ludo_rules as ludo
@@ -25,7 +25,7 @@ def rules(ruleset: ludo.Ruleset) -> dict[str, Any]:
     return {
         "name": name,
         "title": name.replace("_", " ").capitalize(),
-        "seats": len(sides(ludo.new_game(ruleset.board.arms, ruleset))),
+        "seats": max(player_counts(ruleset)),
         "sentences": [sentence for sentence in ruleset.describe() if sentence not in OFF_BOARD],
     }
 

@@ -128,6 +128,8 @@ def test_refusals_are_4xx_with_a_stable_reason_and_change_nothing(server):
         (post("/games", json={"players": 5}), (400, "bad_request")),
         (server.http.get("/games/none"), (404, "no_such_game")),
         (waiting.join(" \t\N{ZERO WIDTH SPACE}"), (400, "bad_request")),
+        (waiting.join("Esi\nwon"), (400, "bad_request")),
+        (waiting.join("Esi\N{RIGHT-TO-LEFT OVERRIDE}"), (400, "bad_request")),
         (waiting.join(" AMA "), (409, "name_taken")),
         (waiting.join("Esi", token="short"), (400, "bad_request")),
         (waiting.post("/bots", "nobody"), (403, "no_seat")),
@@ -141,6 +143,22 @@ def test_refusals_are_4xx_with_a_stable_reason_and_change_nothing(server):
         assert refused(response) == expected
     assert table.snapshot()["version"] == 0
     assert table.tokens["red"] not in str(server.sql("SELECT * FROM seats")) + table.get().text
+
+
+@pytest.mark.parametrize(("rules", "counts"), [("five", "2, 3, 4, 5"), ("two_colors", "2")])
+def test_a_wrong_number_of_players_is_told_the_right_ones(server, rules, counts):
+    refusal = server.http.post("/games", json={"rules": rules, "players": 6}).json()
+    assert refusal["message"] == f"players: this game is for {counts}"
+
+
+def test_a_name_may_hold_the_joiners_that_persian_and_emoji_need(server):
+    names = ["a\N{ZERO WIDTH NON-JOINER}b", "👩\N{ZERO WIDTH JOINER}🚀"]
+    assert list(Table(server, names).get().json()["names"].values()) == names
+
+
+def test_a_browser_asks_again_for_the_page_and_its_scripts(server):
+    for path in "/", "/page/table.js":
+        assert server.http.get(path).headers["Cache-Control"] == "no-cache"
 
 
 def test_a_refusal_of_the_referee_comes_with_its_details(server):
@@ -163,6 +181,7 @@ def test_one_token_gets_one_seat_however_often_it_asks(server):
             assert [a.result().json() for a in asked] == [{"color": color, "token": token}] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", variants.ALL)
 def test_every_game_is_offered_and_played_with_every_seat_taken(server, name):
     rules = variants.ALL[name]
@@ -313,6 +332,7 @@ def test_a_page_that_has_seen_the_table_is_sent_nothing_until_it_changes(server)
         assert table.get(seen).status_code == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("release", "free"), [("format-1", "green"), ("apps-0.2", "yellow")])
 def test_an_earlier_releases_database_gives_the_same_answers_and_plays_on(tmp_path, release, free):
     stored = DATA / release / "server"

@@ -307,6 +307,12 @@ def test_on_a_phone_a_finger_hits_the_die_and_a_token_in_a_stack_with_no_scrolli
     assert sorted(table.match().state.tokens["red"]) == [3, 3, 3 + roll, 30]
 
 
+def test_a_picture_with_a_caption_fits_the_window(server, visit):
+    tab = visit(Table(server, rules="points"), "red")
+    assert "turns left" in tab.text("#board")
+    assert tab.box("#board svg")["bottom"] <= tab.run("return innerHeight")
+
+
 def test_a_keyboard_alone_rolls_picks_takes_back_and_plays_two_dice(server, visit):
     table = rigged(server, UNDER_WAY, (5, 3), rules="nigerian")
     tab = visit(table, "red")

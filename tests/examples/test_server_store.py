@@ -1,6 +1,7 @@
 """The example server's database: crowded, locked and broken."""
 
 import importlib
+import os
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -80,6 +81,12 @@ def test_commits_go_to_a_journal_and_are_synced_in_full(store):
         for connection in db, store._anchor:
             assert connection.execute("PRAGMA synchronous").fetchone() == (2,)
             assert connection.execute("PRAGMA fullfsync").fetchone() == (1,)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="no permission bits")
+def test_no_other_user_can_read_the_secrets(store, tmp_path):
+    modes = {path.name: path.stat().st_mode & 0o777 for path in tmp_path.iterdir()}
+    assert modes == {f"ludo.sqlite3{end}": 0o600 for end in ("", "-wal", "-shm")}
 
 
 @pytest.mark.parametrize("rules", variants.ALL.values(), ids=variants.ALL)

@@ -11,6 +11,7 @@ from ludo_rules.referee import Match
 from .helpers import complaint
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("items", "excess"),
     [
@@ -26,6 +27,7 @@ def test_a_crowded_record_is_refused_before_it_is_parsed(items, excess, monkeypa
     assert complaint(Match.from_json, record) == f"the text holds too many {excess}"
 
 
+@pytest.mark.slow
 def test_notes_that_look_like_keys_are_no_keys():
     notes = [f'"{n}": [{{"{n}": 0}}]' for n in range(201_000)]
     assert _json.parsed(json.dumps(notes), _json.LARGEST_RECORD) == notes

@@ -14,6 +14,7 @@ POSITIONS = "is not a position: they run from -1 (yard) to 56 (home)"
 NAME = "expected a name and a colon, such as 'red:', not"
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(testing.states(over=None))
 def test_every_state_comes_back_from_its_line(state):

@@ -156,6 +156,7 @@ def test_the_schema_and_the_readers_agree_on_every_variation_of_a_record(kind, r
         assert schema.is_valid(changed) == is_read(read, changed)[0], changed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["state", "header"])
 def test_where_rules_apply_the_schema_takes_all_that_is_read_and_no_wrong_type(name):
     read = {"state": formats.state_from_json, "header": partial(Match.resume, entries=[])}[name]

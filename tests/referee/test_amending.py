@@ -78,6 +78,7 @@ def test_allowing_amendments_does_not_allow_a_chosen_roll_that_is_not_marked():
     assert "3" not in refused  # The die that is still to come stays secret.
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(testing.states(), st.integers(0, 1000), st.data())
 def test_a_client_that_follows_entries_shows_the_board_through_any_amendments(state, seed, data):

@@ -20,6 +20,7 @@ ROLL, MOVE = MATCH.since(0)
 SAVED = to_dict(MATCH)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(testing.states(), st.booleans(), st.integers(0, 1000))
 def test_any_match_comes_back_from_its_record_or_its_log(state, auto_play, seed):
