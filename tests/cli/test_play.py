@@ -294,6 +294,13 @@ def test_a_read_only_save_is_left_alone(play, run):
     assert saved("ludo-game-2.json").version > 1
 
 
+def test_a_look_at_a_read_only_save_leaves_no_copy(play, run):
+    play("")
+    Path("ludo-game.json").chmod(0o444)
+    assert run("play", "--resume", "ludo-game.json", stdin="hint\nquit")[::2] == (0, "")
+    assert sorted(map(str, Path().iterdir())) == ["ludo-game.json", "start.json"]
+
+
 @pytest.mark.parametrize(
     ("system", "name", "quoted"),
     [
@@ -304,7 +311,7 @@ def test_a_read_only_save_is_left_alone(play, run):
     ],
 )
 def test_the_command_to_resume_suits_the_shell(play, monkeypatch, system, name, quoted):
-    monkeypatch.setattr("ludo_rules.cli._session.sys", SimpleNamespace(platform=system, stdin=None))
+    monkeypatch.setattr("ludo_rules.cli._play.sys", SimpleNamespace(platform=system))
     assert play("", f"--save={name}").out.endswith(f"--resume {quoted}\n")
 
 
@@ -354,6 +361,13 @@ def test_a_game_is_on_disk_at_every_prompt_so_a_window_may_close_without_warning
 def test_naming_a_file_leaves_no_other_behind(play):
     play("save mine.json")
     assert sorted(map(str, Path().iterdir())) == ["mine.json", "start.json"]
+
+
+def test_a_game_saved_under_another_name_of_its_own_file_stays_there(play, monkeypatch):
+    answers, seen = iter([f"save {Path('ludo-game.json').absolute()}", "yes", "quit"]), []
+    monkeypatch.setattr("builtins.input", lambda _: seen.append(saved().version) or next(answers))
+    assert play("")[::2] == (0, "")
+    assert seen == [1, 1, 1]
 
 
 def test_a_game_with_any_seed_is_resumed(run):

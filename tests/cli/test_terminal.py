@@ -67,6 +67,18 @@ def test_a_demo_redraws_the_board_in_place():
     assert screen.endswith(") won\r\n")
 
 
+def test_a_demo_without_rich_is_told_line_by_line():
+    Path("sitecustomize.py").write_text("import sys; sys.modules['rich'] = None")
+    Path("short.toml").write_text("tokens_per_player = 1\ntokens_out = 1")
+    line = "demo random random --seed 1 --delay 0.001 --rules short.toml"
+    path = os.pathsep.join([".", *sys.path])
+    with terminal(line, PYTHONPATH=path) as (process, read):
+        screen = read()
+        assert process.wait() == 0
+    assert "\x1b" not in screen
+    assert screen.endswith(") won\r\n")
+
+
 @pytest.mark.parametrize("name", ["SIGINT", "SIGHUP", "SIGTERM"])
 def test_a_signal_at_the_prompt_saves_the_game(name):
     with terminal("play human random --seed 1 --delay 0") as (process, read):

@@ -4,18 +4,8 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Final, TypeAlias, TypeVar, cast
 
-from ludo_rules import (
-    IllegalMoveError,
-    LudoError,
-    Move,
-    Pass,
-    Reason,
-    Roll,
-    State,
-    TokenMove,
-    forced_move,
-    legal_moves,
-)
+import ludo_rules as ludo
+from ludo_rules import LudoError, Move, Reason, Roll, State, TokenMove
 from ludo_rules._internal import check_game_is_on, check_state, quote, shown
 
 Bot: TypeAlias = Callable[[State, tuple[TokenMove, ...], Random], TokenMove]
@@ -41,8 +31,8 @@ def choose(bot: Bot, state: State, roll: Roll, rng: Random) -> Move:
         raise LudoError(f"a bot is a function, not {quote(bot)}: bots.load finds one by name")
     _check_rng(rng)
     check_game_is_on(state)
-    moves = legal_moves(state, roll)
-    return forced_move(moves, state) or ask(bot, state, moves, rng)
+    moves = ludo.legal_moves(state, roll)
+    return ludo.forced_move(moves, state) or ask(bot, state, moves, rng)
 
 
 def ask(bot: Bot, state: State, moves: tuple[Move, ...], rng: Random) -> Move:
@@ -57,7 +47,7 @@ def ask(bot: Bot, state: State, moves: tuple[Move, ...], rng: Random) -> Move:
     else:
         return moves[moves.index(answer)]
     message = f"the bot returned {fault}: it must return one of the moves it is given"
-    raise IllegalMoveError(message, Reason.MISMATCH, {"player": state.turn.value, **details})
+    raise ludo.IllegalMoveError(message, Reason.MISMATCH, {"player": state.turn.value, **details})
 
 
 def check_question(state: State, moves: Sequence[Move], rng: Random) -> None:
@@ -71,7 +61,7 @@ def check_question(state: State, moves: Sequence[Move], rng: Random) -> None:
         if isinstance(move, TokenMove):
             fits = tokens.get(move.color, ())[move.token : move.token + 1] == (move.source,)
         else:
-            fits = isinstance(move, Pass)
+            fits = isinstance(move, ludo.Pass)
         if not (fits and move.player is turn):
             raise LudoError(f"{quote(move)} is not a move that {turn} has in this state")
 

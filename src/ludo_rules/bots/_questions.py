@@ -7,22 +7,8 @@ from itertools import product
 from math import ceil
 from typing import Final, cast
 
-from ludo_rules import (
-    OFF_BOARD,
-    ONLINE,
-    YARD,
-    Color,
-    Move,
-    Roll,
-    Ruleset,
-    State,
-    apply,
-    captures,
-    is_protected,
-    legal_moves,
-    opponents,
-    skip_turn,
-)
+import ludo_rules as ludo
+from ludo_rules import OFF_BOARD, ONLINE, YARD, Color, Move, Roll, Ruleset, State
 from ludo_rules._internal import (
     FACES,
     as_roll,
@@ -41,6 +27,7 @@ WAYS: Final[Mapping[int, Counter[Roll]]] = {
     1: Counter(FACES),
     2: Counter(map(as_roll, product(FACES, FACES))),
 }
+_MAX_ROLLS: Final = 20  # Each is a level of recursion, and so long a turn counts for nothing.
 
 
 def roll_chances(rules: Ruleset = ONLINE, *, off_board_chance: float = 0.0) -> dict[Roll, float]:
@@ -64,9 +51,6 @@ def roll_chances(rules: Ruleset = ONLINE, *, off_board_chance: float = 0.0) -> d
     if lost:
         chances[OFF_BOARD] = lost
     return chances
-
-
-_MAX_ROLLS: Final = 20  # Each is a level of recursion, and so long a turn counts for nothing.
 
 
 def steps_to_go(state: State, color: Color | str, token: int | None = None) -> int:
@@ -127,11 +111,11 @@ def capture_chance(state: State, color: Color | str, token: int, *, rolls: int =
         return 0.0
     owner, spared = Color(color), 1.0
     if state.turn is owner:
-        state = skip_turn(state)
+        state = ludo.skip_turn(state)
     while state.turn is not owner and not state.is_over:
         if movers := [mover for mover in movable_colors(state) if mover in hunters]:
             spared *= 1 - _chance_in_turn(state, movers, owner, token, throws)
-        state = skip_turn(state)
+        state = ludo.skip_turn(state)
     return 1 - spared
 
 
@@ -151,7 +135,7 @@ def _chance_in_turn(
     def is_taken(state: State, move: Move, then: State) -> bool:
         if then.tokens[owner][token] == YARD:
             return True
-        return not goes_to_yard and (owner, token) in captures(state, move)
+        return not goes_to_yard and (owner, token) in ludo.captures(state, move)
 
     @cache
     def chance(state: State, rolls: int) -> float:
@@ -163,11 +147,11 @@ def _chance_in_turn(
         total = 0.0
         for roll, count in ways.items():
             best = 0.0
-            for move in legal_moves(state, roll):
+            for move in ludo.legal_moves(state, roll):
                 misses = all(step.target != goals.get(step.color) for step in move.steps)
                 if rolls == 1 and must_walk_there and misses and not move.is_pass:
                     continue
-                then = apply(state, move)
+                then = ludo.apply(state, move)
                 if is_taken(state, move, then):
                     best = 1.0
                     break
@@ -183,4 +167,5 @@ def _chance_in_turn(
 def _hunters(state: State, color: Color | str, token: int) -> list[Color]:
     """Return the opponents who could capture a token where it stands."""
     checked_token(state, color, token)
-    return [by for by in opponents(state, color) if not is_protected(state, color, token, by)]
+    opponents = ludo.opponents(state, color)
+    return [by for by in opponents if not ludo.is_protected(state, color, token, by)]

@@ -6,22 +6,14 @@ they are. So a race is worked out for all its players together, back from the fi
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import accumulate, combinations
 from math import fsum, prod
 from operator import itemgetter, mul
 from typing import Final, NamedTuple, TypeAlias
 
 import attrs
 
-from ludo_rules import (
-    HOME,
-    STANDARD_BOARD,
-    YARD,
-    Color,
-    Ruleset,
-    State,
-    successors,
-)
+from ludo_rules import HOME, STANDARD_BOARD, YARD, Color, Ruleset, State, successors
 from ludo_rules._internal import FACES, partner
 from ludo_rules._network.weights import is_classic
 
@@ -91,11 +83,11 @@ def _rows_to_come(row: Row) -> int:
     return count
 
 
+@lru_cache(maxsize=1024)
 def _way(rules: Ruleset, color: Color, last: int) -> set[int | None]:
     """Return the squares where *color* may yet meet others, if its last token is on *last*."""
-    squares = {STANDARD_BOARD.square(color, at) for at in range(last, STANDARD_BOARD.entry + 1)} - {
-        None
-    }
+    track = range(max(last, 0), STANDARD_BOARD.entry + 1)
+    squares = {STANDARD_BOARD.square(color, at) for at in track}
     return squares if rules.blocks else squares - rules.safe_squares
 
 
@@ -121,14 +113,10 @@ class _Races:
         """
         turns = [self._turn(row, 0, 0) for row in rows]
         moved = [self._after_moving(rows, sides, mover, turn) for mover, turn in enumerate(turns)]
-        somebody_moves = 1 - prod(turn.stuck for turn in turns)
-        chances = []
-        for mover in range(len(rows)):
-            gets_a_turn, shares = 1 / somebody_moves, [0.0] * len(rows)
-            for player in *range(mover, len(rows)), *range(mover):
-                shares[player] = gets_a_turn
-                gets_a_turn *= turns[player].stuck
-            chances.append(_blend(shares, moved))
+        stuck, chances = [turn.stuck for turn in turns], []
+        for n in range(len(rows)):
+            gets_a_turn = accumulate(stuck[n:] + stuck[:n], mul, initial=1 / (1 - prod(stuck)))
+            chances.append(_blend(list(gets_a_turn), moved[n:] + moved[:n]))
         return chances
 
     def _work_out_mid_turn(
@@ -161,9 +149,9 @@ class _Races:
             return _Turn([], [], stuck=1)
         tokens = {Color.RED: row, Color.YELLOW: (YARD,) * len(row)}
         state = State(tokens=tokens, turn=Color.RED, rules=self._rules, sixes=sixes, tries=tries)
-        outcomes = {roll: successors(state, roll) for roll in FACES}
+        outcomes = [successors(state, roll) for roll in FACES]
         # A roll that changes nothing is as good as not thrown.
-        counting = [choices for choices in outcomes.values() if choices[0][1] != state]
+        counting = [choices for choices in outcomes if choices[0][1] != state]
         share, chances, moves, stuck = 1 / len(counting), [], [], 0.0
         for choices in counting:
             first, after = choices[0]

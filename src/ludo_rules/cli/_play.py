@@ -1,6 +1,9 @@
 """Setting up a game for people, and seeing that it is never lost."""
 
+import re
+import shlex
 import signal
+import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,22 +11,27 @@ from typing import Any, Final
 
 from ludo_rules import Board, Color, LudoError, bots, new_game
 from ludo_rules._files import STDIN, new_file, path_of
-from ludo_rules._internal import did_you_mean, listed, partner
+from ludo_rules._internal import listed, partner
 from ludo_rules.referee import Match
 
-from ._parser import DICE, GAME, Option, UsageError, command, pace
+from ._parser import DICE, GAME, Option, UsageError, command, pace, unknown
 from ._rules_file import chosen_rules
 from ._screen import Screen
-from ._session import Session, seats_to_name
-from ._table import HUMAN, Keeper, Table, by_hand, load, side_of
+from ._session import Session, side_of
+from ._table import Keeper, Table, load
 
-_PLAYERS: Final = listed([HUMAN, *bots.BOTS, "file.py:function"], "or")
+_HUMAN: Final = "human"
+_PLAYERS: Final = (_HUMAN, *bots.BOTS)
 _OPPONENT: Final = "heuristic"
 _STOP_SIGNALS: Final = ("SIGINT", "SIGHUP", "SIGTERM", "SIGBREAK")
 
 
 @command(
-    Option("seats SEAT", f"{_PLAYERS}; clockwise from red, or each as COLOUR=WHO", nargs="*"),
+    Option(
+        "seats SEAT",
+        f"{', '.join(_PLAYERS)} or file.py:function; clockwise from red, or each as COLOUR=WHO",
+        nargs="*",
+    ),
     Option("--resume FILE", "go on with a saved game", group="start"),
     Option("--from GAME", f"begin at {GAME}", group="start", dest="game"),
     Option("--save FILE", "keep the game in this new file"),
@@ -40,21 +48,20 @@ _STOP_SIGNALS: Final = ("SIGINT", "SIGHUP", "SIGTERM", "SIGBREAK")
 def play(args: Namespace) -> None:
     """Play against bots or people."""
     table = _game(args)
-    # A bare match has no seats, and its file is left in the form that its owner reads.
-    in_place = table.seats and args.resume != STDIN and args.save in (None, args.resume)
     _seat(table, args.seats)
-    players = {color: _bot(who) for color, who in table.seats.items() if who != HUMAN}
-    viewer = table.you[0] if table.you else Color.BLUE
-    keeper = Keeper(table, path_of(args.resume), table.as_read) if in_place else Keeper(table)
-    if args.save is not None and not in_place:
+    bot_of = {color: _bot(who) for color, who in table.seats.items() if who != _HUMAN}
+    keeper = Keeper(table)
+    # Only a saved game goes on in its file: a bare match stays in the form that its owner reads.
+    if table.as_read and args.resume != STDIN and args.save in (None, args.resume):
+        keeper = Keeper(table, path_of(args.resume), table.as_read, is_named=True)
+    elif args.save is not None:
         keeper.save_as(new_file(args.save))  # Now, while a bad name costs nothing.
-    session = Session(table, players, Screen(delay=args.delay, viewer=viewer), keeper)
     with _on_stop_signals(signal.SIG_IGN):  # A second Ctrl-C must not cut the saving short.
         try:
             with _on_stop_signals(signal.default_int_handler):
-                session.run()
+                Session(keeper, bot_of, args.delay).run()
         finally:
-            session.close()
+            _put_away(keeper)
 
 
 def _game(args: Namespace) -> Table:
@@ -70,7 +77,8 @@ def _game(args: Namespace) -> Table:
         names, colors = _split(args.seats, rules.board)
         players = rules.board.arms if rules.teams else colors or len(names) or rules.board.arms
         table = Table(Match.start(new_game(players, rules)))
-    table.match = by_hand(table.match)
+    # The session plays forced moves itself, to tell them one by one.
+    table.match = Match.resume(table.match.header() | {"auto_play": False}, table.match.since(0))
     if args.seed is not None:
         table.seed = args.seed
     if args.off_board_chance is not None:
@@ -93,8 +101,8 @@ def _seat(table: Table, seats: Sequence[str]) -> None:
         table.seats = {color: given[color] for color in players}
     elif table.seats.keys() != set(players):
         yours = side_of(state, state.turn)
-        table.seats = {color: HUMAN if color in yours else _OPPONENT for color in players}
-    elif words := seats_to_name(table):
+        table.seats = {color: _HUMAN if color in yours else _OPPONENT for color in players}
+    elif words := _seats_to_name(table):
         raise LudoError(f"a saved game runs no bot from a file unless you name its seats: {words}")
 
 
@@ -111,9 +119,38 @@ def _split(seats: Sequence[str], board: Board) -> tuple[list[str], list[Color]]:
 
 def _bot(who: str) -> bots.Bot:
     if who not in bots.BOTS and ":" not in who and not who.endswith(".json"):
-        hint = did_you_mean(who, [HUMAN, *bots.BOTS])
-        raise UsageError(f"{who!r} cannot take a seat{hint}: choose {_PLAYERS}")
+        raise UsageError(unknown("player", who, _PLAYERS, "file.py:function"))
     return bots.load(who)
+
+
+def _put_away(keeper: Keeper) -> None:
+    """Save a game that is unfinished or has a file of its own, somewhere else if need be."""
+    is_over = keeper.table.match.state.is_over
+    if is_over and not keeper.is_named:
+        keeper.discard()
+        return
+    try:
+        keeper.save()
+    except LudoError as error:
+        raise keeper.rescue(error) from None
+    path = str(keeper.path)
+    name = _quoted(f"./{path}" if path.startswith(("-", "~")) else path)
+    resume = f"ludo-rules play --resume {name} {_seats_to_name(keeper.table)}".strip()
+    Screen().say(f"Saved to {path}" if is_over else f"Saved. To go on: {resume}")
+
+
+def _seats_to_name(table: Table) -> str:
+    """Return the seats as arguments if a bot is from a file, which no saved game may run."""
+    if set(table.seats.values()) <= set(_PLAYERS):
+        return ""
+    return " ".join(_quoted(f"{color}={who}") for color, who in table.seats.items())
+
+
+def _quoted(word: str) -> str:
+    """Return a word as this system's shell needs it. Cmd.exe knows only double quotes."""
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    return word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"'
 
 
 @contextmanager

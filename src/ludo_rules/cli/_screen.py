@@ -8,12 +8,12 @@ from __future__ import annotations
 import re
 import sys
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Final
 
-from ludo_rules import Color, GameOver, LudoError, Roll, State
-from ludo_rules._internal import require
+from ludo_rules import Color, GameOver, Roll, State
 from ludo_rules.view import HUES, Choice, to_text
 from ludo_rules.words import tell
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 _SIDE_WIDTH: Final = 30
+_RECENT_LINES: Final = 5
 
 
 def printable(text: str) -> str:
@@ -40,33 +41,15 @@ class Screen:
 
     def __init__(self, *, delay: float = 0, viewer: Color | str = Color.BLUE) -> None:
         self.delay = delay if sys.stdout.isatty() else 0
-        self.viewer = viewer
-
-    @cached_property
-    def console(self) -> Console:
-        """The console of rich, for what cannot do without it."""
-        try:
-            require("cli", "a board that is redrawn in place", "rich")
-        except ModuleNotFoundError as error:
-            raise LudoError(f"{error}, or give --delay 0") from None
-        from rich.console import Console
-
-        return Console()
-
-    @cached_property
-    def _is_plain(self) -> bool:
-        try:
-            return not self.console.is_terminal
-        except LudoError:
-            return True
+        self.viewer, self.console = viewer, _console()
 
     def say(self, *lines: str) -> None:
         """Write lines, and leave any wrapping to the terminal."""
         for words in lines:
-            if self._is_plain:
-                print(printable(words), flush=True)
-            else:
+            if self.console:
                 self.console.print(_coloured(words), soft_wrap=True)
+            else:
+                print(printable(words), flush=True)
 
     def pause(self) -> None:
         """Give a person time to follow."""
@@ -75,34 +58,56 @@ class Screen:
 
     def draw(self, state: State, roll: Roll | None = None, choice: Choice | None = None) -> None:
         """Write the board."""
-        if self._is_plain:
-            print(to_text(state, roll=roll, choice=choice, viewer=self.viewer))
+        text = to_text(state, roll=roll, choice=choice, viewer=self.viewer, ansi=bool(self.console))
+        if self.console:
+            self.console.print(_board(text, self.console.width))
         else:
-            self.console.print(self.board(state, roll, choice=choice))
+            print(text)
 
-    def board(
-        self,
-        state: State,
-        roll: Roll | None = None,
-        notes: Iterable[str] = (),
-        choice: Choice | None = None,
-    ) -> RenderableType:
-        """Return the text board in colour, with its legend beside it if that fits, and *notes*."""
-        from rich.console import Group
-        from rich.table import Table
-        from rich.text import Text
+    def replay(self, steps: Iterable[tuple[str, State]], end: State) -> None:
+        """Tell each step and draw the *end*, or redraw the board each time for one who watches."""
+        if self.delay and self.console and not self.console.is_dumb_terminal:
+            from rich.live import Live
 
-        text = to_text(state, roll=roll, choice=choice, viewer=self.viewer, ansi=True)
-        picture, _, legend = text.rpartition("\n\n")
-        rows = [Text.from_ansi(row, no_wrap=True) for row in picture.splitlines()]
-        board, side = Group(*rows), Group(*map(_coloured, legend.splitlines()))
-        width = max(map(len, rows))
-        if self.console.width < width + _SIDE_WIDTH:
-            return Group(board, side, *map(_coloured, notes))
-        both = Table.grid(padding=(0, 2))
-        both.add_column(width=width)
-        both.add_row(board, side)
-        return Group(both, *map(_coloured, notes))
+            recent: deque[str] = deque(maxlen=_RECENT_LINES)
+            with Live(console=self.console, auto_refresh=False) as live:
+                for words, state in steps:
+                    recent.append(words)
+                    text = to_text(state, viewer=self.viewer, ansi=True)
+                    live.update(_board(text, self.console.width, recent), refresh=True)
+                    self.pause()
+        else:
+            for words, _ in steps:
+                self.say(words)
+                self.pause()
+            self.draw(end)
+
+
+def _console() -> Console | None:
+    """Return the console of rich, if that is installed and the output is a terminal."""
+    if find_spec("rich") is None:
+        return None
+    from rich.console import Console
+
+    return console if (console := Console()).is_terminal else None
+
+
+def _board(text: str, columns: int, notes: Iterable[str] = ()) -> RenderableType:
+    """Lay out a text board, with its legend beside it if that fits, and *notes* below."""
+    from rich.console import Group
+    from rich.table import Table
+    from rich.text import Text
+
+    picture, _, legend = text.rpartition("\n\n")
+    rows = [Text.from_ansi(row, no_wrap=True) for row in picture.splitlines()]
+    board, side = Group(*rows), Group(*map(_coloured, legend.splitlines()))
+    width = max(map(len, rows))
+    if columns < width + _SIDE_WIDTH:
+        return Group(board, side, *map(_coloured, notes))
+    both = Table.grid(padding=(0, 2))
+    both.add_column(width=width)
+    both.add_row(board, side)
+    return Group(both, *map(_coloured, notes))
 
 
 def _coloured(words: str) -> Text:

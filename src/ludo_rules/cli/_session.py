@@ -1,24 +1,23 @@
 """A game at the terminal: rolls, prompts, and what people may type at them."""
 
 import re
-import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial
+from random import Random
 from typing import Any, Final
 
-from attrs import define
-
 import ludo_rules as ludo
-from ludo_rules import Color, LudoError, Move, Roll, TokenMove, bots
+from ludo_rules import Color, LudoError, Move, Roll, State, TokenMove, bots
 from ludo_rules._files import contents, exists, path_of
-from ludo_rules._internal import did_you_mean, distinct, movable_colors, quote
-from ludo_rules.referee import Match
+from ludo_rules._internal import did_you_mean, distinct, movable_colors, partner, quote
+from ludo_rules.referee import DieRoll, Match
 from ludo_rules.view import Choice
 from ludo_rules.words import tell
 
 from ._screen import Screen, complain, printable, result
-from ._table import HUMAN, Keeper, Table, may_throw_away
+from ._table import Keeper
 
 _COMMANDS: Final = {
     "hint": "rank the moves, with your chance of winning",
@@ -35,15 +34,16 @@ _COLORS: Final = {color[0]: color for color in Color}
 _SHORT: Final = {"h": "hint", "u": "undo", "s": "save", "b": "board", "q": "quit", "?": "help"}
 
 
-@define
 class Session:
-    """The people and bots at a table, and the file that their game is kept in."""
+    """A game that the *keeper* saves. People play each colour that no bot does."""
 
-    table: Table
-    players: Mapping[Color, bots.Bot]
-    screen: Screen
-    keeper: Keeper
-    _choice: Choice | None = None  # The one that the person to move is making.
+    def __init__(self, keeper: Keeper, bot_of: Mapping[Color, bots.Bot], delay: float) -> None:
+        self.keeper, self.table, self.bot_of = keeper, keeper.table, bot_of
+        self.humans = humans = [color for color in self.table.seats if color not in bot_of]
+        is_alone = humans and {*humans} <= {*side_of(self.table.match.state, humans[0])}
+        self.screen = Screen(delay=delay, viewer=humans[0] if is_alone else Color.BLUE)
+        self.tell = partial(tell, you=humans if is_alone else [], numbered=True)
+        self.choice: Choice | None = None  # The one that the person to move is making.
 
     def run(self) -> None:
         """Play until the game ends or somebody stops it."""
@@ -57,35 +57,21 @@ class Session:
             self.screen.draw(self.table.match.state)
             self.screen.say(*result(self.table.match.state, self.table.seats))
 
-    def close(self) -> None:
-        """Save a game that is unfinished or has a file of its own, somewhere else if need be."""
-        is_over, keeper = self.table.match.state.is_over, self.keeper
-        if is_over and not (keeper.path and keeper.is_named):
-            keeper.discard()
-            return
-        try:
-            path = keeper.save()
-        except LudoError as error:
-            raise keeper.rescue(error) from None
-        name = f"./{path}" if str(path).startswith(("-", "~")) else str(path)
-        resume = f"ludo-rules play --resume {_quoted(name)} {seats_to_name(self.table)}".strip()
-        self.screen.say(f"Saved to {path}" if is_over else f"Saved. To go on: {resume}")
-
     def _step(self) -> None:
         match = self.table.match
         state, roll = match.state, match.pending_roll
-        bot = self.players.get(state.turn)
-        if self.table.humans and set(self.table.humans) <= set(state.resigned):
+        bot = self.bot_of.get(state.turn)
+        if self.humans and set(self.humans) <= set(state.resigned):
             self.screen.say("Only bots are left, so the game ends here.")
             self.table.match = match.end(version=None)
         elif roll is None:
-            if bot is None and may_throw_away(state):
+            if bot is None and _may_throw_away(state):
                 self._consult()
             else:
-                self._roll(self.table.throw())
+                self._roll()
         elif bot is not None:
             try:
-                move = bots.choose(bot, state, roll, self.table.rng())
+                move = bots.choose(bot, state, roll, Random(self._seed("bot")))
             except (Exception, SystemExit) as error:
                 fault = f"{type(error).__name__}: {error}".removesuffix(": ")
                 raise LudoError(f"{state.turn}'s bot failed: {fault}") from error
@@ -95,8 +81,15 @@ class Session:
         else:
             self._consult()
 
-    def _roll(self, roll: Roll) -> None:
+    def _seed(self, user: str) -> str | None:
+        """Return a new seed at each step, so that a game goes the same way after a resume."""
+        seed = self.table.seed
+        return None if seed is None else f"{seed}/{self.table.match.version}/{user}"
+
+    def _roll(self, given: Roll | None = None) -> None:
         match = self.table.match
+        dice = ludo.Dice(self._seed("dice"), off_board_chance=self.table.off_board_chance)
+        roll = given or dice.throw(match.state.rules)
         self.table.match = match.roll(match.state.turn, roll, version=None)
 
     def _move(self, move: Move) -> None:
@@ -107,10 +100,7 @@ class Session:
         """Put a move or a resignation in force, and tell it."""
         before, self.table.match = self.table.match, match
         (entry,) = match.since(before.version)
-        self.screen.say(self._told(entry, state=before.state, with_roll=True))
-
-    def _told(self, what: object, **how: Any) -> str:
-        return tell(what, you=self.table.you, **how)
+        self.screen.say(self.tell(entry, state=before.state, with_roll=True, numbered=False))
 
     def _consult(self) -> None:
         """Take commands from the person to move, until one of them changes the game."""
@@ -121,19 +111,19 @@ class Session:
         match = self.table.match
         self._offer(Choice(match.state, match.moves) if match.moves else None)
         while self.table.match is match:
-            wanted: str | None = self._choice.question if self._choice else "Enter to roll, off"
-            if self._choice and self._choice.bonus:
-                wanted = f"{wanted} to move {self._choice.bonus}"
+            wanted: str | None = self.choice.question if self.choice else "Enter to roll, off"
+            if self.choice and self.choice.bonus:
+                wanted = f"{wanted} to move {self.choice.bonus}"
             answer = _ask(f"{match.state.turn}: {wanted}, hint, undo, quit or help> ")
             try:
                 self._obey(answer)
             except ludo.IllegalMoveError as refusal:
-                self.screen.say(self._told(refusal, numbered=True))
+                self.screen.say(self.tell(refusal))
             except LudoError as refusal:
                 self.screen.say(str(refusal))
 
     def _offer(self, choice: Choice | None) -> None:
-        match, self._choice = self.table.match, choice
+        match, self.choice = self.table.match, choice
         self.screen.say("")
         self.screen.draw(match.state, match.pending_roll, choice)
         if choice:
@@ -145,7 +135,7 @@ class Session:
         """Yield a line for each step on offer: what to type, and what it does."""
         state, done = choice.state, choice.events
         if done:
-            yield f"So far: {self._told(done, state=state, numbered=True)}"
+            yield f"So far: {self.tell(done, state=state)}"
         lines: dict[str, str] = {}
         for step in sorted(choice.steps, key=lambda step: (step.color != step.player, step.token)):
             then = choice.pick(step)
@@ -156,7 +146,7 @@ class Session:
                 events = ludo.events_for(state, then.move) if then.move else then.events
                 # A move is told better than its events, which do not say that it is a kick.
                 news = events[len(done) :] if done else then.move or events
-                deed = self._told(news, state=state, numbered=True)
+                deed = self.tell(news, state=state)
                 lines.setdefault(" ".join(map(str, typed)), deed)
         yield from (f"  {typed}: {deed}" for typed, deed in lines.items())
 
@@ -165,21 +155,21 @@ class Session:
         word, _, rest = answer.partition(" ")
         match _SHORT.get(word.lower(), word.lower()):
             case "" | "roll" if roll is None:
-                self._roll(self.table.throw())
+                self._roll()
             case "off" if roll is None:
                 self._roll(ludo.OFF_BOARD)
             case "":
                 pass
             case "hint":
                 self._hint()
-            case "undo" if self._choice and self._choice.picks:
-                self._offer(self._choice.back())
+            case "undo" if self.choice and self.choice.picks:
+                self._offer(self.choice.back())
             case "undo":
-                self.screen.say("Taken back." if self.table.undo() else "There is nothing to undo.")
+                self._undo()
             case "save":
                 self._save_as(rest.strip().strip("'\""))
             case "board":
-                self._offer(self._choice)
+                self._offer(self.choice)
             case "rules":
                 self.screen.say(*state.rules.describe())
             case "resign":
@@ -197,9 +187,9 @@ class Session:
                 self._pick(answer)
 
     def _choosing(self) -> Choice:
-        if self._choice is None:
+        if self.choice is None:
             raise LudoError("Roll first: press Enter.")
-        return self._choice
+        return self.choice
 
     def _pick(self, answer: str) -> None:
         typed = answer.lower().removeprefix("token")
@@ -214,6 +204,17 @@ class Session:
         else:
             self._offer(choice)
 
+    def _undo(self) -> None:
+        """Go back to the last choice that a person made."""
+        match = self.table.match
+        for entry in reversed(match.since(0)):
+            before = match.at(entry.number - 1)
+            if entry.action.player in self.humans and _was_chosen(before, entry.action):
+                self.table.match = before
+                self.screen.say("Taken back.")
+                return
+        self.screen.say("There is nothing to undo.")
+
     def _hint(self) -> None:
         choice = self._choosing()
         state, values = choice.state, dict(bots.rank_moves(choice.state, choice.moves[0].throw))
@@ -223,7 +224,7 @@ class Session:
         self.screen.say(f"The best moves{f', with the chance of {prize}' * is_known}:")
         for move in distinct(state, values)[:_HINTS]:
             chance = f"{values[move]:6.1%}  " if is_known else ""
-            self.screen.say(f"  {chance}{self._told(move, state=state, numbered=True)}")
+            self.screen.say(f"  {chance}{self.tell(move, state=state)}")
 
     def _save_as(self, name: str) -> None:
         keeper, path = self.keeper, path_of(name)
@@ -236,6 +237,25 @@ class Session:
                 return
             keeper.save_as(path, replacing=theirs)
         self.screen.say(f"Saved to {keeper.path}")
+
+
+def side_of(state: State, color: Color) -> list[Color]:
+    """Return the colours that one person plays, if they play *color*."""
+    return [color, partner(color)] if state.rules.partner_tokens == "always" else [color]
+
+
+def _may_throw_away(state: State) -> bool:
+    """Tell whether to offer a throw off the board, with which Ludu players keep a block whole."""
+    owners = (color for color, _ in ludo.block_positions(state))
+    return state.rules.off_board_loss and state.turn in owners
+
+
+def _was_chosen(before: Match, action: object) -> bool:
+    if isinstance(action, TokenMove):
+        return Choice(before.state, before.moves).move is None
+    if isinstance(action, DieRoll):
+        return action.roll is ludo.OFF_BOARD and _may_throw_away(before.state)
+    return isinstance(action, ludo.Resign)
 
 
 def _ask(prompt: str) -> str:
@@ -263,24 +283,10 @@ def _picked(choice: Choice, color: Color | None, number: int) -> Choice:
     try:
         return choice.pick((color, number))
     except LudoError:
-        first, *then = *map(_wish, choice.taken), {"token": number, "color": color}
+        done: list[dict[str, Any]] = [
+            {"token": step.token, "color": step.color, "target": step.target, "die": step.roll}
+            for step in choice.taken
+        ]
+        first, *then = *done, {"token": number, "color": color}
         ludo.find_move(choice.state, choice.moves[0].throw, **first, then=then)
         raise
-
-
-def _wish(step: TokenMove) -> dict[str, Any]:
-    return {"token": step.token, "color": step.color, "target": step.target, "die": step.roll}
-
-
-def seats_to_name(table: Table) -> str:
-    """Return the seats as arguments if a bot is from a file, which no saved game may run."""
-    if set(table.seats.values()) <= {HUMAN, *bots.BOTS}:
-        return ""
-    return " ".join(_quoted(f"{color}={who}") for color, who in table.seats.items())
-
-
-def _quoted(word: str) -> str:
-    """Return a word as this system's shell needs it. Cmd.exe knows only double quotes."""
-    if sys.platform != "win32":
-        return shlex.quote(word)
-    return word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"'

@@ -6,23 +6,22 @@ import tempfile
 from argparse import Namespace
 from collections.abc import Mapping
 from contextlib import suppress
+from copy import copy
 from functools import partial
 from itertools import count
 from pathlib import Path
-from random import Random
 from typing import Any, Final
 
 from attrs import Factory, asdict, define, field
 
 import ludo_rules as ludo
-from ludo_rules import Color, LudoError, Roll, Ruleset, State
-from ludo_rules._files import NotOursError, exists, write_whole
-from ludo_rules._internal import checked_chance, listed, partner
+from ludo_rules import Color, LudoError, Ruleset, State
+from ludo_rules._files import NotOursError, contents, exists, write_whole
+from ludo_rules._internal import checked_chance, listed
 from ludo_rules._json import LARGEST_RECORD, decode, fields, parsed
 from ludo_rules._json.fields import expected
 from ludo_rules.formats import format_position, parse_position, state_from_json, to_dict
-from ludo_rules.referee import DieRoll, Match
-from ludo_rules.view import Choice
+from ludo_rules.referee import Match
 
 from ._parser import from_file
 from ._rules_file import chosen_rules, flags
@@ -36,12 +35,11 @@ _SAVED_GAME: Final[dict[str, Any]] = {
     "off_board_chance": checked_chance,
     "match": Match.from_json,
 }
-HUMAN: Final = "human"
 
 
 @define
 class Table:
-    """A game in progress."""
+    """A saved game, or one that is being played."""
 
     match: Match
     seats: Mapping[Color, str] = Factory(dict)
@@ -58,64 +56,6 @@ class Table:
             "match": to_dict(self.match),
         }
         return json.dumps(fields.document("saved_game", saved)) + "\n"
-
-    @property
-    def humans(self) -> list[Color]:
-        """The colours that people play."""
-        return [color for color, who in self.seats.items() if who == HUMAN]
-
-    @property
-    def you(self) -> list[Color]:
-        """The colours of the person at the table, if there is only one."""
-        humans = self.humans
-        return humans if humans and {*humans} <= {*side_of(self.match.state, humans[0])} else []
-
-    def throw(self) -> Roll:
-        """Throw the dice."""
-        dice = ludo.Dice(self._stream("dice"), off_board_chance=self.off_board_chance)
-        return dice.throw(self.match.state.rules)
-
-    def rng(self) -> Random:
-        """Return a bot's randomness for the move at hand."""
-        return Random(self._stream("bot"))
-
-    def _stream(self, user: str) -> str | None:
-        # Seeded afresh at each step, so that a game goes the same way after a resume.
-        return None if self.seed is None else f"{self.seed}/{self.match.version}/{user}"
-
-    def undo(self) -> bool:
-        """Go back to the last choice that a person made, and tell whether there was one."""
-        for entry in reversed(self.match.since(0)):
-            if entry.action.player in self.humans:
-                before = self.match.at(entry.number - 1)
-                if _was_chosen(before, entry.action):
-                    self.match = before
-                    return True
-        return False
-
-
-def by_hand(match: Match) -> Match:
-    """Return *match* so that from now on it plays nothing by itself."""
-    return Match.resume(match.header() | {"auto_play": False}, match.since(0))
-
-
-def side_of(state: State, color: Color) -> list[Color]:
-    """Return the colours that one person plays, if they play *color*."""
-    return [color, partner(color)] if state.rules.partner_tokens == "always" else [color]
-
-
-def may_throw_away(state: State) -> bool:
-    """Tell whether to offer a throw off the board, with which Ludu players keep a block whole."""
-    owners = (color for color, _ in ludo.block_positions(state))
-    return state.rules.off_board_loss and state.turn in owners
-
-
-def _was_chosen(before: Match, action: object) -> bool:
-    if isinstance(action, ludo.TokenMove):
-        return Choice(before.state, before.moves).move is None
-    if isinstance(action, DieRoll):
-        return action.roll is ludo.OFF_BOARD and may_throw_away(before.state)
-    return isinstance(action, ludo.Resign)
 
 
 def load(name: str, args: Namespace, *, record: bool = False) -> Table:
@@ -154,58 +94,55 @@ def position_of(state: State) -> str:
     return format_position(state, with_rules=state.rules != ludo.ONLINE)
 
 
-def unused_file(like: Path) -> Path:
-    """Return *like* if nothing has that name, or else the first free name with a number in it."""
-    names = (like.with_stem(f"{like.stem}-{n}") if n > 1 else like for n in count(1))
-    return next(name for name in names if not exists(name))
-
-
 @define
 class Keeper:
     """A game's file, and what we last saw in it."""
 
     table: Table
-    path: Path | None = None
+    path: Path = Factory(lambda: _unused(_DEFAULT_FILE))
     seen: bytes | None = None
-    is_named: bool = True  # Whether a person chose the file, or asked for it to be kept.
+    is_named: bool = False  # Whether a person chose the file, or asked for it to be kept.
 
-    def save(self) -> Path:
+    def save(self) -> None:
         """Write the game to its file, or beside that if it is not ours to replace."""
-        if self.path is None:
-            self.path, self.is_named = unused_file(_DEFAULT_FILE), False
-        while True:
-            try:
-                self._write(self.path, self.seen)
-            except NotOursError as error:
-                self.path, self.seen = unused_file(self.path), None
-                complain("{} {}, so this game goes to {}".format(*error.args, self.path))
-            else:
-                return self.path
+        try:
+            self._write(self.path, self.seen)
+        except NotOursError as error:
+            self.path, self.seen = _unused(self.path), None
+            complain("{} {}, so this game goes to {}".format(*error.args, self.path))
+            self.save()
 
     def save_as(self, path: Path, replacing: bytes | None = None) -> None:
         """Write the game to *path*, which holds *replacing* if anything, and keep it there."""
-        before = Keeper(self.table, self.path, self.seen, self.is_named)
+        before = copy(self)
         self._write(path, replacing)
-        self.path, self.is_named = path, True
-        before.discard()
+        self.is_named = True
+        if before.path.resolve() != path.resolve():
+            before.discard()
 
     def discard(self) -> None:
         """Remove a file that was only a precaution, unless something else has changed it."""
         with suppress(OSError):
-            if self.path and not self.is_named and self.path.read_bytes() == self.seen:
+            if not self.is_named and self.path.read_bytes() == self.seen:
                 self.path.unlink()
 
     def rescue(self, failure: LudoError) -> LudoError:
         """Put the game anywhere that will take it, and return an error that says where."""
         try:
-            path = Path(tempfile.mkdtemp(prefix="ludo-"), _DEFAULT_FILE)
-            self._write(path, None)
+            self._write(Path(tempfile.mkdtemp(prefix="ludo-"), _DEFAULT_FILE), None)
         except (LudoError, OSError):
             print(self.table.to_json(), end="")
             return LudoError(f"{failure}; the game is the line above: copy it to a file")
-        return LudoError(f"{failure}; the game is in {path} instead")
+        return LudoError(f"{failure}; the game is in {self.path} instead")
 
     def _write(self, path: Path, replacing: bytes | None) -> None:
         text = self.table.to_json()
-        write_whole(path, text, replacing)
-        self.seen = text.encode()
+        if not contents(path) == replacing == text.encode():  # A mere look leaves no copy.
+            write_whole(path, text, replacing)
+        self.path, self.seen = path, text.encode()
+
+
+def _unused(like: Path) -> Path:
+    """Return *like* if nothing has that name, or else the first free name with a number in it."""
+    names = (like.with_stem(f"{like.stem}-{n}") if n > 1 else like for n in count(1))
+    return next(name for name in names if not exists(name))

@@ -2,7 +2,6 @@
 
 import secrets
 from argparse import Namespace
-from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from typing import Final
@@ -18,7 +17,6 @@ from ._rules_file import chosen_rules
 from ._screen import Screen, result
 
 _DEMO_BOTS: Final = ("learned", "heuristic", "runner", "random")
-_RECENT_LINES: Final = 5
 
 
 @command(
@@ -61,20 +59,7 @@ def narrate(game: bots.Game, title: str, delay: float = 0) -> None:
     """Tell a game roll by roll. On a terminal, with a *delay*, redraw its board too."""
     screen = Screen(delay=delay)
     screen.say(", ".join(f"{color}: {name}" for color, name in game.seats.items()) + f"; {title}")
-    if screen.delay and not screen.console.is_dumb_terminal:
-        from rich.live import Live
-
-        recent: deque[str] = deque(maxlen=_RECENT_LINES)
-        with Live(console=screen.console, auto_refresh=False) as live:
-            for words, state in _steps(game):
-                recent.append(words)
-                live.update(screen.board(state, notes=recent), refresh=True)
-                screen.pause()
-    else:
-        for words, _ in _steps(game):
-            screen.say(words)
-            screen.pause()
-        screen.draw(game.final_state)
+    screen.replay(_steps(game), game.final_state)
     if game.final_state.is_over:
         screen.say(*result(game.final_state, game.seats))
     else:
