@@ -408,6 +408,31 @@ def test_each_fault_of_a_catalogue_is_named():
     ]
 
 
+@pytest.mark.parametrize("template", ["rolls {roll:d}", "rolls {roll!z}", "rolls {roll:{width}}"])
+def test_a_template_that_tell_could_not_fill_in_is_a_fault(template):
+    catalogue, move = ENGLISH | {"deed.roll": template}, ludo.Pass(player="red", roll=1)
+    (fault,) = catalogue_faults(catalogue)
+    assert fault.startswith("'deed.roll' cannot be filled in")
+    assert complaint(ludo.LudoError, tell, move, catalogue=catalogue, with_roll=True)
+
+
+def test_a_translator_can_save_the_english_catalogue_as_json():
+    assert json.loads(json.dumps(ENGLISH)) == ENGLISH
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"color": "pink"}, "'pink' is not a colour"),
+        ({"roll": 10**12}, "a step's roll must be a whole number from 1 to 20"),
+        ({"roll": "4"}, "a step's roll must be a whole number from 1 to 20"),
+    ],
+)
+def test_a_forged_move_is_refused_without_a_state_too(change, message):
+    move = attrs.evolve(ludo.find_move(board(), 6, 0), **change)
+    assert complaint(ludo.LudoError, tell, move).startswith(message)
+
+
 def test_what_a_catalogue_lacks_is_english_and_a_broken_template_is_named():
     event = ludo.Finished("red")
     assert tell(event, catalogue={"color.red": "rot"}) == "rot finishes."

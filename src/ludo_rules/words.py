@@ -17,10 +17,11 @@ from ludo_rules import OFF_BOARD, YARD, Color, Event, IllegalMoveError, LudoErro
 
 from ._core import english
 from ._core.colors import checked_color, partner
-from ._core.inputs import checked_switch, did_you_mean, items_of, listed, quote
+from ._core.inputs import checked_count, checked_switch, did_you_mean, items_of, listed, quote
 from ._core.rules.plays import dice_of
 from ._core.values.board import column_of
 from ._core.values.mappings import Frozen
+from ._core.values.options import OPTIONS
 from ._core.values.ruleset import own_rules
 from ._core.values.standings import movable_colors
 from ._core.values.state import check_state
@@ -380,7 +381,7 @@ class _Story:
 
 
 def _hue(color: Color) -> Phrase:
-    return phrase(f"color.{color}")  # The colour itself, and not its player's name.
+    return phrase(f"color.{checked_color(color)}")  # The colour itself, and not its player's name.
 
 
 def _distance(count: int) -> Phrase:
@@ -397,8 +398,9 @@ def _own_events(action: ludo.Action) -> Sequence[Event]:
         return [ludo.Passed(action.player, "off_board" if action.roll is OFF_BOARD else "no_move")]
     events = []
     for step in action.steps:
-        counts_seven = step.roll == 6 and step.target - step.source == 7
-        path = [step.target] * (step.roll + counts_seven)  # Only its length and its end are told.
+        pips = checked_count("a step's roll", step.roll, 1, OPTIONS["capture_steps"].choices[-1])
+        counts_seven = pips == 6 and step.target - step.source == 7
+        path = [step.target] * (pips + counts_seven)  # Only its length and its end are told.
         events.append(ludo.Moved(step.color, step.token, step.source, path))
     return events
 
@@ -435,17 +437,20 @@ def catalogue_faults(catalogue: Mapping[str, str | Callable[..., str]]) -> list[
 
 
 def _template_faults(template: str | Callable[..., str], due: set[str]) -> Iterator[str]:
+    blanks = dict.fromkeys(due, "")
     if callable(template):
         try:
-            signature(template).bind(**dict.fromkeys(due))
+            signature(template).bind(**blanks)
         except (TypeError, ValueError):
             yield f"must take {listed(sorted(due)) or 'nothing'} by keyword"
         return
+    ours = None
     try:
         ours = fields_of(template)
-    except ValueError:
-        yield "has a brace that is not closed"
-        return
-    for verb, fields in ("lacks", due - ours), ("has the unknown", ours - due):
-        if fields:
-            yield f"{verb} {listed(f'{{{field}}}' for field in sorted(fields))}"
+        for verb, fields in ("lacks", due - ours), ("has the unknown", ours - due):
+            if fields:
+                yield f"{verb} {listed(f'{{{field}}}' for field in sorted(fields))}"
+        if ours <= due:
+            template.format_map(blanks)
+    except (LookupError, ValueError) as error:
+        yield f"cannot be filled in: {error}" if ours else "has a brace that is not closed"

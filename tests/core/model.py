@@ -151,8 +151,8 @@ class Model:
         for s in range(self.arms):
             for d in range(1, self.C + 1):
                 pair = {(13 * s + d - 1) % self.N, (13 * s - 3 - d) % self.N}
-                is_empty = not any(self.on(game, x, ("column", s, d)) for x in game["tokens"])
-                if here in pair and is_empty:
+                between = "column", s, d
+                if here in pair and not any(self.on(game, x, between) for x in game["tokens"]):
                     (there,) = pair - {here}
                     ends = [p for p in range(self.L + 1) if self.square(me, p) == there]
                     return [*path, *ends]

@@ -22,11 +22,17 @@ def test_a_mapping_by_colour_takes_names():
         lambda: STANDARD_BOARD.cell("orange", 0),
         lambda: STANDARD_BOARD.position("orange", 0),
         lambda: ludo.opponents(board(), "orange"),
+        lambda: ludo.barred_paths(board(), 1, "orange"),
         lambda: ludo.new_game(first="orange"),
     ],
 )
 def test_a_colour_of_a_larger_board_is_refused_with_those_of_this_one(call):
     assert complaint(ludo.InvalidStateError, call) == NOT_HERE
+
+
+@pytest.mark.parametrize("color", ["", 0])
+def test_only_none_stands_for_the_colour_of_the_player_to_move(color):
+    assert "not a colour" in complaint(ludo.InvalidStateError, ludo.barred_paths, board(), 1, color)
 
 
 def test_kicks_across_a_column_need_arms_of_the_standard_length():
@@ -52,6 +58,31 @@ def test_notes_may_take_3000_characters_of_compact_json():
 
 def test_states_that_differ_only_in_notes_spread_over_a_table():
     assert len({hash(board(notes={"count": count})) for count in range(5)}) == 5
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "m['a'] = 2",
+        "del m['a']",
+        "m.clear()",
+        "m.pop('a')",
+        "m.popitem()",
+        "m.update(a=2)",
+        "m.setdefault('b')",
+    ],
+)
+def test_notes_cannot_be_changed_in_any_way(change):
+    with pytest.raises(TypeError, match="cannot be changed"):
+        exec(change, {"m": board(notes={"a": 1}).notes})
+
+
+def test_adding_to_notes_makes_a_new_mapping():
+    state = board(notes={"a": 1})
+    notes = state.notes
+    notes |= {"a": True}
+    assert repr((state.notes, notes)) == "({'a': 1}, {'a': True})"
+    assert state.notes != board(notes=notes).notes
 
 
 def test_a_note_keeps_half_a_surrogate_pair():

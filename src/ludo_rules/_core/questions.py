@@ -145,7 +145,8 @@ def barred_paths(state: State, die: int, color: Color | str | None = None) -> di
     {0: (3, 4, 5)}
     """
     check_state(state)
-    color = checked_player(state, color or (*movable_colors(state), state.turn)[0])
+    mover = (*movable_colors(state), state.turn)[0]
+    color = checked_player(state, mover if color is None else color)
     return _barred(state, color, checked_die(die), paths.gait_of(state, color))
 
 

@@ -77,60 +77,38 @@ def put(tokens: Tokens, color: Color, token: int, position: int) -> Tokens:
     return new
 
 
-class Frozen(Mapping[K, V]):
+class Frozen(dict[K, V]):
     """A dict that cannot be changed, and so can be hashed."""
 
-    __slots__ = ("_values",)
+    __slots__ = ()
 
-    def __init__(self, values: dict[K, V]) -> None:
-        self._values = values
+    def _refuse(self, *args: Any, **kwargs: Any) -> Any:
+        raise TypeError("this mapping cannot be changed: make a new one with |")
 
-    def __getitem__(self, key: K) -> V:
-        return self._values[key]
+    __setitem__ = __delitem__ = clear = pop = popitem = setdefault = update = _refuse
+    __ior__ = dict.__or__  # type: ignore[assignment]
 
-    def __iter__(self) -> Iterator[K]:
-        return iter(self._values)
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
 
-    def __len__(self) -> int:
-        return len(self._values)
-
-    def __or__(self, more: Mapping[K, V]) -> dict[K, V]:
-        return {**self._values, **more}
-
-    def __eq__(self, other: object) -> bool:
-        return self._values == (other._values if isinstance(other, Frozen) else other)
-
-    def __hash__(self) -> int:
-        return hash(frozenset(self._values.items()))
-
-    def __reduce__(self) -> tuple[object, tuple[dict[K, V]]]:
-        return Frozen, (self._values,)
-
-    def __repr__(self) -> str:
-        return repr(self._values)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (dict(self),)
 
 
 class Notes(Frozen[str, Any]):
     """An immutable mapping from text to None, booleans, whole numbers, text and tuples of those."""
 
-    __slots__ = ("_json",)
-
-    def __init__(self, values: dict[str, Any], as_json: str) -> None:
-        self._values, self._json = values, as_json
+    __slots__ = ()
+    __hash__ = Frozen.__hash__
+    __ne__ = object.__ne__
 
     def __eq__(self, other: object) -> bool:
-        # As JSON, in which True and 1 differ: a rule can tell them apart.
-        return self._json == other._json if isinstance(other, Notes) else super().__eq__(other)
-
-    def __hash__(self) -> int:
-        return hash(self._json)
-
-    def __reduce__(self) -> tuple[object, tuple[dict[str, Any]]]:
-        return checked_notes, (self._values,)
+        # As text, in which True and 1 differ: a rule can tell them apart.
+        return repr(self) == repr(other) if isinstance(other, Notes) else super().__eq__(other)
 
 
-EMPTY: Final[Any] = Frozen({})
-NO_NOTES: Final = Notes({}, "{}")
+EMPTY: Final[Any] = Frozen()
+NO_NOTES: Final = Notes()
 
 
 def checked_notes(notes: object) -> Notes:
@@ -149,10 +127,9 @@ def checked_notes(notes: object) -> Notes:
         if not isinstance(key, str):
             raise InvalidStateError(f"a note's key must be text, not {quote(key)}")
         values[_text(key)] = _frozen(key, value, MAX_DEPTH, room)
-    as_json = json.dumps(values, separators=(",", ":"), sort_keys=True)
-    if len(as_json) > MAX_SIZE:
+    if len(json.dumps(values, separators=(",", ":"))) > MAX_SIZE:
         raise InvalidStateError(_TOO_LONG)
-    return Notes(dict(sorted(values.items())), as_json)
+    return Notes(sorted(values.items()))
 
 
 def _frozen(key: str, value: object, depth: int, room: Iterator[int]) -> object:
