@@ -372,6 +372,17 @@ def test_ctrl_c_gives_the_league_so_far():
     assert (caught.value.results.games, caught.value.results.unfinished) == (2, 2)
 
 
+def test_ctrl_c_in_the_middle_of_a_table_s_games_leaves_out_the_faults_of_the_later_ones(written):
+    def stop(game):
+        raise KeyboardInterrupt
+
+    start = ludo.State(tokens={"red": [1, 9], "yellow": [1, 9]}, turn="red", rules=QUICK)
+    with pytest.raises(bots.Interrupted) as caught:
+        quick([written(CLASS["raises"]), "random"], 4, start=start, on_game=stop)
+    standing = by_name(caught.value.results)["bot"]
+    assert (standing.games, standing.faults) == (1, {"error": 1})
+
+
 SCRIPT = """
 import sys
 from ludo_rules import Ruleset, bots

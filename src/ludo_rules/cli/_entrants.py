@@ -22,6 +22,8 @@ ENTRANT: Final = (
     f"{listed([*bots.BOTS, 'file.py:function', 'run:COMMAND'], 'or')}; NAME= before it names it"
 )
 _RUN: Final = "run:"
+_OUTPUT: Final = 1
+_ERRORS: Final = 2
 
 
 def entrants(words: Sequence[str], *, tell_apart: bool = False) -> Named:
@@ -95,27 +97,18 @@ def _output_diverted() -> Iterator[None]:
     with ExitStack() as afterwards:
         if sys.stdout is sys.__stdout__:
             # What a bot prints as Python exits would follow the results.
-            afterwards.callback(atexit.register, _divert)
-        with suppress(OSError):
-            afterwards.callback(_restore, os.dup(1))
-            _divert()
+            afterwards.callback(atexit.register, _send_output_to, _ERRORS)
+        with suppress(OSError):  # A program with no console has no descriptors.
+            afterwards.callback(os.close, usual := os.dup(_OUTPUT))
+            afterwards.callback(_send_output_to, usual)
+            _send_output_to(_ERRORS)
         with redirect_stdout(sys.stderr):
             yield
 
 
-def _divert() -> None:
-    _flush()
-    with suppress(OSError):
-        os.dup2(2, 1)
-
-
-def _restore(output: int) -> None:
-    _flush()
-    os.dup2(output, 1)
-    os.close(output)
-
-
-def _flush() -> None:
+def _send_output_to(descriptor: int) -> None:
     with suppress(OSError, ValueError):
         if sys.__stdout__:
             sys.__stdout__.flush()
+    with suppress(OSError):
+        os.dup2(descriptor, _OUTPUT)

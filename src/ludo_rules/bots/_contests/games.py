@@ -133,7 +133,7 @@ class Conditions:
             roll = dice[turn].throw(state.rules)
             try:
                 legal = ludo.legal_moves(state, roll)
-                forced = ludo.forced_move(legal, state)
+                forced = legal[0] if len(legal) == 1 else ludo.forced_move(legal, state)
                 move = forced or choose(seats[turn], state, legal, rngs[turn])
                 if isinstance(move, Resign):
                     state = ludo.resign(state, move.player)

@@ -173,7 +173,7 @@ def league(
             # A wrong name is the caller's mistake, but bad weights are the entrant's.
             if not (isinstance(bot, str) and bot.endswith(".json") and os.path.isfile(bot)):  # noqa: PTH113
                 raise
-            season.note(_Fault(name, FaultError("load", str(error))))
+            season.leave_out(name, FaultError("load", str(error)))
         else:
             season.entrants[name] = Entrant(name, found, opening.rules, limits)
     batches = season.batches(games + -games % sides, sides)
@@ -183,16 +183,16 @@ def league(
 def tables(entrants: int, sides: int) -> list[tuple[int, ...]]:
     """Return tables of so many sides, at which every two entrants meet at least once."""
     met: Counter[tuple[int, int]] = Counter()
-    seated: Counter[int] = Counter()
+    busy: Counter[int] = Counter()
     found = []
     for pair in combinations(range(entrants), 2):
         if not met[pair]:
             table = list(pair)
             while len(table) < sides:
                 others = (n for n in range(entrants) if n not in table)
-                table.append(min(others, key=lambda n: (sum(met[n, m] for m in table), seated[n])))
+                table.append(min(others, key=lambda n: (sum(met[n, m] for m in table), busy[n])))
             met.update(permutations(table, 2))
-            seated.update(table)
+            busy.update(table)
             found.append(tuple(table))
     return found
 
@@ -253,17 +253,18 @@ class _Referee:
                 yield outcome
 
     def _game(self, number: int, table: Mapping[str, Entrant], stuck: frozenset[str]) -> Outcome:
-        tally, faults, excused = Tally(), list[_Fault](), set[str]()
+        tally, faults = Tally(), list[_Fault]()
 
         def choose(name: str, state: State, moves: tuple[Move, ...], rng: Random) -> Move | Resign:
             if name in stuck:
-                excused.add(name)
+                tally["faults", name, "slow"] = 1
             elif tally["restarts", name] < _MOST_RESTARTS:
                 question = Question(state, moves, draw_seed(rng))
                 try:
                     return table[name].choose(question)
                 except FaultError as error:
                     check_rules_hold(state, moves)
+                    tally["faults", name, error.kind] += 1
                     tally["restarts", name] += not table[name].is_running
                     faults.append(_Fault(name, error, number, question))
                 finally:
@@ -271,16 +272,15 @@ class _Referee:
                     tally["seconds", name] += table[name].seconds
             if not self.forfeit:
                 return random(state, moves, rng)
+            tally["forfeits", name] = 1
             # A colour that has finished cannot resign, though it may move its partner's tokens.
             return Resign(player=state.turn if state.turn in state.active else partner(state.turn))
 
         game = self.conditions.play(number, table, choose)
-        faults += (_Fault(name, FaultError("slow", "it was not asked")) for name in excused)
         tally.add(Tally.of(game))
+        too_many = 1 if self.forfeit else _MOST_RESTARTS
         for name in table:
-            kinds = [fault.error.kind for fault in faults if fault.name == name]
-            tally["too slow", name] = kinds.count("slow") >= (1 if self.forfeit else _MOST_RESTARTS)
-            tally["forfeits", name] = self.forfeit and bool(kinds)
+            tally["too slow", name] = tally["faults", name, "slow"] >= too_many
             tally["wins at", (tuple(sorted(table)), name)] = tally["wins", name]
             for other in table:
                 tally["above", name, other] = tally["places", name] < tally["places", other]
@@ -296,7 +296,6 @@ class _Season:
     names: Sequence[str]
     entrants: dict[str, Entrant] = Factory(dict)
     expected: int = 0
-    faults: Counter[tuple[str, Kind]] = Factory(Counter)
     first_faults: dict[str, _Fault] = Factory(dict)
     lacking: set[str] = Factory(set)  # Those that lack something on this machine too.
     slow: _SlowGames = Factory(_SlowGames)
@@ -306,7 +305,7 @@ class _Season:
         with closing(self.stream.map(Entrant.trial, self.entrants.values())) as trials:
             for name, error in zip(self.entrants, trials, strict=True):
                 if error:
-                    self.note(_Fault(name, error))
+                    self.leave_out(name, error)
         loaded = [e for e in self.entrants.values() if e.name not in self.first_faults]
         meetings = tables(len(loaded), sides) if len(loaded) >= sides else []
         self.expected = games * len(meetings)
@@ -327,14 +326,19 @@ class _Season:
                     for outcome in batch:
                         self.slow.follow(outcome.tally)
                         for fault in outcome.faults:
-                            self.note(fault)
+                            self._note(fault)
                     done += 1
                     yield batch
                     if self.slow.stuck != stuck:
                         break  # What workers have played ahead is dropped, as one would not have.
 
-    def note(self, fault: _Fault) -> None:
-        """Count a fault, or stop the league if a cluster lacks something that is here."""
+    def leave_out(self, name: str, error: FaultError) -> None:
+        """List an entrant that does not load."""
+        self._note(_Fault(name, error))
+        self.stream.tally["faults", name, "load"] = 1
+
+    def _note(self, fault: _Fault) -> None:
+        """Keep a first fault, or stop the league if a cluster lacks something that is here."""
         name, error, _, question = fault
         is_lacking = error.kind == "load" or error.message.startswith(_MISSING)
         if is_lacking and self.stream.executor is not None and name not in self.lacking:
@@ -345,7 +349,6 @@ class _Season:
                 )
             self.lacking.add(name)
         self.first_faults.setdefault(name, fault)
-        self.faults[name, error.kind] += 1
 
     def league(self) -> League:
         """Return what the games so far come to."""
@@ -362,7 +365,8 @@ class _Season:
             rating, low, high = (
                 round(mean + n * margin, 2) + 0.0 if name in rated else None for n in (0, -1, 1)
             )
-            first, asked = self.first_faults.get(name), tally["asked", name]
+            faults = {kind: n for kind in _KINDS if (n := tally["faults", name, kind])}
+            asked, given_up = tally["asked", name], _GIVEN_UP if name in self.slow.stuck else ""
             return Standing(
                 name=name,
                 rating=rating,
@@ -370,8 +374,8 @@ class _Season:
                 high=high,
                 games=tally["games", name],
                 wins=tidy(tally["wins", name]),
-                faults={kind: count for kind in _KINDS if (count := self.faults[name, kind])},
-                first_fault=first and f"{first}{_GIVEN_UP if name in self.slow.stuck else ''}",
+                faults=faults,
+                first_fault=f"{self.first_faults[name]}{given_up}" if faults else None,
                 seconds_per_move=tally["seconds", name] / asked if asked else None,
             )
 

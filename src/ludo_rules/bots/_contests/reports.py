@@ -93,13 +93,13 @@ class Tally(dict[Hashable, Any]):
     @staticmethod
     def of(game: Game, luck: Mapping[Color, float] | None = None) -> "Tally":
         """Count a game, in which a bot may have had several seats."""
-        end, tally = game.final_state, Tally(games=1)
+        end, winners, tally = game.final_state, game.final_state.winners, Tally(games=1)
         tally[("length", len(game.moves)) if end.is_over else "unfinished"] = 1
         # Partners both win, and have one chance between them. Those who tie share the win.
         total = fmean if end.rules.teams else sum
-        for color in end.winners:
-            tally["wins in seat", color] = 1 if end.rules.teams else 1 / len(end.winners)
-        places = _places(end)
+        for color in winners:
+            tally["wins in seat", color] = 1 if end.rules.teams else 1 / len(winners)
+        places = _places(end, winners)
         for name in game.seats.values():
             colors = [color for color, player in game.seats.items() if player == name]
             tally["games", name] = 1
@@ -131,9 +131,8 @@ class Tally(dict[Hashable, Any]):
         return Score(name=name, wins=wins, win_rate=rate, low=low, high=high, mean_place=place)
 
 
-def _places(end: State) -> dict[Color, float]:
+def _places(end: State, winners: Sequence[Color]) -> dict[Color, float]:
     """Return each player's place. Partners have one place, and those who tie share theirs."""
-    winners = end.winners
     if end.rules.teams:
         return {color: 1 if color in winners else 2 for color in end.players}
 
