@@ -20,8 +20,7 @@ from ludo_rules._internal import (
 )
 from ludo_rules._json import decode, parsed
 from ludo_rules._json.fields import Readers, integers, one_of, within
-
-from ._documents import build, position, ruleset_from_json, to_dict
+from ludo_rules._json.records import build, position, read_ruleset, write
 
 MAX_LENGTH: Final = 4096
 
@@ -137,7 +136,7 @@ def _rules_in_short(rules: Ruleset) -> str:
         if game == rules:
             return name
     wanted = {*changes(rules), "exact_squares"}
-    return _compact({key: value for key, value in to_dict(rules).items() if key in wanted})
+    return _compact({key: value for key, value in write(rules).items() if key in wanted})
 
 
 def _split(line: str) -> dict[str, _Field]:
@@ -177,7 +176,7 @@ def _notes(word: str) -> object:
 def _rules(asked: Ruleset | None, word: str) -> Ruleset:
     if word.startswith("{"):
         known = asked or ONLINE
-        own = ruleset_from_json(word, filters=known.filters, extra_rules=known.extra_rules)
+        own = read_ruleset(known.filters, known.extra_rules, parsed(word))
     else:
         own = variants.ALL[one_of(variants.ALL)(word)]
     if asked not in (None, own):

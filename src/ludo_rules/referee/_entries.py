@@ -10,7 +10,7 @@ from ludo_rules import Action, Color, Event, FormatError, MoveFilter, Roll, Rule
 from ludo_rules._internal import as_player, as_roll, check_state, items_of, quote
 from ludo_rules._json import fields, parsed
 from ludo_rules._json.fields import Json, Readers, document, members_of, read_document
-from ludo_rules._json.records import ACTIONS, EVENTS, flat_records, read_record, write
+from ludo_rules._json.records import ACTIONS, EVENTS, flat_records, read_record, read_state, write
 
 MAX_NOTE: Final = 200
 
@@ -112,17 +112,12 @@ _ACTIONS: Final = {**flat_records({"roll": DieRoll, **ACTIONS, "end": End}), "am
 _OPTIONAL: Final = "events", "note", "checksum"
 _READERS: Final[Readers] = {
     "number": fields.number(1),
-    "action": partial(read_record, _ACTIONS),
+    "action": fields.unchecked,  # An amendment needs the caller's rules.
     "events": fields.list_of(partial(read_record, EVENTS)),
     "note": fields.nullable(read_note),
     "checksum": fields.short_text(8),
 }
 _WRITERS: Final[Readers] = {**_READERS, "action": write, "events": fields.list_of(write)}
-
-
-def read_state(filters: Iterable[MoveFilter], extra_rules: Iterable[Rule], data: object) -> State:
-    """Read a state inside another document, where text must not be parsed a second time."""
-    return formats.state_from_json(members_of(data), filters=filters, extra_rules=extra_rules)
 
 
 def _read_action(filters: Iterable[MoveFilter], extra_rules: Iterable[Rule], data: object) -> Any:
@@ -134,11 +129,12 @@ def _read_action(filters: Iterable[MoveFilter], extra_rules: Iterable[Rule], dat
 
 def entry_fields(entry: Entry) -> dict[str, Any]:
     """Return what an entry says, as JSON. A saved match lists these alone."""
-    said = {"number": entry.number, "action": entry.action}
-    for name in _OPTIONAL:
-        if (value := getattr(entry, name)) is not None and not isinstance(value, Untold):
-            said[name] = value
-    return fields.read_fields(said, _WRITERS, _OPTIONAL)
+    said = {}
+    for name, convert in _WRITERS.items():
+        value = getattr(entry, name)
+        if name not in _OPTIONAL or not (value is None or isinstance(value, Untold)):
+            said[name] = fields.within(name, convert, value)
+    return said
 
 
 write.register(Entry, lambda entry: document("entry", entry_fields(entry)))

@@ -116,7 +116,7 @@ class Moment:
         if player is not self.state.turn or self.state.is_over:
             check_turn(self.state, player)
         if self.roll is not None:
-            raise refusal(Reason.ROLL_PENDING, "roll_pending", player=self.state.turn)
+            raise refusal(Reason.ROLL_PENDING, player=self.state.turn)
         self._check_room()
 
     def roll_to_play(self, player: Color | str) -> Roll:
@@ -124,7 +124,7 @@ class Moment:
         if player is not self.state.turn or self.state.is_over:
             check_turn(self.state, player)
         if self.roll is None:
-            raise refusal(Reason.NO_ROLL, "no_roll", player=self.state.turn)
+            raise refusal(Reason.NO_ROLL, player=self.state.turn)
         return self.roll
 
     def checked_move(self, move: Move) -> Move:
@@ -207,7 +207,7 @@ class Moment:
 
     def _check_room(self, extra: int = 0) -> None:
         if self.version >= LAST_TURN or self._extra + extra >= MAX_EXTRA or self._plays > MAX_PLAYS:
-            raise refusal(Reason.LOG_FULL, "log_full", entries=f"{self.version:,}")
+            raise refusal(Reason.LOG_FULL, entries=f"{self.version:,}")
 
 
 @cache  # Half of all entries are these few, so all logs share them.

@@ -23,10 +23,10 @@ from ludo_rules._internal import (
 )
 from ludo_rules._json import LARGEST_RECORD, fields, json_text, parsed
 from ludo_rules._json.fields import Json, document, expected, unchecked, within
-from ludo_rules._json.records import plain, write
+from ludo_rules._json.records import plain, read_state, write
 
 from ._dice import DiceSecret, checked_dice_terms, throw
-from ._entries import Amend, End, Entry, Untold, entry_fields, read_state
+from ._entries import Amend, End, Entry, Untold, entry_fields
 from ._log import MAX_ENTRIES, Moment, replayed
 from ._requests import MOVE_DETAILS, Request
 
@@ -319,8 +319,7 @@ class Match:
         return known
 
     def _stale(self, version: object) -> ludo.IllegalMoveError:
-        versions = {"version": self.version, "claimed": shown(version)}
-        return refusal(ludo.Reason.STALE_VERSION, "stale_version", **versions)
+        return refusal(ludo.Reason.STALE_VERSION, version=self.version, claimed=shown(version))
 
     def _then(self, moment: Moment) -> Match:
         """Return the match at a new moment, or after the move that is then played at once."""
