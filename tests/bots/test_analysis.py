@@ -157,6 +157,7 @@ def test_nothing_is_captured_after_the_end():
     assert chance(ludo.resign(behind(1), "red")) == 0
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(states(rulesets(**CLASSIC)))
 def test_the_chance_of_capture_is_what_enumeration_through_the_engine_gives(state):

@@ -1,4 +1,5 @@
 from itertools import combinations_with_replacement
+from math import dist
 from random import Random
 
 import attrs
@@ -32,11 +33,14 @@ def by_sweeps(start):
     links = [[[number[after] for after in choices] for choices in graph[s]] for s in states]
     chances = [[float(color in state.winners) for color in start.players] for state in states]
     for _ in range(120):
+        before = chances.copy()
         for n, state in enumerate(states):
             if links[n]:
                 mover = start.players.index(state.turn)
                 best = [max((chances[m] for m in ms), key=lambda c: c[mover]) for ms in links[n]]
                 chances[n] = [sum(column) / 6 for column in zip(*best, strict=True)]
+        if max(map(dist, before, chances)) < 1e-8:
+            break
     return dict(zip(start.players, chances[number[start]], strict=True))
 
 
@@ -74,6 +78,7 @@ def test_a_spare_token_counts_in_a_short_game():
         pytest.param(
             board(attrs.evolve(ONE, teams=True), red=[50], green=[53], yellow=[55], blue=[54]),
             id="teams",
+            marks=pytest.mark.slow,
         ),
         pytest.param(
             board(

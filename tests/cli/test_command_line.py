@@ -20,7 +20,8 @@ from ludo_rules.formats import ruleset_from_json, to_dict
 from ludo_rules.referee import Match
 from ludo_rules.testing import rulesets
 
-COMMANDS = ["demo", "play", "show", "moves", "verify", "rules", "review", "tournament", "vectors"]
+COMMANDS = ["demo", "play", "show", "moves", "verify", "rules", "review", "vectors"]
+COMMANDS += ["tournament", "compare", "league", "train"]
 
 
 @pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)])
@@ -174,6 +175,7 @@ def test_the_commands_for_clients_work_without_rich(run, line):
         ("rules = Capture-First", {"capture_first": True}),
         ("must_capture = true\nmust-enter = false", {"filters": ["must_capture"]}),
         ("preset = german\nmust_enter = no", to_dict(variants.GERMAN) | {"filters": []}),
+        ("filters = must_enter, must_enter\nmust_enter = no", {"filters": []}),
         ("filters = Must-Enter", {"filters": ["must_enter"]}),
         ("filters = [\n \u2018must enter\u2019, # First\n]", {"filters": ["must_enter"]}),
         ("safe_squares = 0, 08, 13\ntokens_to_win = all", {"safe_squares": [0, 8, 13]}),
@@ -271,7 +273,7 @@ def test_suggestions_do_not_depend_on_the_language_of_argparse(refused, monkeypa
     assert "did you mean 'green'" in refused("show", "--viewer", "gren")
 
 
-@pytest.mark.parametrize("command", ["rules", "show"])
+@pytest.mark.parametrize("command", ["show", pytest.param("rules", marks=pytest.mark.slow)])
 def test_a_reader_that_leaves_early_causes_no_complaint(command):
     argv = [sys.executable, "-m", "ludo_rules", command]
     with subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

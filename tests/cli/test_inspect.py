@@ -185,10 +185,8 @@ def test_show_writes_a_layout(run):
         *(pytest.param(name, marks=pytest.mark.slow) for name in LONG_PLAYS),
     ],
 )
-def test_vectors_are_seeded_fit_the_schema_and_agree_with_the_model(run, name):
+def test_vectors_fit_the_schema_and_agree_with_the_model(run, name):
     out = run("vectors", "--rules", name, "--count", 12).out
-    assert out == run("vectors", "--rules", name, "--count", 12, "--seed", 0).out
-    assert out != run("vectors", "--rules", name, "--count", 12, "--seed", 1).out
     written = json.loads(out)
     validator("vectors").validate(written)
     model = Model(written["rules"])
@@ -204,3 +202,8 @@ def test_vectors_are_seeded_fit_the_schema_and_agree_with_the_model(run, name):
     reasons = {refusal["reason"] for case in written["cases"] for refusal in case["refusals"]}
     assert reasons >= {"must_move", "no_such_token", "mismatch"}
     assert ("needs_entry_roll" in reasons) == (name != "points")  # Its yards are empty.
+
+
+def test_vectors_are_seeded(run):
+    argv = "vectors", "--rules", "ghanaian", "--count", 6
+    assert run(*argv) == run(*argv, "--seed", 0) != run(*argv, "--seed", 1)

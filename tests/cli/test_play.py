@@ -229,6 +229,13 @@ def test_two_dice_are_played_a_step_at_a_time_or_in_one_line(play, typed):
     assert [(step.token, step.target) for step in move.steps] == [(0, 5), (1, 25)]
 
 
+def test_the_hint_in_the_middle_of_a_play_goes_on_from_the_steps_so_far(play):
+    match = at("red:2,20,y,y green:44,y,y,y turn:red", variants.NIGERIAN, (5, 3))
+    hints = re.findall(r"%  (.*)", play("0 5\nhint", match=match).out)
+    assert len(hints) == 2  # Either token plays the 5.
+    assert all(re.match(r"You move token 0 from 2 to 5\b", hint) for hint in hints)
+
+
 def test_the_hint_gives_no_chance_where_none_is_known(play, monkeypatch):
     monkeypatch.setattr(bots, "rank_moves", lambda *_: [(move, None) for move in WAITING.moves])
     out = play("hint").out

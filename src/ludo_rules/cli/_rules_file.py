@@ -25,7 +25,9 @@ from ludo_rules.formats import to_dict
 
 from ._parser import HEADLINE_OPTIONS, from_file, unknown
 
-_FENCE: Final = re.compile(r"^```\w*$", re.MULTILINE)  # Copied with the rules from a chat.
+# Byte order marks, the fences of a chat, and the no-break space and curly quotes of a file that
+# Windows saved in its code page. Any other such byte is refused, unless it is in a comment.
+_NOISE: Final = re.compile(r"^```\w*$|\ufeff|\\x(a0|84|9[1-4])", re.MULTILINE)
 _HEADERS: Final = ("rules", "ruleset", "options", "board")
 _EVERY_ARM: Final = "every_arm"
 _FILTERS: Final = {rule.name: rule for rule in (ludo.MUST_CAPTURE, ludo.MUST_ENTER)}
@@ -90,9 +92,8 @@ def rules_named(name: str) -> Ruleset:
 
 def rules_in(data: bytes, *, is_json: bool = False) -> Ruleset:
     """Return the rules in a file's contents, which are TOML unless they look like JSON."""
-    # Only ASCII has a meaning here, so a byte from some code page can be read as a space.
-    text = data.decode(json.detect_encoding(data), "replace")
-    text = _FENCE.sub("", re.sub(r"\r+\n?", "\n", re.sub("[\ufeff\ufffd]", " ", text)))
+    text = data.decode(json.detect_encoding(data), "backslashreplace")
+    text = _NOISE.sub(" ", re.sub(r"\r+\n?", "\n", text))
     is_json = is_json or text.lstrip().startswith("{")
     try:
         return _ruleset(_options(parsed(text) if is_json else read_toml(text)))
@@ -124,10 +125,10 @@ def _ruleset(options: dict[str, Any]) -> Ruleset:
     preset: Ruleset = options.pop("preset", ludo.ONLINE)
     shape = {name: options.pop(name) for name in BOARD_OPTIONS if name in options}
     board = options["board"] = evolve(options.get("board", preset.board), **shape)
-    filters = options.setdefault("filters", list(preset.filters))
-    for name, rule in _FILTERS.items():
-        if options.pop(name, rule in filters) != (rule in filters):
-            (filters.remove if rule in filters else filters.append)(rule)
+    filters = options.get("filters", preset.filters)
+    is_on = {rule: options.pop(name, rule in filters) for name, rule in _FILTERS.items()}
+    others = [rule for rule in is_on if rule not in filters]
+    options["filters"] = [rule for rule in (*filters, *others) if is_on[rule]]
     # As in stored JSON, the standard eight stand for any board's own, unless they are exact.
     is_standard = set(map(whole, options.get("safe_squares", ()))) == ludo.ONLINE.safe_squares
     if not options.pop("exact_squares", False) and is_standard:

@@ -222,7 +222,9 @@ class Session:
         prize = "taking the next place" if is_later else "winning"
         is_known = None not in values.values()
         self.screen.say(f"The best moves{f', with the chance of {prize}' * is_known}:")
-        for move in distinct(state, values)[:_HINTS]:
+        done = list(map(_wish, choice.taken))
+        still_open = [move for move in values if [*map(_wish, move.steps[: len(done)])] == done]
+        for move in distinct(state, still_open)[:_HINTS]:
             chance = f"{values[move]:6.1%}  " if is_known else ""
             self.screen.say(f"  {chance}{self.tell(move, state=state)}")
 
@@ -283,10 +285,10 @@ def _picked(choice: Choice, color: Color | None, number: int) -> Choice:
     try:
         return choice.pick((color, number))
     except LudoError:
-        done: list[dict[str, Any]] = [
-            {"token": step.token, "color": step.color, "target": step.target, "die": step.roll}
-            for step in choice.taken
-        ]
-        first, *then = *done, {"token": number, "color": color}
+        first, *then = *map(_wish, choice.taken), {"token": number, "color": color}
         ludo.find_move(choice.state, choice.moves[0].throw, **first, then=then)
         raise
+
+
+def _wish(step: TokenMove) -> dict[str, Any]:
+    return {"token": step.token, "color": step.color, "target": step.target, "die": step.roll}

@@ -76,8 +76,8 @@ def load(name: str, args: Namespace, *, record: bool = False) -> Table:
 def read_table(data: Any, rules: Ruleset, record: bool) -> Table:
     """Return the game in text or bytes. The *rules* are for a position that names none."""
     text = decode(data, LARGEST_RECORD)
-    # A position may hold JSON too, but only as its notes or its rules.
-    if not record and re.match(r"(?i)[^{]*(\Z|\b(notes|rules)\s*[:=]\s*\{)", text):
+    head, brace, _ = text.partition("{")  # A position may hold JSON too, as its notes or rules.
+    if not record and (not brace or re.search(r"(?i)(notes|rules)\s*[:=]\s*\Z", head[-80:])):
         has_rules = re.search(r"(?i)\brules\s*[:=]", text)
         return Table(Match.start(parse_position(text, None if has_rules else rules)))
     document: Any = parsed(text, LARGEST_RECORD)
