@@ -89,7 +89,7 @@ EVENTS = {
     ludo.TurnChanged("red"): ("It is Ama's turn.", "It is your turn."),
     ludo.Passed("red", "banked"): ("Ama keeps the 6 for later.", "You keep the 6 for later."),
     ludo.BonusEarned("red", 20, "capture"): ("Ama earns a bonus of 20.", "You earn a bonus of 20."),
-    ludo.ScoreChanged("red", 57): ("Score: Ama 57.", "Score: you 57."),
+    ludo.ScoreChanged("red", 57): ("Score: Ama has 57.", "Score: you have 57."),
     Placed("red", 0, YARD, 0, "capture_to_start"): (
         "That puts Ama's token back on the start.",
         "That puts your token back on the start.",
@@ -271,7 +271,7 @@ TWO_COLORS = board(variants.TWO_COLORS, red=[3], green=[], yellow=[YARD, 3], blu
             board(variants.POINTS, red=[2, 56, 56, 56], yellow=[30, 1, 0, 0]),
             2,
             "You move a token 2 squares, capture yellow's token and roll again. "
-            "Score: you 340 and yellow 1.",
+            "Score: you have 340 and yellow has 1.",
         ),
         (TWO_COLORS, (5, 2), "You move a red token 7 squares."),
     ],

@@ -2,7 +2,7 @@ import attrs
 import pytest
 
 import ludo_rules as ludo
-from ludo_rules import ONLINE, Ruleset
+from ludo_rules import ONLINE, Ruleset, variants
 
 
 def test_online_ludo_in_words():
@@ -268,3 +268,18 @@ def test_a_single_token_that_begins_on_the_board_is_described():
     assert Ruleset(tokens_per_player=1, tokens_out=1).describe()[0] == (
         "Each player has 1 token, starting on the start square."
     )
+
+
+@pytest.mark.parametrize(
+    ("change", "uses_the_yard"),
+    [
+        ({}, False),
+        ({"tokens_out": 3}, True),
+        ({"capture_to_start": False}, True),
+        ({"third_six_returns": True}, True),
+        ({"extra_rules": [ludo.Rule("mine")]}, True),
+    ],
+)
+def test_entering_is_told_only_where_a_token_can_be_in_the_yard(change, uses_the_yard):
+    sentences = attrs.evolve(variants.POINTS, **change).describe()
+    assert ("A 6 brings a token out of the yard." in sentences) == uses_the_yard

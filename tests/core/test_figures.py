@@ -8,6 +8,8 @@ import pytest
 
 import ludo_rules as ludo
 
+pytestmark = pytest.mark.slow
+
 
 def test_red_wins_the_one_token_game_with_probability_0_517846():
     states, following = [ludo.new_game(2, ludo.Ruleset(tokens_per_player=1))], []
@@ -26,7 +28,6 @@ def test_red_wins_the_one_token_game_with_probability_0_517846():
     assert won[0] == pytest.approx(0.517846, abs=5e-7)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "players", "mean", "deviation"),
     [

@@ -27,6 +27,11 @@ FILTERS = {rule.name: rule for rule in (ludo.MUST_CAPTURE, ludo.MUST_ENTER)}
 COLORS = {color[0]: color for color in ludo.SIX_ARMS.colors}
 
 
+def numbers(count):
+    """Every third game is replayed by default, and all of them with the slow tests."""
+    return [pytest.param(n, marks=[pytest.mark.slow] if n % 3 else []) for n in range(count)]
+
+
 def token_move(state, step):
     roll = ludo.OFF_BOARD if step[0] == "x" else int(step[0])
     movable = [int(token) for token in step[2:]] or [None]
@@ -69,17 +74,17 @@ def replay(line, move_of):
     assert_ends_as_recorded(state, game)
 
 
-@pytest.mark.parametrize("number", range(100))
+@pytest.mark.parametrize("number", numbers(100))
 def test_a_recorded_game_replays_exactly(number):
     replay(GAMES[number], token_move)
 
 
-@pytest.mark.parametrize("number", range(120))
+@pytest.mark.parametrize("number", numbers(120))
 def test_a_recorded_game_of_another_table_replays_exactly(number):
     replay(VARIANT_GAMES[number], whole_play)
 
 
-@pytest.mark.parametrize("number", range(130))
+@pytest.mark.parametrize("number", numbers(130))
 def test_a_recorded_game_with_longer_plays_replays_exactly(number):
     game = json.loads(PLAY_GAMES[number])
     state = opening(game)

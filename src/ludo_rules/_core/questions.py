@@ -69,12 +69,15 @@ def forced_move(moves: Iterable[SomeMove], state: State | None = None) -> SomeMo
         check_state(state)
     if len(given) < 2:
         return given[0] if given else None
-    first, shape = given[0], _shape(given[0])
-    others = (move for move in given[1:] if _shape(move) != shape)
-    if state is not None and has_long_plays(state.rules):
-        result = apply(state, first).canonical()
-        others = (move for move in others if apply(state, move).canonical() != result)
-    return None if any(others) else first
+    first, shape, result = given[0], _shape(given[0]), None
+    for move in given[1:]:
+        if _shape(move) != shape:
+            if state is None or not has_long_plays(state.rules):
+                return None
+            result = result or apply(state, first).canonical()
+            if apply(state, move).canonical() != result:
+                return None
+    return first
 
 
 def _firsts(items: Iterable[T], kind_of: Callable[[T], Hashable]) -> list[T]:

@@ -28,8 +28,11 @@ def _rule_sheet(rules: Options) -> Iterator[Phrase | None]:
     yield _rule("one_token_out" if out else "one_token", each == 1)
     yield _rule("tokens_out" if out else "tokens", each > 1 and out in (0, each), tokens=each)
     yield _rule("some_tokens_out", 0 < out < each, tokens=each, out=out, waiting=each - out)
-    yield _rule("one_to_start" if rules.one_to_start else "six_to_start", rules.entry_roll == 6)
-    yield _rule("entry_roll", rules.entry_roll != 6, rolls=Either(entry_rolls(rules)))
+    if out < each or not rules.capture_to_start or rules.third_six_returns or rules.extra_rules:
+        # Otherwise no token is ever in a yard.
+        usual = "one_to_start" if rules.one_to_start else "six_to_start"
+        yield _rule(usual, rules.entry_roll == 6)
+        yield _rule("entry_roll", rules.entry_roll != 6, rolls=Either(entry_rolls(rules)))
     yield _rule("three_tries", rules.three_tries)
     yield _rule("clear_start", rules.clear_start)
 
