@@ -199,6 +199,26 @@ def test_what_a_call_does_to_the_games_lasts():
 
 
 @each_kind
+def test_the_environment_of_one_game_follows_it_and_plays_it_alone(make):
+    games = make(2, rules=ludo.Ruleset(tokens_per_player=2))
+    first, second = (env.unwrapped for env in games.envs)
+    with pytest.raises(ResetNeeded):
+        first.action_masks()
+    games.reset(seed=1)
+    before = first.game
+    games.step([0, 0])
+    assert first.game != before
+    untouched, steps = second.game, [first.step(0) for _ in range(100)]
+    assert (first.game.is_over, first.moves, second.game) == (True, (), untouched)
+    assert [abs(reward) for _, reward, *_ in steps if reward] == [1]
+
+
+def test_each_vector_environment_tells_its_own_autoreset_mode():
+    made = [compiled(autoreset_mode=mode) for mode in AutoresetMode]
+    assert [games.metadata["autoreset_mode"] for games in made] == list(AutoresetMode)
+
+
+@each_kind
 def test_a_copy_repeats_the_future_until_its_generators_are_replaced(make):
     games = make(10)
     games.reset(seed=1)

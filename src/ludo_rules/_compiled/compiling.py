@@ -1,5 +1,6 @@
 """Compiling functions with Numba."""
 
+import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial, wraps
@@ -98,11 +99,16 @@ def kernel(function: F) -> F:
 
 
 def _compile(compiled: Any, types: tuple[Any, ...]) -> None:
+    collects = gc.isenabled()
+    gc.disable()  # It would spend a second or more on the compiler's many small objects.
     try:
         compiled.compile(types)
     except (EOFError, UnpicklingError):  # A file of the cache was cut short. This drops it.
         compiled.recompile()
         compiled.compile(types)
+    finally:
+        if collects:
+            gc.enable()
 
 
 @cache

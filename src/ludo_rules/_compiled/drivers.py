@@ -13,7 +13,7 @@ from .records import GAME, NO_FACE, SECOND_DIE, Array, Record, Records
 PASS: Final = MAX_TOKENS  # The action that passes, where the others are tokens.
 MOST_ROLLS: Final = 10**7  # No game takes so many, unless it cannot end.
 
-# Luck, from SplitMix64: a counter that goes up in steps of _GAMMA, and is then mixed.
+# Luck comes from SplitMix64: a counter that goes up in steps of this size, and is then mixed.
 _GAMMA: Final = np.uint64(0x9E3779B97F4A7C15)
 
 

@@ -306,10 +306,13 @@ def _come_home(rules: Record, game: Record, seat: int) -> int:
 # Who rolls next.
 
 
-@inlined
 def _next_seat(playing: int, seat: int) -> int:
-    """Return the first of a set of seats that comes after *seat*. It may be a lap later."""
-    return _lowest(playing & -2 << seat | playing << 8) & 7
+    clockwise = ((seat + step) % SEATS for step in range(1, SEATS))
+    return next((other for other in clockwise if playing >> other & 1), seat)
+
+
+# By set of seats that take turns, and seat.
+_NEXT_SEAT: Final[Array] = np.vectorize(_next_seat, [np.uint8])(*np.indices((1 << SEATS, SEATS)))
 
 
 @inlined
@@ -388,9 +391,8 @@ def _end_roll(rules: Record, game: Record, roll: int, again: bool) -> None:
         game.last_moved = NOBODY
     if rules.turn_limit and not again and _count_turn(rules, game):
         return
-    playing, seat = wide(game.seated if rules.moves_partner else game.active), wide(game.turn)
-    following = _next_seat(playing, seat)
-    game.turn = seat if again else following
+    following = _NEXT_SEAT[game.seated if rules.moves_partner else game.active, game.turn]
+    game.turn = game.turn if again else following
 
 
 @called
@@ -439,7 +441,7 @@ def _leave(rules: Record, game: Record) -> None:
         for token in range(rules.tokens_per_player):
             if not rules.is_home[game.places[seat, token]]:
                 _put(rules, game, seat, token, IN_YARD)
-        game.turn = _next_seat(wide(game.active), seat)
+        game.turn = _NEXT_SEAT[game.active, seat]
 
 
 @spliced

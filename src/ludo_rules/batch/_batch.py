@@ -63,11 +63,8 @@ class Batch:
         _, firsts, rows = np.unique(list(map(id, states)), return_index=True, return_inverse=True)
         for game in sorted(firsts):
             with in_game(game):
-                check_state(states[game])
-                if (its := states[game].rules) != (rules := states[0].rules):
-                    raise ludo.InvalidRulesetError(
-                        f"a batch has one ruleset, {rules}, and this is {its}"
-                    )
+                _check_joins(states[game], states[0])
+        rules = states[0].rules
         rules_record(rules)  # Your own rules are refused now, not at the first step.
         notes = np.fromiter((states[game].notes for game in firsts), object)
         games = game_records(states[game] for game in firsts)
@@ -168,11 +165,13 @@ class Batch:
 
         *start* is one state for them all, or a batch of the same length with one for each.
         """
-        ended = rows = np.flatnonzero(self.is_over)
+        ended = np.flatnonzero(self.is_over)
         if not isinstance(start, Batch):
             check_state(start)
-            start, rows = Batch([start]), np.zeros_like(ended)
-        elif len(start) != len(self):
+            new_games, new_notes = game_records([start]), np.fromiter([start.notes], object)
+        elif len(start) == len(self):
+            new_games, new_notes = start._games.take(ended), start._notes[ended]
+        else:
             raise ludo.InvalidStateError(
                 f"cannot reset {len(self)} games from a batch of {len(start)}"
             )
@@ -181,7 +180,7 @@ class Batch:
                 f"cannot reset games under {self.rules} to {start.rules}"
             )
         games, notes = copied(self._games), self._notes.copy()
-        games[ended], notes[ended] = start._games.take(rows), start._notes[rows]
+        games[ended], notes[ended] = new_games, new_notes
         return self._of(games, notes)
 
     def __len__(self) -> int:
@@ -223,6 +222,14 @@ class Batch:
         new = object.__new__(Batch)
         new.__attrs_init__(self.rules, games, notes)
         return new
+
+
+def _check_joins(state: State, first: State) -> None:
+    check_state(state)
+    if state.rules != first.rules:
+        raise ludo.InvalidRulesetError(
+            f"a batch has one ruleset, {first.rules}, and this is {state.rules}"
+        )
 
 
 def _refusal(state: State, roll: Roll, action: object) -> IllegalMoveError:

@@ -6,15 +6,24 @@ Random numbers are drawn in the order of the plain environment, and only where i
 from collections.abc import Callable
 from typing import Final
 
-from ludo_rules._compiled.compiling import called, copy_record, inlined, kernel, share, wide
+from ludo_rules._compiled.compiling import (
+    called,
+    copy_record,
+    inlined,
+    kernel,
+    share,
+    spliced,
+    wide,
+)
 from ludo_rules._compiled.engine import MOST_STEPS, list_plays, merge_plays
 from ludo_rules._compiled.records import GAME, NO_FACE, SEATS, Array, Record, record_type, size_of
 from ludo_rules._internal import MAX_TOKENS
 
-from ._observation import FOR_NUMBA, write
+from ._observation import WRITERS, write
 from ._table import throw
 
-share(throw, *FOR_NUMBA)
+share(throw, *WRITERS)
+_write = spliced(write)
 
 # Who sits in a seat. Networks have the numbers after these, and their plays are chosen outside.
 AGENT, RANDOM, RUNNER = range(3)
@@ -42,16 +51,17 @@ EPISODE: Final = record_type(
 def advance(
     rules: Record,
     room: Record,
+    luck: tuple[Callable[[int], float], Array, float],
     episodes: Array,
     games: Array,
-    luck: tuple[Callable[[int], float], Array, float],
     offers: Array,
     seen: Array,
 ) -> None:
     """Take the action of each of these *games*, play on, and write the next observation.
 
-    The state that each action leads to is kept in *offers* for the next call. A game stops short,
-    with no observation, if a network must choose.
+    *luck* is a function that draws from a generator, the address of each game's generator, and the
+    chance that a die leaves the board. The state that each action leads to is kept in *offers* for
+    the next call. A game stops short, with no observation, if a network must choose.
     """
     (draw, sources, off_board_chance), actions = luck, offers.shape[1]
     for index in games:
@@ -92,7 +102,7 @@ def advance(
             for action in range(min(len(order), actions)):
                 copy_record(offers[index, action], room.plays[order[action]].game)
             roll = max(episode.roll, NO_FACE)
-            write(rules, game, episode.seat, roll, room.plays, order, actions, seen[index])
+            _write(rules, game, episode.seat, roll, room.plays, order, actions, seen[index])
 
 
 @inlined

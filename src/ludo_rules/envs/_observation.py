@@ -344,4 +344,4 @@ def _despite_shelters(rules: Record, game: Record, seat: int, place: int, hunter
     return hunters
 
 
-FOR_NUMBA: Final = write, _choice, _seat, _extras, _danger, _despite_shelters
+WRITERS: Final = _choice, _seat, _extras, _danger, _despite_shelters  # All that `write` calls.

@@ -5,18 +5,14 @@ from functools import lru_cache
 from math import ceil
 from typing import Final
 
-from PIL import Image, ImageColor, ImageDraw
+from PIL import Image, ImageDraw
 
 from ludo_rules import Ruleset, State
+from ludo_rules._drawing import GOLD, GROUT, INK, PAPER, SAND, channels
 from ludo_rules.view import HUES, Layout, Point, Tile
 
 _CELL: Final = 32  # Pixels. A frame is a whole number of cells, which suits video encoders.
 _TOKEN: Final = 0.42  # Its radius, in cells.
-_INK: Final = "#232a3b"
-_PAPER: Final = "#fffdf7"
-_BETWEEN_TILES: Final = "#ddd5c4"
-_SAFE: Final = "#f3e4bb"
-_JUMP: Final = "#b8954a"
 
 
 def picture(state: State) -> Image.Image:
@@ -27,7 +23,7 @@ def picture(state: State) -> Image.Image:
         disc = _pixels([Point(x - _TOKEN, y - _TOKEN), Point(x + _TOKEN, y + _TOKEN)])
         angle = 360 / len(stack)
         for index, (color, _) in enumerate(stack):
-            pen.pieslice(disc, index * angle, (index + 1) * angle, HUES[color], _INK)
+            pen.pieslice(disc, index * angle, (index + 1) * angle, HUES[color], INK)
     return image
 
 
@@ -35,12 +31,12 @@ def picture(state: State) -> Image.Image:
 def _empty_board(rules: Ruleset) -> Image.Image:
     layout = Layout(rules.board)
     size = ceil(layout.width) * _CELL, ceil(layout.height) * _CELL
-    image = Image.new("RGB", size, _BETWEEN_TILES)
+    image = Image.new("RGB", size, GROUT)
     pen = ImageDraw.Draw(image)
     for point, tile in layout.tiles(rules).items():
-        pen.polygon(_pixels(layout.outline(point)), _fill(tile), _BETWEEN_TILES)
+        pen.polygon(_pixels(layout.outline(point)), _fill(tile), GROUT)
         if tile.square in rules.jump_squares:
-            pen.regular_polygon((*_pixels([point])[0], 0.3 * _CELL), 4, 45, _JUMP)
+            pen.regular_polygon((*_pixels([point])[0], 0.3 * _CELL), 4, 45, GOLD)
     return image
 
 
@@ -50,5 +46,5 @@ def _pixels(points: Iterable[Point]) -> list[tuple[int, int]]:
 
 def _fill(tile: Tile) -> str | tuple[int, ...]:
     if tile.color is None or tile.kind == "slot":
-        return _SAFE if tile.safe else _PAPER
-    return tuple((part + 255) // 2 for part in ImageColor.getrgb(HUES[tile.color]))
+        return SAND if tile.safe else PAPER
+    return tuple((part + 255) // 2 for part in channels(HUES[tile.color]))

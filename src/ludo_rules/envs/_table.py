@@ -54,18 +54,22 @@ class Table:
     def render(self) -> Any:
         """Return the board in the form that *render_mode* names."""
         state, moves = self.game, self.moves
+        roll = moves[0].throw if moves else None
         match self.render_mode:
             case "svg":
                 return view.to_svg(state, moves=moves)
             case "rgb_array":
                 require("rl", "render_mode='rgb_array'", "PIL")
-                from ._picture import picture
+                from ._picture import picture  # Late: the rest needs no Pillow.
 
                 return np.array(picture(state))
-            case "ansi" | "human":
-                text = view.to_text(state, roll=moves[0].throw if moves else None)
-                return text if self.render_mode == "ansi" else print(text, end="\n\n")
-        return logger.warn("there is nothing to render: make the environment with a render_mode")
+            case "ansi":
+                return view.to_text(state, roll=roll)
+            case "human":
+                print(view.to_text(state, roll=roll), end="\n\n")
+            case _:
+                logger.warn("there is nothing to render: make the environment with a render_mode")
+        return None
 
     def _given_start(self, options: Mapping[str, Any] | None) -> State | None:
         """Return the state that the options of ``reset`` name, if they do."""
@@ -88,7 +92,7 @@ class Table:
 
     def _begin(self, state: State, bots: Mapping[Color, Bot]) -> None:
         self._bots, self._rolls_left = bots, self._roll_limit
-        self._was_illegal = {color: False for color in state.players if color not in bots}
+        self._was_illegal = dict.fromkeys(state.players, False)
         self._play_on(state)
 
     def _act(self, action: object) -> None:
@@ -104,12 +108,13 @@ class Table:
     def _play_on(self, state: State) -> None:
         """Roll until an agent has a choice, or no agent is left, or the rolls run out."""
         self._state, self._moves = state, ()
-        dice, rng = state.rules.dice, _NumpyRandom(self.np_random)
+        source, rng = self.np_random, _NumpyRandom(self.np_random)
+        dice, chance = state.rules.dice, self._off_board_chance
         while self._rolls_left and not self._moves and not state.is_over:
-            if state.finished and all(map(self._is_settled, self._was_illegal)):
+            if state.finished and all(map(self._is_settled, set(state.players) - set(self._bots))):
                 break
             self._rolls_left -= 1
-            roll = roll_of(throw(dice, _NumpyRandom.random, rng, self._off_board_chance))
+            roll = roll_of(throw(dice, np.random.Generator.random, source, chance))
             moves = ludo.legal_moves(state, roll)
             if len(moves) > 1 and state.turn in self._bots:
                 moves = (choose(self._bots[state.turn], state, roll, rng),)
@@ -142,7 +147,8 @@ class Table:
 
     def _mask(self, color: Color) -> Mask:
         # With nothing left to choose, action 0 is allowed: a policy cannot sample an empty mask.
-        choices = len(self.moves) * (color is self.game.turn) if self.moves else 1
+        moves = self.moves
+        choices = len(moves) * (color is self.game.turn) if moves else 1
         return agent.mask_of(choices, self._actions)
 
     def _info(self, color: Color) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from ludo_rules._compiled.tables import rules_record
 from ludo_rules._internal import LARGEST_NUMBER, quote, whole
 
 from ._environments import Action, Info, LudoEnvV1
-from ._kernels import AGENT, EPISODE, NOT_YET, RUNNER, advance
+from ._kernels import AGENT, EPISODE, NOT_YET, advance
 from ._observation import Observation, checked_action, in_order
 
 Flags: TypeAlias = npt.NDArray[np.bool_]
@@ -38,8 +38,9 @@ class LudoVectorEnv(SyncVectorEnv):
         self._max_steps = LARGEST_NUMBER if max_steps in (None, -1) else max_steps  # As in `make`.
         self._players = [None, bots.random, bots.runner, *plain._opponents]  # From AGENT up.
         self._openings = self._beginnings(None)
-        for player in set(self._openings["players"].flat) - {*range(RUNNER + 1)}:
-            judge_of(self._players[player], self._rules)  # Weights that do not fit are refused now.
+        for bot in plain._opponents:
+            if bot not in (bots.random, bots.runner):
+                judge_of(bot, self._rules)  # Weights that cannot play these rules are refused now.
         self._episodes = np.zeros(num_envs, EPISODE)
         self._offers = np.zeros((num_envs, plain._actions), GAME)
         self._by_choices = np.tri(plain._actions, dtype=np.int8)  # The mask for 1, 2, 3...
@@ -62,7 +63,7 @@ class LudoVectorEnv(SyncVectorEnv):
 
     def step(self, actions: Any) -> tuple[Observation, npt.NDArray[np.float64], Flags, Flags, Info]:
         """Take each game's action. What follows the end of a game depends on ``autoreset_mode``."""
-        self._check_has_begun(self._every)
+        self._check_has_begun()
         numbers, restarts = self._checked(actions), self._episodes["has_ended"].copy()
         if self.autoreset_mode is AutoresetMode.DISABLED and restarts.any():
             raise ResetNeeded(f"game {restarts.argmax()} has ended: reset it with a reset_mask")
@@ -82,20 +83,21 @@ class LudoVectorEnv(SyncVectorEnv):
         """Call a method of each game's environment, or get an attribute."""
         if name != "action_masks":  # Trainers ask for those at every step.
             return super().call(name, *args, **kwargs)
-        self._check_has_begun(self._every)
+        self._check_has_begun()
         return tuple(self._info(self._every)["action_mask"])
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_luck"}
+        return {name: value for name, value in vars(self).items() if name != "_tools"}
 
     @cached_property
-    def _luck(self) -> tuple[Any, Array, float]:
-        """What compiled code needs to draw from the games' own generators. It holds addresses."""
+    def _tools(self) -> tuple[Any, ...]:
+        """The first arguments of `advance`. They hold addresses, so a copy makes its own."""
         sources = [env.np_random.bit_generator for env in self.envs]
         if len(set(map(type, sources))) > 1:
             raise LudoError("the games' np_random must all have one kind of bit generator")
         addresses = np.array([source.ctypes.state_address for source in sources], np.uintp)
-        return sources[0].ctypes.next_double, addresses, self._plain._off_board_chance
+        luck = sources[0].ctypes.next_double, addresses, self._plain._off_board_chance
+        return rules_record(self._rules), new_room(), luck
 
     def _beginnings(self, options: Info | None) -> Records:
         """Return a new episode for each colour that the agent may get."""
@@ -129,11 +131,11 @@ class LudoVectorEnv(SyncVectorEnv):
 
     def _advance(self, chosen: Flags) -> Observation:
         """Play on in the *chosen* games, up to each agent's next choice."""
-        rules, episodes, games = rules_record(self._rules), self._episodes, np.flatnonzero(chosen)
+        episodes, games = self._episodes, np.flatnonzero(chosen)
         waits_for, states, rolls = episodes["waits_for"], episodes["game"], episodes["roll"]
-        seen, room = np.zeros(self.observation_space.shape or (), np.float32), new_room()
+        seen = np.zeros(self.observation_space.shape or (), np.float32)
         while len(games):
-            advance(rules, room, episodes, games, self._luck, self._offers, seen)
+            advance(*self._tools, episodes, games, self._offers, seen)
             games = games[waits_for[games] != AGENT]
             for network in set(waits_for[games].tolist()):
                 judge = judge_of(self._players[network], self._rules)
@@ -170,7 +172,7 @@ class LudoVectorEnv(SyncVectorEnv):
             f"seed must be a whole number from 0, or a list of {self.num_envs}, not {quote(seed)}"
         )
 
-    def _check_has_begun(self, games: Flags | int) -> None:
+    def _check_has_begun(self, games: Any = ...) -> None:
         if not self._episodes["game"]["seated"][games].all():
             raise ResetNeeded("call reset() first")
 
@@ -191,7 +193,7 @@ class _View(LudoEnvV1):
 
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__(name, value)
-        vars(self._games).pop("_luck", None)  # The generator may be another one now.
+        vars(self._games).pop("_tools", None)  # The generator may be another one now.
 
     @property
     def game(self) -> State:
