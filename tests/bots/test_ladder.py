@@ -32,6 +32,7 @@ def test_a_bot_that_is_called_with_wrong_arguments_says_so(bot):
         ((state, moves[0], rng), "expected the moves"),
         ((state, [0, 1], rng), "not a move that red has"),
         ((board(red=[2, 8]), moves, rng), "not a move that red has"),
+        ((state, [attrs.evolve(moves[0], token=-9)], rng), "not a move that red has"),
         ((ludo.skip_turn(state), moves, rng), "not a move that yellow has"),
         ((state, moves, 7), "rng must be"),
     ]:

@@ -54,12 +54,13 @@ def check_question(state: State, moves: Sequence[Move], rng: Random) -> None:
     """Refuse what a bot was called with, unless it is a state, moves from there, and an rng."""
     check_state(state)
     _check_rng(rng)
-    if not (isinstance(moves, tuple | list) and moves):
+    if not (isinstance(moves, (tuple, list)) and moves):
         raise LudoError(f"expected the moves that legal_moves gives, not {quote(moves)}")
-    turn, tokens = state.turn, state.tokens
+    turn, own = state.turn, state.tokens[state.turn]
     for move in moves:
         if isinstance(move, TokenMove):
-            fits = tokens.get(move.color, ())[move.token : move.token + 1] == (move.source,)
+            row = own if move.color is turn else state.tokens.get(move.color, ())
+            fits = 0 <= move.token < len(row) and row[move.token] == move.source
         else:
             fits = isinstance(move, ludo.Pass)
         if not (fits and move.player is turn):

@@ -21,7 +21,7 @@ from ludo_rules.words import tell
 from ._parser import GAME, Option, UsageError, choice, command, formats, from_file, number
 from ._rules_file import as_toml, chosen_rules
 from ._screen import Screen, headline
-from ._table import load, position_of
+from ._table import load
 
 
 def _roll(text: str) -> Roll:
@@ -57,8 +57,8 @@ def show(args: Namespace) -> None:
     """Draw a position or a saved game."""
     match, roll = _moment(args)
     state, caption = match.state, args.caption or ""
-    if args.position:
-        print(position_of(state))
+    if args.position:  # One that names no rules is read as online.
+        print(format_position(state, with_rules=state.rules != ludo.ONLINE))
     elif args.layout:
         print(json.dumps(Layout(state.rules.board, args.viewer).to_dict()))
     elif args.svg:

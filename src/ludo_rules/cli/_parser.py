@@ -1,4 +1,4 @@
-"""How a command declares its arguments, and complaints of one line that suggest what was meant."""
+"""Declaring and reading a command's arguments. A complaint suggests what was meant."""
 
 import argparse
 import io

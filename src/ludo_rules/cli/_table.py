@@ -14,13 +14,12 @@ from typing import Any, Final
 
 from attrs import Factory, asdict, define, field
 
-import ludo_rules as ludo
-from ludo_rules import Color, LudoError, Ruleset, State
+from ludo_rules import Color, LudoError, Ruleset
 from ludo_rules._files import NotOursError, contents, exists, write_whole
 from ludo_rules._internal import checked_chance, listed
 from ludo_rules._json import LARGEST_RECORD, decode, fields, parsed
 from ludo_rules._json.fields import expected
-from ludo_rules.formats import format_position, parse_position, state_from_json, to_dict
+from ludo_rules.formats import parse_position, state_from_json, to_dict
 from ludo_rules.referee import Match
 
 from ._parser import from_file
@@ -87,11 +86,6 @@ def read_table(data: Any, rules: Ruleset, record: bool) -> Table:
         case "match":
             return Table(Match.from_json(document))
     return Table(Match.start(state_from_json(text)))  # From the text, for a state's own limit.
-
-
-def position_of(state: State) -> str:
-    """Return a position that keeps its game. One that names none is read as ``online``."""
-    return format_position(state, with_rules=state.rules != ludo.ONLINE)
 
 
 @define
