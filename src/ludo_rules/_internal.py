@@ -22,7 +22,7 @@ from ._core.rules import paths
 from ._core.rules.plays import MOST_BONUSES, dice_of, has_long_plays
 from ._core.rules.turns import is_lucky
 from ._core.values.board import BOARD_OPTIONS
-from ._core.values.declaring import REACH, Option, changes, draft_of
+from ._core.values.declaring import REACH, changes, draft_of
 from ._core.values.mappings import Frozen
 from ._core.values.options import MAX_TOKENS, OPTIONS
 from ._core.values.ruleset import check_ruleset, own_rules, position_fault

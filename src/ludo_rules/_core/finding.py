@@ -33,25 +33,6 @@ Wish: TypeAlias = Sequence[Claims]  # A move as a caller describes it: partly, o
 _FIELDS: Final = {"token": "token", "target": "target", "die": "roll", "color": "color"}
 
 
-def _meets(move: Move | None, wish: Wish) -> bool:
-    """Tell whether a move begins with the steps of a wish."""
-    for claims in wish:
-        if move is None or move.is_pass or not _fits(move, claims):
-            return False
-        move = move.then
-    return True
-
-
-def _fits(step: TokenMove, claims: Claims) -> bool:
-    """Tell whether a step is as claimed. ``True`` is not 1, and 11.0 is not 11."""
-    for name, value in claims.items():
-        if type(value) is not int:
-            value = color_named(value) if name == "color" else whole(value)
-        if getattr(step, name) != value:
-            return False
-    return True
-
-
 def find_move(
     state: State,
     roll: Roll,
@@ -134,7 +115,7 @@ def checked_move(state: State, move: Move) -> Move:
         check_turn(state, step.player)
     fields = "color", "token", "roll", "source", "target"
     claims = [{name: getattr(step, name) for name in fields} for step in steps]
-    claims[-1]["then"] = None
+    claims[-1]["then"] = None  # The play must end here too.
     return _find(state, roll, legal_moves(state, roll), claims)
 
 
@@ -176,6 +157,20 @@ def not_a_move(value: object) -> IllegalMoveError:
     return refusal(Reason.MISMATCH, "not_a_move", value=quote(value))
 
 
+def _meets(move: Move | None, wish: Wish) -> bool:
+    """Tell whether a move begins as wished. ``True`` is not 1, and 11.0 is not 11."""
+    for claims in wish:
+        if move is None or move.is_pass:
+            return False
+        for name, value in claims.items():
+            if type(value) is not int:
+                value = color_named(value) if name == "color" else whole(value)
+            if getattr(move, name) != value:
+                return False
+        move = move.then
+    return True
+
+
 def _why_not(state: State, roll: Roll, wish: Wish) -> LudoError:
     """Return the refusal of a wish that no legal move meets."""
     if not wish:
@@ -206,7 +201,7 @@ def _faults(
     if wanted and fitting:
         for step, (dice, _, played) in fitting:
             then, events = do(board, step)
-            goes_on = wanted[1:] and _fits(step, _mover(wanted[1]))
+            goes_on = wanted[1:] and _meets(step, [_mover(wanted[1])])
             if goes_on and may_pass_over(board, step) and not is_the_finish(then, events):
                 then = passing_over(board, step)
             rest = dice, bonus_in(events, played), played

@@ -69,7 +69,8 @@ def forced_move(moves: Iterable[SomeMove], state: State | None = None) -> SomeMo
         check_state(state)
     if len(given) < 2:
         return given[0] if given else None
-    first, shape, result = given[0], _shape(given[0]), None
+    first: SomeMove = given[0]
+    shape, result = _shape(first), None
     for move in given[1:]:
         if _shape(move) != shape:
             if state is None or not has_long_plays(state.rules):

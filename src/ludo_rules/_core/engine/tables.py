@@ -37,8 +37,8 @@ class Tables:
         self.has_bonuses = bool(rules.capture_steps or rules.home_steps)
         #: Whether every play is one step by a token of the player's own.
         self.is_one_step = not has_long_plays(rules) and rules.partner_tokens == "never"
-        has_offers = any(rule.moves is not None for rule in rules.extra_rules)
         self.has_gaits = len(paths.gaits(rules)) > 1
+        has_offers = any(rule.moves is not None for rule in rules.extra_rules)
         #: Whether a token can have more than its forward step.
         self.adds_steps = paths.has_kicks(rules) or has_offers
         #: Whether the plays of a die are the forward steps of the player's tokens, and all of them.

@@ -11,8 +11,7 @@ from ..inputs import listed, quote, repeated, whole
 from ..wording import Wording
 from .board import YARD, allows_kicks_across, behind_start, not_a_position
 from .declaring import as_call, of_options, settle
-from .describe import describe
-from .options import OPTIONS, Options, Squares
+from .options import OPTIONS, Options, Squares, describe
 from .plugins import MoveFilter, Rule
 
 MAX_PLUGINS: Final = 256  # Of filters, and of extra rules: as many as a stored list can hold.
