@@ -212,6 +212,15 @@ def test_a_match_is_immutable_and_pickles_whole():
     assert copy.copy(match) is copy.deepcopy(match) is match
 
 
+def test_a_subclass_keeps_its_methods_from_step_to_step():
+    class Table(Match):
+        def whose_turn(self):
+            return self.state.turn
+
+    table = Table.start(ludo.new_game(2)).skip("red", version=0)
+    assert table.whose_turn() == Table.from_json(table.to_json()).whose_turn() == "yellow"
+
+
 def test_the_repr_shows_the_version_the_roll_and_the_position():
     match = at("red:1,5 blue:y,y turn:red", ludo.Ruleset(tokens_per_player=2))
     assert repr(match) == "<Match at version 0: red:1,5 blue:yard,yard turn:red>"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any, Final, Never, cast
 
 from attrs import field, frozen
@@ -32,6 +32,9 @@ from ._requests import MOVE_DETAILS, Request
 
 MAX_META: Final = 2**16  # Characters of JSON.
 _SETTINGS: Final = ("auto_play", "commitment", "seeds", "meta")
+
+# Frozen objects are slow to fill, and each step makes one.
+_draft_of: Final[Callable[[type], Callable[[], Any]]] = cache(draft_of)
 
 
 @frozen(init=False, repr=False)
@@ -330,12 +333,12 @@ class Match:
 
     def _at(self, moment: Moment, moves: tuple[Move, ...] = ()) -> Match:
         """Return the match on the same terms at another moment, whose *moves* may be known."""
-        match = _Draft()
+        match = _draft_of(type(self))()
         match.state, match.pending_roll, match.version = moment.state, moment.roll, moment.version
         match.moves, match._moment = moves or moment.moves(), moment
         match.initial_state, match.auto_play = self.initial_state, self.auto_play
         match.commitment, match._seeds, match._meta = self.commitment, self._seeds, self._meta
-        match.__class__ = Match
+        match.__class__ = type(self)
         return match  # type: ignore[no-any-return]
 
     def _settings(self) -> dict[str, Any]:
@@ -381,7 +384,6 @@ class Match:
         return self
 
 
-_Draft: Final = draft_of(Match)  # Frozen objects are slow to fill, and each step makes one.
 write.register(Match, Match._record)
 
 
