@@ -164,6 +164,15 @@ def test_a_mistake_is_named(command, options, message):
         bots.Program(command, **options)
 
 
+@pytest.mark.parametrize(
+    "asked",
+    [(None, MOVES, Random()), (STATE, None, Random()), (STATE, (), Random()), (STATE, MOVES, 1)],
+)
+def test_a_wrong_question_is_refused_before_the_program_starts(asked):
+    with pytest.raises(ludo.LudoError, match=r"expected|must be"):
+        bots.Program("never-started")(*asked)
+
+
 def test_a_program_that_is_handed_a_pass_returns_it():
     moves = ludo.legal_moves(STATE, ludo.OFF_BOARD)
     assert bots.Program("never-started")(STATE, moves, Random()) is moves[0]

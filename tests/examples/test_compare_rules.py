@@ -16,6 +16,7 @@ def run(monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_each_option_that_works_alone_is_measured_and_plotted(run, tmp_path, capsys):
     run(tmp_path / "plot.svg", "--games", 1000)
     lines = re.findall(r"^(\w+).* (\S+) rolls, edge (\S+) ± (\S+)$", capsys.readouterr().out, re.M)

@@ -27,6 +27,8 @@ from ludo_rules import FormatError, LudoError, State, TokenMove, formats
 from ludo_rules._internal import LARGEST_NUMBER, quote, whole
 from ludo_rules._json import parsed
 
+from .._players import check_question
+
 Kind: TypeAlias = Literal["error", "nonsense", "slow", "exit", "load"]
 Due: TypeAlias = Mapping[str, Sequence[int]]  # The keys of an answer, and the range of each.
 Word: TypeAlias = str | os.PathLike[str]
@@ -233,6 +235,7 @@ class Program:
 
     def __call__(self, state: State, moves: Sequence[TokenMove], rng: Random) -> TokenMove:
         """Ask for a move. Whatever else comes of that is a `~ludo_rules.LudoError`."""
+        check_question(state, moves, rng)
         if len(moves) == 1:  # A pass too.
             return moves[0]
         question = {
