@@ -23,6 +23,8 @@ from ludo_rules.referee import Match
 
 from .known_truths import laggard
 
+pytestmark = pytest.mark.usefixtures("shared_bytecode")
+
 DATA = Path(__file__).parents[1] / "data"
 QUICK = Ruleset(tokens_per_player=2, tokens_out=2, tokens_to_win=1)
 ASK = "def bot(state, moves, rng):\n    "

@@ -38,6 +38,7 @@ def test_ratings_stay_finite_and_in_order_when_every_game_goes_one_way():
 
 
 @pytest.mark.parametrize("sides", [2, 4])
+@pytest.mark.slow
 def test_the_intervals_cover_the_true_ratings_95_times_in_100(sides):
     truth, rng, covered = {"a": 200, "b": 50, "c": 0, "d": -100, "e": -150}, Random(1), []
     for _ in range(200):

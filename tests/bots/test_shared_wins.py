@@ -8,6 +8,8 @@ import pytest
 import ludo_rules as ludo
 from ludo_rules import bots, variants
 
+pytestmark = pytest.mark.usefixtures("shared_bytecode")
+
 # No token can move, so each game ends after one turn each with the scores that it began with.
 STILL = attrs.evolve(
     variants.POINTS,

@@ -13,6 +13,8 @@ import pytest
 
 from ludo_rules import LudoError, bots
 
+pytestmark = pytest.mark.usefixtures("shared_bytecode")
+
 BOTS = """
 import os
 
@@ -230,7 +232,7 @@ def test_a_file_that_only_workers_play_is_not_run_here_and_its_mistake_is_named(
 
 @pytest.mark.parametrize(
     ("method", "jobs"),
-    [("spawn", "1"), *((m, "2") for m in multiprocessing.get_all_start_methods())],
+    [(USUAL, "1"), (USUAL, "2"), *(pytest.param(m, "2", marks=pytest.mark.slow) for m in OTHERS)],
 )
 def test_nothing_that_a_bot_prints_lands_in_the_commands_results(start, tmp_path, method, jobs):
     (tmp_path / "mine.py").write_text(NOISY)

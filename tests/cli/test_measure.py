@@ -12,6 +12,8 @@ from ludo_rules import bots, variants
 from ludo_rules.cli import main
 from ludo_rules.formats import parse_position, to_json
 
+pytestmark = pytest.mark.usefixtures("shared_bytecode")
+
 FIRST = "def bot(state, moves, rng):\n print('hm')\n return moves[0]"
 
 
