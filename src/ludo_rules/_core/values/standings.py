@@ -125,8 +125,11 @@ def opponents_on(state: Standing, color: Color, position: int) -> Met:
 
 def crowd_on(state: Standing, color: Color, position: int) -> int:
     """Return how many tokens of all colours stand on the cell of a position."""
-    there = (color, position), *others_on(state, color, position)
-    return sum([state.tokens._rows[owner.seat].count(theirs) for owner, theirs in there])
+    rows = state.tokens._rows
+    count = rows[color.seat].count(position)
+    for seat, theirs in meetings(state.rules.board, color, position):
+        count += rows[seat].count(theirs)
+    return count
 
 
 def contested_starts(state: Standing) -> dict[Color, Met]:
