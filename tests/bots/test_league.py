@@ -153,6 +153,7 @@ def test_an_entrant_that_spoils_the_library_or_reads_its_input_harms_no_other(wr
     assert standings["bot"].first_fault.startswith("EOFError")
 
 
+@pytest.mark.slow
 def test_an_entrant_that_never_loads_is_waited_for_once(written):
     league = quick([written("import time; time.sleep(60)"), "random"], 50, start_limit=0.05)
     assert (league.games, [standing.rating for standing in league.standings]) == (0, [None, None])
@@ -354,6 +355,7 @@ def test_every_game_is_played_as_in_a_tournament(rules):
     assert [(s.games, s.faults) for s in league.standings] == [(2, {}), (2, {})]
 
 
+@pytest.mark.slow
 def test_a_colour_that_has_finished_forfeits_for_its_partner(written):
     rules = attrs.evolve(QUICK, teams=True, tokens_to_win=None, partner_tokens="once_finished")
     tokens = {"red": [ludo.HOME] * 2, "green": [1, 9], "yellow": [1, 9], "blue": [1, 9]}
@@ -374,6 +376,7 @@ def test_ctrl_c_gives_the_league_so_far():
     assert (caught.value.results.games, caught.value.results.unfinished) == (2, 2)
 
 
+@pytest.mark.slow
 def test_ctrl_c_in_the_middle_of_a_table_s_games_leaves_out_the_faults_of_the_later_ones(written):
     def stop(game):
         raise KeyboardInterrupt
@@ -412,6 +415,7 @@ def test_a_script_s_own_bot_plays(tmp_path):
     assert [(standing["games"], standing["faults"]) for standing in standings] == [(2, {})] * 2
 
 
+@pytest.mark.slow
 def test_a_script_without_a_guard_is_stopped_and_its_bot_is_not_blamed(tmp_path):
     output, errors = run_script(tmp_path, "league([mine, 'random'])", "True").communicate(
         timeout=120
