@@ -150,6 +150,7 @@ def test_an_ending_by_decree_and_notes_come_back_too():
     assert list(batch[2:].reset(noted)) == [noted]
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(states(rulesets(), over=None))
 def test_a_state_comes_back_unchanged_and_the_arrays_describe_it(state):

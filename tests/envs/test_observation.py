@@ -105,6 +105,7 @@ def test_danger_comes_from_wherever_the_rules_allow(rules, red, hunter, danger):
     assert seats[7] == pytest.approx(danger)
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(states(rulesets()), st.integers(0, 2**32))
 def test_a_token_shows_as_safe_if_and_only_if_it_is(state, seed):
@@ -210,6 +211,7 @@ def outcomes(state, roll, taken=()):
         return [end for action in asked.args[0] for end in outcomes(state, roll, (*taken, action))]
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(states(rulesets()), st.integers(0, 2**32))
 def test_the_actions_reach_every_real_choice_once_under_any_rules(state, seed):

@@ -66,7 +66,7 @@ GAME: Final = record_type(
     **dict.fromkeys(("turn", "sixes", "tries"), "u1"),
     last_moved="u1",  # Four times its seat plus its token, or NOBODY.
     # Sets of seats. A game is over when it has winners.
-    **dict.fromkeys(("seated", "active", "has_captured", "winners"), "u1"),
+    **dict.fromkeys(("winners", "has_captured", "seated", "active"), "u1"),
     # By seat: 1 for the first on that list of the state, 2 for the second, 0 for the others.
     **dict.fromkeys(("finished", "resigned", "final_ranking"), ("u1", (SEATS,))),
     later_arrivals=("u1", (SEATS,)),  # By the seat whose start it is: a seat, or NOBODY.
@@ -76,6 +76,7 @@ GAME: Final = record_type(
 # The same in numbers and lists, which Python reads far faster.
 _Game: Final = make_class("_Game", list(GAME.names or ()), slots=True)
 _NO_TOKENS: Final[Sequence[int]] = [ABSENT] * MAX_TOKENS
+_NONE: Final = [0] * SEATS
 _NO_NOTES: Final = new_game().notes
 
 
@@ -93,19 +94,20 @@ def flat(state: State) -> Record:
             later_arrivals[owner.seat] = later.seat
         for color, count in state.turns.items():
             turns[color.seat] = count
+    left = state.finished + state.resigned  # Mostly nobody, and every observation comes by here.
     return _Game(
         places,
         state.turn.seat,
         state.sixes,
         state.tries,
         last_moved,
+        _seats(state.winners) if state.is_over else 0,
+        _seats(state.has_captured) if state.has_captured else 0,
         seated,
-        seated - seats(state.finished + state.resigned),
-        seats(state.has_captured),
-        seats(state.winners) if state.is_over else 0,
-        _numbered(state.finished),
-        _numbered(state.resigned),
-        _numbered(state.final_ranking),
+        seated - _seats(left) if left else seated,
+        _numbered(state.finished) if left else _NONE,
+        _numbered(state.resigned) if left else _NONE,
+        _numbered(state.final_ranking) if state.is_over else _NONE,
         later_arrivals,
         turns,
         state.tied,
@@ -141,12 +143,6 @@ def state_of(record: Record, rules: Ruleset, notes: Mapping[str, Any] = _NO_NOTE
     )
 
 
-@cache
-def seats(colors: tuple[Color, ...]) -> int:
-    """Return the set of the seats of *colors*."""
-    return sum([1 << color.seat for color in colors])
-
-
 def colors_in(seats: int) -> list[Color]:
     """Return the members of a set of seats."""
     return [color for color in COLORS if seats >> color.seat & 1]
@@ -155,6 +151,11 @@ def colors_in(seats: int) -> list[Color]:
 @lru_cache(maxsize=1024)
 def _places(positions: tuple[int, ...]) -> Sequence[int]:
     return [position - YARD for position in positions] + [ABSENT] * (MAX_TOKENS - len(positions))
+
+
+@cache
+def _seats(colors: tuple[Color, ...]) -> int:
+    return sum(1 << color.seat for color in colors)
 
 
 @cache

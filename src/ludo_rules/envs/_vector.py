@@ -90,7 +90,7 @@ class LudoVectorEnv(SyncVectorEnv):
         return {name: value for name, value in vars(self).items() if name != "_tools"}
 
     @cached_property
-    def _tools(self) -> tuple[Any, ...]:
+    def _tools(self) -> tuple[Any, Any, Any]:
         """The first arguments of `advance`. They hold addresses, so a copy makes its own."""
         sources = [env.np_random.bit_generator for env in self.envs]
         if len(set(map(type, sources))) > 1:
