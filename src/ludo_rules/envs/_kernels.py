@@ -65,7 +65,7 @@ def advance(
     """
     (draw, sources, off_board_chance), actions = luck, offers.shape[1]
     for index in games:
-        episode, source = episodes[index], sources[index]
+        episode, source = episodes[index], int(sources[index])
         game, action = episode.game, episode.action
         if action != NOT_YET and episode.choices:
             episode.was_illegal = action >= episode.choices
