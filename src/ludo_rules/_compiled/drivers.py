@@ -74,6 +74,11 @@ def play_out(rules: Record, games: Array, key: int, off_board_chance: float, roo
     return total
 
 
+def tools_for(rules: Record) -> tuple[Array, Array]:
+    """Return the rules and a room, each in an array of one. A kernel is slow to take a record."""
+    return rules.base, new_room().base
+
+
 # Which plays of a roll `follow` gives.
 EACH_RESULT: Final = 0  # The first that leads to it.
 EACH_ACTION: Final = 1  # Without its next state, since there may be thousands.
@@ -82,10 +87,11 @@ GIVEN_ACTION: Final = 2  # Or none, if that is illegal.
 
 @kernel
 def _follow(
-    rules: Record, room: Record, which: int, given: Array, found: Array, first: int, filled: int
+    tools: Array, which: int, given: Array, found: Array, first: int, filled: int
 ) -> tuple[int, int]:
     """Go on from the *first* game while there is room. Return the next game and the next row."""
-    (games, rolls, wanted), (parents, actions, after) = given, found
+    (rulesets, rooms), (games, rolls, wanted), (parents, actions, after) = tools, given, found
+    rules, room = rulesets[0], rooms[0]
     for parent in range(first, len(games)):
         plays = list_plays(rules, games[parent], wide(rolls[parent]), room)
         if which == EACH_RESULT:
@@ -111,12 +117,12 @@ def follow(
     """Return the game, the action and the next state of some plays of each roll, in order."""
     given = games, np.array(rolls, np.uint8), np.array(wanted, np.intp)
     # Enough rows for most rolls. The arrays grow if there are more.
-    room, size = new_room(), len(games) * (1 if which == GIVEN_ACTION else 4)
+    tools, size = tools_for(rules), len(games) * (1 if which == GIVEN_ACTION else 4)
     after = np.empty(0 if which == EACH_ACTION else size, GAME)
     found = np.empty(size, np.intp), np.empty(size, np.intp), after
     done = filled = 0
     while done < len(games):
-        done, filled = _follow(rules, room, which, given, found, done, filled)
+        done, filled = _follow(tools, which, given, found, done, filled)
         size = filled if done == len(games) else 2 * size
         for column in found[:2] if which == EACH_ACTION else found:
             column.resize(size, refcheck=False)

@@ -20,7 +20,7 @@ Arrays: TypeAlias = Mapping[str, Array]  # The tables of weights, by name.
 Player: TypeAlias = Callable[[Array, Array], tuple[Array, Array]]  # Like `Judge.choose`.
 
 _PLAYED_TOGETHER: Final = 4000
-_CHUNK: Final = 512  # The games whose layers fit in a processor's cache together.
+_CHUNK: Final = 1024  # The games whose layers fit in a processor's cache together.
 _SURE: Final = 2  # The worth of a place that is won: more than a chance that rounds to 1.
 _STRIDE: Final = np.uint64(0x9E3779B97F4A7C15)  # Spreads the keys of the dice out.
 
@@ -66,9 +66,8 @@ class Judge:
         table = (players @ (weights["own_to_table"] - as_opponent)).reshape(shape)
         table += (players.reshape(shape).sum(axis=1) @ as_opponent + weights["table"])[:, None]
         if self.rules.teams:
-            table += partners(
-                (players @ (weights["partner_to_table"] - as_opponent)).reshape(shape)
-            )
+            as_partner = players @ (weights["partner_to_table"] - as_opponent)
+            table += partners(as_partner.reshape(shape))
         table = np.maximum(table, 0, out=table).reshape(len(players), -1)
 
         scores = players @ weights["player_to_score"].T + table @ weights["table_to_score"].T

@@ -49,8 +49,7 @@ EPISODE: Final = record_type(
 
 @kernel
 def advance(
-    rules: Record,
-    room: Record,
+    tools: tuple[Array, Array],
     luck: tuple[Callable[[int], float], Array, float],
     episodes: Array,
     games: Array,
@@ -63,7 +62,8 @@ def advance(
     chance that a die leaves the board. The state that each action leads to is kept in *offers* for
     the next call. A game stops short, with no observation, if a network must choose.
     """
-    (draw, sources, off_board_chance), actions = luck, offers.shape[1]
+    (rulesets, rooms), (draw, sources, off_board_chance) = tools, luck
+    rules, room, actions = rulesets[0], rooms[0], offers.shape[1]
     for index in games:
         episode, source = episodes[index], int(sources[index])
         game, action = episode.game, episode.action

@@ -12,7 +12,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 from ludo_rules import LudoError, Move, State, bots, legal_moves
 from ludo_rules._compiled.arrays import BAD, in_game, one_each, whole_numbers
-from ludo_rules._compiled.engine import new_room
+from ludo_rules._compiled.drivers import tools_for
 from ludo_rules._compiled.judge import judge_of
 from ludo_rules._compiled.records import GAME, Array, Records, game_records, roll_of, state_of
 from ludo_rules._compiled.tables import rules_record
@@ -90,14 +90,14 @@ class LudoVectorEnv(SyncVectorEnv):
         return {name: value for name, value in vars(self).items() if name != "_tools"}
 
     @cached_property
-    def _tools(self) -> tuple[Any, Any, Any]:
+    def _tools(self) -> tuple[Any, Any]:
         """The first arguments of `advance`. They hold addresses, so a copy makes its own."""
         sources = [env.np_random.bit_generator for env in self.envs]
         if len(set(map(type, sources))) > 1:
             raise LudoError("the games' np_random must all have one kind of bit generator")
         addresses = np.array([source.ctypes.state_address for source in sources], np.uintp)
         luck = sources[0].ctypes.next_double, addresses, self._plain._off_board_chance
-        return rules_record(self._rules), new_room(), luck
+        return tools_for(rules_record(self._rules)), luck
 
     def _beginnings(self, options: Info | None) -> Records:
         """Return a new episode for each colour that the agent may get."""
