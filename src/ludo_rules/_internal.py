@@ -13,7 +13,9 @@ from ._core.inputs import (
     did_you_mean,
     items_of,
     listed,
+    printable,
     quote,
+    summary,
     whole,
 )
 from ._core.playing import events_between, perform, walk
@@ -22,11 +24,11 @@ from ._core.rules import paths
 from ._core.rules.plays import MOST_BONUSES, dice_of, has_long_plays
 from ._core.rules.turns import is_lucky
 from ._core.values.board import BOARD_OPTIONS
-from ._core.values.declaring import REACH, changes, draft_of
+from ._core.values.declaring import REACH, as_call, changes, draft_of
 from ._core.values.mappings import Frozen
 from ._core.values.options import MAX_TOKENS, OPTIONS
 from ._core.values.ruleset import check_ruleset, own_rules, position_fault
-from ._core.values.standings import movable_colors, score, steps_to_finish
+from ._core.values.standings import movable_colors, score, steps_to_finish, tokens_needed
 from ._core.values.state import check_state, checked_player, checked_token
 from ._core.wording import Wording, refusal, shown
 

@@ -256,7 +256,7 @@ def test_what_an_entrant_prints_is_labelled_with_its_name_and_stays_text(written
     )
     quick({"ada": written(source), "random": "random"})
     out, err = capfd.readouterr()
-    lines = {"Kwabɛna", "to stderr", repr("raw \x1b[2J"), "last words"}
+    lines = {"Kwabɛna", "to stderr", r"raw \x1b[2J", "last words"}
     assert (out, set(err.splitlines())) == ("", {f"ada: {line}" for line in lines})
 
 

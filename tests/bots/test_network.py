@@ -92,7 +92,7 @@ def test_another_board_is_scaled_onto_the_standard_one():
 
 @given(rulesets())
 def test_the_shipped_weights_know_every_mix_of_built_in_options(rules):
-    shipped(rules).check_can_play(rules, "learned")
+    assert not shipped(rules).lacks(rules)
 
 
 @pytest.mark.parametrize("name", variants.ALL)
@@ -194,7 +194,7 @@ def test_weights_that_do_not_fit_are_refused(tmp_path, damage, message):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [(None, "No such file"), (b"\xff{", "not JSON"), (b"[]", "no table")]
+    ("text", "message"), [(None, "no such file"), (b"\xff{", "not JSON"), (b"[]", "no table")]
 )
 def test_a_file_that_holds_no_weights_is_refused(tmp_path, text, message):
     if text:

@@ -236,7 +236,7 @@ def test_the_table_json_and_csv_agree_and_names_stay_text():
     rows = list(csv.DictReader(io.StringIO(results.to_csv())))
     assert [(row["name"], int(row["wins"]), float(row["high"]), row["games"]) for row in rows] == [
         ("'=1+1", first.wins, first.high, "20"),
-        (repr(second.name), second.wins, second.high, "20"),
+        (r'a,"b"\x1b[2J', second.wins, second.high, "20"),
     ]
     cells = ["=1+1", str(first.wins), f"{first.wins * 5}.0%", f"{first.low:.1%}"]
     assert str(results).splitlines()[1].split()[:4] == cells

@@ -17,6 +17,7 @@ from ludo_rules._internal import (
     own_rules,
     paths,
     score,
+    tokens_needed,
 )
 from ludo_rules._reach import reach_under
 
@@ -84,7 +85,7 @@ def _options(rules: Ruleset) -> Tables:
         "home": board.home - YARD,
         "track_length": board.track_length,
         "shared_home": board.shared_home,
-        "tokens_needed": rules.tokens_to_win or rules.tokens_per_player,
+        "tokens_needed": tokens_needed(rules),
         "has_jumps": bool(rules.jump_squares),
         # Whether other tokens have a say in which steps there are, and in who can be captured.
         "has_obstacles": walls or kicks or rules.clear_start or not rules.stacking,
@@ -129,10 +130,8 @@ def _meetings(rules: Ruleset) -> Tables:
     """Return the tables that run by seat, and mostly by place and then by another seat."""
     board, visited = rules.board, reach_under(rules).progress
     opening, sets = new_game(board.colors, rules), 1 << np.arange(SEATS)
-    cells, meets = (
-        np.full((SEATS, PLACES), -1, "i2"),
-        np.full((SEATS, PLACES, SEATS), NOWHERE, "u1"),
-    )
+    cells = np.full((SEATS, PLACES), -1, "i2")
+    meets = np.full((SEATS, PLACES, SEATS), NOWHERE, "u1")
     is_rival = np.zeros((SEATS, 1, SEATS), np.bool_)
     for color, other in product(board.colors, repeat=2):
         is_rival[color.seat, 0, other.seat] = other in opponents(opening, color)

@@ -6,13 +6,10 @@ the player whom it is about.
 
 from typing import Final
 
+from .colors import COLORS
+
 _COMMON: Final = {
-    "color.red": "red",
-    "color.green": "green",
-    "color.yellow": "yellow",
-    "color.blue": "blue",
-    "color.orange": "orange",
-    "color.purple": "purple",
+    **{f"color.{color}": color.value for color in COLORS},
     "list.more": "{first}, {last}",
     "list.and": "{first} and {last}",
     "list.or": "{first} or {last}",
@@ -190,18 +187,14 @@ _REFUSALS: Final = {
     "refusal.no_such_color": "{player} moves the tokens of {colors}, not those of {color}",
     "refusal.banked": "{player}'s 6 is kept, and is played with the next roll",
     "refusal.must_move": "{player} can play the {roll}, and so cannot pass",
-    "refusal.already_home": "{player}'s token {token} is already home",
-    "refusal.needs_six": "{player}'s token {token} is in the yard and needs a 6, not a {roll}",
-    "refusal.needs_one_or_six": (
-        "{player}'s token {token} is in the yard and needs a 1 or a 6, not a {roll}"
-    ),
-    "refusal.needs_entry_roll": (
-        "{player}'s token {token} is in the yard and needs a {needs}, not a {roll}"
-    ),
-    "refusal.bonus_from_yard": "{player}'s token {token} is in the yard, and cannot play a bonus",
-    "refusal.overshoots": "{player}'s token {token} is {steps} from home and cannot move {roll}",
+    "refusal.already_home": _TOKEN + " is already home",
+    "refusal.needs_six": _TOKEN + " is in the yard and needs a 6, not a {roll}",
+    "refusal.needs_one_or_six": _TOKEN + " is in the yard and needs a 1 or a 6, not a {roll}",
+    "refusal.needs_entry_roll": _TOKEN + " is in the yard and needs a {needs}, not a {roll}",
+    "refusal.bonus_from_yard": _TOKEN + " is in the yard, and cannot play a bonus",
+    "refusal.overshoots": _TOKEN + " is {steps} from home and cannot move {roll}",
     "refusal.overshoots_column": (
-        "{player}'s token {token} is {steps} from the end of its column and cannot move {roll}"
+        _TOKEN + " is {steps} from the end of its column and cannot move {roll}"
     ),
     "refusal.blocked": _CANNOT + ": it is blocked by {blockers}",
     "refusal.cell_full": _CANNOT + ": it would land where two tokens stand",
@@ -305,18 +298,8 @@ _PICTURES: Final = {
     "picture.ask.die": "Pick the die to play.",
     "picture.ask.bonus": "Pick a token to move {steps}.",
     # The text board: a letter for each colour and its column, and three for a cell of every colour.
-    "picture.letter.red": "R",
-    "picture.letter.green": "G",
-    "picture.letter.yellow": "Y",
-    "picture.letter.blue": "B",
-    "picture.letter.orange": "O",
-    "picture.letter.purple": "P",
-    "picture.letter.red.column": "r",
-    "picture.letter.green.column": "g",
-    "picture.letter.yellow.column": "y",
-    "picture.letter.blue.column": "b",
-    "picture.letter.orange.column": "o",
-    "picture.letter.purple.column": "p",
+    **{f"picture.letter.{color}": color[0].upper() for color in COLORS},
+    **{f"picture.letter.{color}.column": color[0] for color in COLORS},
     "picture.all": "all",
 }
 

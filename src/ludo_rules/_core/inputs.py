@@ -84,6 +84,16 @@ def quote(value: object) -> str:
         return "a huge number"
 
 
+def printable(text: str) -> str:
+    """Spell out whatever would move a terminal's cursor or break the line."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def summary(error: BaseException) -> str:
+    """Return an error as the last line of its traceback has it."""
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
 def listed(words: Iterable[object], conjunction: str = "and") -> str:
     """Join *words* as prose does: "red, green and blue"."""
     *most, last = map(str, words)

@@ -61,11 +61,10 @@ class Wording:
         self, catalogue: Catalogue | None = None, names: Mapping[Any, str] | None = None
     ) -> None:
         self._catalogue = {} if catalogue is None else checked_catalogue(catalogue)
-        if names is not None and not (
-            isinstance(names, Mapping) and all(isinstance(name, str) for name in names.values())
-        ):
+        names = {} if names is None else names
+        if not (isinstance(names, Mapping) and all(isinstance(n, str) for n in names.values())):
             raise LudoError(f"names must map colours to text, not {quote(names)}")
-        self.names = {checked_color(color): name for color, name in (names or {}).items()}
+        self.names = {checked_color(color): name for color, name in names.items()}
 
     def __call__(self, key: str, /, **fields: object) -> str:
         """Fill in one template."""

@@ -12,7 +12,7 @@ from math import floor, log, log2
 from typing import Final, Literal, NamedTuple, TypeAlias, get_args
 
 from ludo_rules import HOME, STANDARD_BOARD, YARD, Board, Color, Ruleset
-from ludo_rules._internal import OPTIONS, changes, own_rules, score
+from ludo_rules._internal import OPTIONS, changes, own_rules, score, tokens_needed
 from ludo_rules._reach import ByCell, reach_under
 
 Features: TypeAlias = tuple[tuple[str, float], ...]
@@ -52,7 +52,7 @@ class Describer:
         self._track, self._column = self.board.track_length, self.board.entry + 1
         self._reach = reach_under(rules)
         self._plain_reach = reach_under(_plain_ludo(rules))
-        self._progress = self._reach.progress
+        self._progress, self._needed = self._reach.progress, tokens_needed(rules)
         self._squares = {at: self.board.square(Color.RED, at) for at in self._progress}
         # The order of a player's tokens. A token that is home has no features.
         self.best_first = sorted(self._progress, key=lambda at: (-self._progress[at], at))
@@ -109,10 +109,6 @@ class Describer:
         if self.board.is_home(position):
             return _whole(f"{part}, parked, home in {self.board.home - position}")
         return _between(f"{part} at", self._stage(position))
-
-    @property
-    def _needed(self) -> int:
-        return self.rules.tokens_to_win or self.rules.tokens_per_player
 
     def _stage(self, position: int) -> float:
         """Return the position on the standard board that is as far along the way."""
@@ -220,6 +216,12 @@ class Describer:
         if arms != standard:
             names.append(f"{len(order)} players, our turn in {order.index(color)}")
         return _whole(*names)
+
+    def is_sooner(self, mover: Color, color: Color, other: Color) -> bool:
+        """Tell whether the tokens of *other* can move before those of *color*."""
+        # Where partners move each other's tokens, every second turn is a side's.
+        turns = 2 if self.rules.partner_tokens == "always" else self.board.arms
+        return (other.seat - mover.seat) % turns < (color.seat - mover.seat) % turns
 
     def throws(self, sixes: int, tries: int) -> Features:
         """Name what the player to move has thrown so far in this turn."""

@@ -10,19 +10,12 @@ import os
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib import resources
-from pathlib import Path
 from typing import Any, Final
 
-from ludo_rules import (
-    MUST_CAPTURE,
-    MUST_ENTER,
-    ONLINE,
-    Color,
-    InvalidRulesetError,
-    LudoError,
-    Ruleset,
-)
-from ludo_rules._internal import MAX_TOKENS, changes, listed, quote
+import ludo_rules as ludo
+from ludo_rules import Color, LudoError, Ruleset
+from ludo_rules._files import cause, path_of
+from ludo_rules._internal import MAX_TOKENS, changes, paths, quote
 
 from .features import describer, options
 
@@ -61,14 +54,10 @@ class Weights:
         self.tables, self.rolls = tables, rolls
         self.widths = {layer: len(next(iter(_rows(tables[layer])))) for layer in LAYERS}
 
-    def check_can_play(self, rules: Ruleset, whose: str) -> None:
-        """Refuse *rules* if they change an option that these weights have no rows for."""
-        known = self.tables["player"]
-        named = options(rules).items()
-        if lacking := [option for option, rows in named if any(n not in known for n, _ in rows)]:
-            raise InvalidRulesetError(
-                f"{whose} cannot play these rules: it was not trained with {listed(lacking)}"
-            )
+    def lacks(self, rules: Ruleset) -> list[str]:
+        """Return the options that *rules* change, and that these weights have no rows for."""
+        known, named = self.tables["player"], options(rules).items()
+        return [option for option, rows in named if any(n not in known for n, _ in rows)]
 
     def to_json(self) -> str:
         """Return the text of the file, with a row on each line."""
@@ -86,9 +75,9 @@ def shipped(rules: Ruleset) -> Weights:
     """Return the package's weights for *rules*. Each file is read when it is first needed."""
     if is_classic(rules):
         return _shipped("classic")
-    if is_classic(rules, "back_kicks", "side_kicks", "home_kicks"):
-        return _shipped("kicks")
-    return _shipped("timed" if rules.turn_limit else "variants")
+    if rules.turn_limit:
+        return _shipped("timed")
+    return _shipped("kicks" if paths.has_kicks(rules) else "variants")
 
 
 @cache
@@ -102,10 +91,9 @@ def read_file(path: str | os.PathLike[str]) -> bytes:
     if not isinstance(path, str | os.PathLike):
         raise LudoError(f"expected the path of a file of weights, not {quote(path)}")
     try:
-        text = Path(path).expanduser().read_bytes()
-        parse(text)
-    except (LudoError, OSError, RuntimeError, ValueError) as error:
-        why = getattr(error, "strerror", error)
+        parse(text := path_of(path).read_bytes())
+    except (OSError, ValueError) as error:
+        why = cause(error) if isinstance(error, OSError) else error
         raise LudoError(f"cannot read weights from {os.fspath(path)!r}: {why}") from error
     return text
 
@@ -134,7 +122,7 @@ def parse(text: bytes) -> Weights:
 
 def _migrate(weights: Weights) -> None:
     """Release 0.2 had a subset of today's features, and played under filters without a row."""
-    for phrase, _ in options(Ruleset(filters=[MUST_CAPTURE, MUST_ENTER]))["filters"]:
+    for phrase, _ in options(Ruleset(filters=[ludo.MUST_CAPTURE, ludo.MUST_ENTER]))["filters"]:
         for name in "player_to_token", "player":
             weights.tables[name][phrase] = [0] * weights.widths[TABLES[name][1]]
 
@@ -159,7 +147,7 @@ def _check_shapes(weights: Weights) -> None:
         if any(len(row) != counts[layer] for row in _rows(tables[name])):
             raise LudoError(f"each row of {name!r} must be of length {counts[layer]}")
     # All weights descend from some for the standard board, so a gap in its rows is damage.
-    online = describer(ONLINE)
+    online = describer(ludo.ONLINE)
     standings = (online.standing(Color.RED, spot, False, False) for spot in online.spots)
     needed = {
         "token": [phrase for standing in standings for phrase, _ in standing],

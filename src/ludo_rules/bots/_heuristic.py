@@ -7,7 +7,7 @@ from random import Random
 from typing import Final
 
 from ludo_rules import YARD, Color, Move, Ruleset, State, apply, legal_moves, opponents, skip_turn
-from ludo_rules._internal import FACES, partner, score
+from ludo_rules._internal import FACES, partner, score, tokens_needed
 from ludo_rules._network.weights import is_classic
 from ludo_rules._reach import ByCell, reach_under
 
@@ -47,7 +47,7 @@ class _Guide:
     """What holds for every position under one ruleset."""
 
     def __init__(self, rules: Ruleset) -> None:
-        reach, needed = reach_under(rules), rules.tokens_to_win or rules.tokens_per_player
+        reach, needed = reach_under(rules), tokens_needed(rules)
         self.rules = rules
         self.progress, self.cells, self.threats = reach.progress, reach.cells, reach.threats
         self.tokens_only_walk = is_classic(rules, "board") and not rules.extra_rules
@@ -91,9 +91,8 @@ class _Outlook:
     def __init__(self, state: State, guide: _Guide) -> None:
         self.state, self.guide, self.me = state, guide, state.turn
         self.rivals = opponents(state, self.me)
-        self.side = (
-            [self.me] if state.rules.partner_tokens == "never" else [self.me, partner(self.me)]
-        )
+        helps_partner = state.rules.partner_tokens != "never"
+        self.side = [self.me, partner(self.me)] if helps_partner else [self.me]
         self.threats: list[ByCell] = []
         self.prizes: ByCell = {}
         self._values: dict[tuple[Color, int, int], float] = {}
@@ -121,9 +120,8 @@ class _Outlook:
         """Score any move, by the state that it leads to."""
         before, then, me = self.state, apply(self.state, move), self.me
         if me in then.winners or all(color in then.finished for color in self.side):
-            return _FINISH / (
-                1 if before.rules.teams else len(then.winners) or 1
-            )  # A tie is shared.
+            sharers = 1 if before.rules.teams else len(then.winners) or 1  # A tie is shared.
+            return _FINISH / sharers
         if then.is_over or me in then.resigned:  # By the limit on turns, or an extra rule.
             return -_FINISH
         gain = fsum(

@@ -85,7 +85,7 @@ def rank_moves(state: State, roll: Roll) -> tuple[tuple[Move, float | None], ...
     [19, 33]
     """
     ranked = ranked_moves(state, roll)
-    return tuple(ranked.items() if network_knows(state.rules) else dict.fromkeys(ranked).items())
+    return tuple((dict.fromkeys(ranked) if own_rules(state.rules) else ranked).items())
 
 
 def ranked_moves(state: State, roll: Roll) -> dict[Move, float]:
@@ -94,11 +94,6 @@ def ranked_moves(state: State, roll: Roll) -> dict[Move, float]:
     judged = cache(partial(_worth, state, shipped(state.rules)))  # Many plays have one result.
     worth = {move: judged(apply(state, move).canonical()) for move in moves}
     return {move: worth[move][0] for move in sorted(moves, key=worth.__getitem__, reverse=True)}
-
-
-def network_knows(rules: Ruleset) -> bool:
-    """Tell whether `win_chances` answers under these rules, so that luck can be measured."""
-    return not own_rules(rules)
 
 
 def weights_behind(function: object, rules: Ruleset) -> Weights | None:
@@ -133,7 +128,9 @@ _network: Final = lru_cache(maxsize=16)(Network)
 @lru_cache(maxsize=64)
 def _able_weights(text: bytes, rules: Ruleset, whose: str) -> Weights:
     weights = parse(text)
-    weights.check_can_play(rules, whose)
+    if lacking := weights.lacks(rules):
+        why = f"it was not trained with {listed(lacking)}"
+        raise InvalidRulesetError(f"{whose} cannot play these rules: {why}")
     return weights
 
 

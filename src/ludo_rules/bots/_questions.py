@@ -140,9 +140,8 @@ def _chance_in_turn(
     @cache
     def chance(state: State, rolls: int) -> float:
         dice = rolls * rules.dice + state.sixes * rules.bank_sixes
-        if must_be_near and all(
-            within(c, goals[c], dice).isdisjoint(state.tokens[c]) for c in goals
-        ):
+        are_far = (within(c, goal, dice).isdisjoint(state.tokens[c]) for c, goal in goals.items())
+        if must_be_near and all(are_far):
             return 0.0
         total = 0.0
         for roll, count in ways.items():

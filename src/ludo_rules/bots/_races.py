@@ -136,9 +136,8 @@ class _Races:
 
     def _after(self, before: Rows, sides: Row, mover: int, move: _Move) -> Chances:
         rows, ours = (*before[:mover], move.row, *before[mover + 1 :]), sides[mover]
-        if move.row == _FINISHED and all(
-            row == _FINISHED for row, side in zip(rows, sides, strict=True) if side == ours
-        ):
+        team = (row for row, side in zip(rows, sides, strict=True) if side == ours)
+        if move.row == _FINISHED and all(row == _FINISHED for row in team):
             return tuple([float(side == ours) for side in sides])
         following = mover if move.rolls_again else (mover + 1) % len(rows)
         return self.chances(rows, sides, following, move.sixes)

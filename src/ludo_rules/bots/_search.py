@@ -93,9 +93,8 @@ class Search:
 
     def _checked_values(self, state: State) -> Values:
         values = self.evaluate(state)
-        if not (
-            isinstance(values, Mapping) and all(_is_number(values.get(c)) for c in state.tokens)
-        ):
+        given = values if isinstance(values, Mapping) else {}
+        if not all(_is_number(given.get(color)) for color in state.tokens):
             raise LudoError(
                 f"an evaluation must map {listed(state.players)} to a finite number each, "
                 f"not return {quote(values)}"

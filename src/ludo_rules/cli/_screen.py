@@ -14,6 +14,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Final
 
 from ludo_rules import Color, GameOver, Roll, State
+from ludo_rules._internal import printable
 from ludo_rules.view import HUES, Choice, to_text
 from ludo_rules.words import tell
 
@@ -23,11 +24,6 @@ if TYPE_CHECKING:
 
 _SIDE_WIDTH: Final = 30
 _RECENT_LINES: Final = 5
-
-
-def printable(text: str) -> str:
-    """Spell out whatever would move the cursor or break the line."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def complain(message: str) -> None:

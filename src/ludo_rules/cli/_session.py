@@ -11,12 +11,12 @@ from typing import Any, Final
 import ludo_rules as ludo
 from ludo_rules import Color, LudoError, Move, Roll, State, TokenMove, bots
 from ludo_rules._files import contents, exists, path_of
-from ludo_rules._internal import did_you_mean, distinct, movable_colors, partner, quote
+from ludo_rules._internal import did_you_mean, distinct, movable_colors, partner, quote, summary
 from ludo_rules.referee import DieRoll, Match
 from ludo_rules.view import Choice
 from ludo_rules.words import tell
 
-from ._screen import Screen, complain, printable, result
+from ._screen import Screen, complain, result
 from ._table import Keeper
 
 _COMMANDS: Final = {
@@ -73,8 +73,7 @@ class Session:
             try:
                 move = bots.choose(bot, state, roll, Random(self._seed("bot")))
             except (Exception, SystemExit) as error:
-                fault = f"{type(error).__name__}: {error}".removesuffix(": ")
-                raise LudoError(f"{state.turn}'s bot failed: {fault}") from error
+                raise LudoError(f"{state.turn}'s bot failed: {summary(error)}") from error
             self._move(move)
         elif forced := Choice(state, match.moves).move:
             self._move(forced)
@@ -269,7 +268,7 @@ def _ask(prompt: str) -> str:
         print()
         raise
     if not sys.stdin.isatty():
-        print(printable(answer))  # As a terminal would have echoed it.
+        Screen().say(answer)  # As a terminal would have echoed it.
     return answer.strip()
 
 

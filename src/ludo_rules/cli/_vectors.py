@@ -35,9 +35,8 @@ def vectors(args: Namespace) -> None:
     opening = ludo.new_game(args.players or rules.board.arms, rules)
     seen: Counter[object] = Counter()
     candidates = []
-    for place, (state, roll) in enumerate(
-        islice(_rolls(opening, args.seed), args.count * _ROLLS_A_CASE)
-    ):
+    rolls = islice(_rolls(opening, args.seed), args.count * _ROLLS_A_CASE)
+    for place, (state, roll) in enumerate(rolls):
         kind = _kind(state, roll)
         seen[kind] += 1
         candidates.append((seen[kind], place, state, roll))

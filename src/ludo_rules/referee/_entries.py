@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Final, Self, TypeAlias
 from attrs import field, frozen
 
 from ludo_rules import Action, Color, Event, FormatError, MoveFilter, Roll, Rule, State, formats
-from ludo_rules._internal import as_player, as_roll, check_state, items_of, quote
+from ludo_rules._internal import as_call, as_player, as_roll, check_state, items_of, quote
 from ludo_rules._json import fields, parsed
 from ludo_rules._json.fields import Json, Readers, document, members_of, read_document
 from ludo_rules._json.records import ACTIONS, EVENTS, flat_records, read_record, read_state, write
@@ -33,8 +33,7 @@ class DieRoll:
     """Whether the host gave this roll, in place of the dice."""
 
     def __repr__(self) -> str:
-        given = ", given=True" if self.given else ""
-        return f"DieRoll(player={self.player!r}, roll={self.roll!r}{given})"
+        return as_call(self)
 
 
 @frozen(kw_only=True)

@@ -7,6 +7,7 @@ from typing import Final
 
 from ludo_rules import OFF_BOARD, YARD, Color, Roll, block_positions
 from ludo_rules._drawing import GOLD, HIGHLIGHT, INK, PAPER, UNIT, Canvas, Paint, fitted
+from ludo_rules._internal import tokens_needed
 
 from ._offer import DEAF, UNSEEN, Offer, button
 from ._plans import Piece, Shape
@@ -202,7 +203,7 @@ def _tally(scene: Scene, color: Color) -> str:
     if rules.points:
         return str(scene.now.scores[color])
     home = sum(map(rules.board.is_home, scene.now.tokens[color]))
-    return f"{home}/{rules.tokens_to_win or rules.tokens_per_player}"
+    return f"{home}/{tokens_needed(rules)}"
 
 
 def _draw_dice_or_crown(on: Canvas, scene: Scene, offer: Offer, paint: Paint, room: float) -> None:

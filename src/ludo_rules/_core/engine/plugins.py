@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple
 
 from ..colors import Color
 from ..errors import InvalidRulesetError
-from ..inputs import LONGEST_LIST, items_of, quote, whole
+from ..inputs import LONGEST_LIST, items_of, quote, summary, whole
 from ..rules.paths import LAPPING, gait_of
 from ..rules.plays import must_capture, must_enter
 from ..values.board import YARD, Path
@@ -154,8 +154,7 @@ def _calling(rule: MoveFilter | Rule, state: State, *moves: Move) -> Iterator[Ca
     except _WrongAnswerError as fault:
         raise InvalidRulesetError(f"{name} {fault}") from None
     except Exception as error:
-        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
-        raise InvalidRulesetError(f"{name} raised {cause}") from error
+        raise InvalidRulesetError(f"{name} raised {summary(error)}") from error
     finally:
         running.reset(outer)
 

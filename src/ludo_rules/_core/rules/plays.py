@@ -61,9 +61,8 @@ def is_same_token(step: TokenMove, other: TokenMove) -> bool:
 
 def is_the_finish(board: State, events: Events) -> bool:
     """Tell whether a step has finished the player, unless by a capture that it may pass over."""
-    return not movable_colors(board) and not any(
-        isinstance(event, Placed) and event.reason == "capturer_goes_home" for event in events
-    )
+    reasons = (event.reason for event in events if isinstance(event, Placed))
+    return not movable_colors(board) and "capturer_goes_home" not in reasons
 
 
 def full_plays(state: State, plays: Moves) -> Moves:

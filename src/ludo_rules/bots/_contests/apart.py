@@ -22,13 +22,12 @@ from threading import Thread
 from typing import IO, Any, Final, Generic, NamedTuple, TypeVar, get_args
 
 from ludo_rules import IllegalMoveError, LudoError, Move, Ruleset, State, legal_moves
-from ludo_rules._internal import LARGEST_NUMBER
+from ludo_rules._internal import LARGEST_NUMBER, printable, summary
 
 from .._players import Bot, ask
 from . import processes
-from .loading import prepare, summary, where
+from .loading import prepare, where
 from .processes import SECONDS_TO_END, START_LIMIT, Child, Due, FaultError, Kind, in_background
-from .reports import printable
 
 T = TypeVar("T")
 

@@ -4,19 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from math import ceil, hypot, inf, sqrt
 from numbers import Real
+from sys import maxsize
 from typing import Any, Final
 
 from attrs import frozen
 
 from ludo_rules import LudoError, Ruleset, State
-from ludo_rules._internal import LARGEST_NUMBER, checked_count, checked_switch, quote
+from ludo_rules._internal import checked_count, checked_switch, own_rules, printable, quote
 
-from .._learned import network_knows
 from .._players import Bot
 from .._search import game_luck
 from .games import ROLL_LIMIT, Conditions, drawn, opening_for
 from .loading import find_all, name_of
-from .reports import Report, Score, Tally, Z, as_table, printable, score_rows
+from .reports import Report, Score, Tally, Z, as_table, score_rows
 from .stream import Outcome, Stream
 
 _GAMES: Final = 1000
@@ -104,7 +104,7 @@ def compare(
     if precision is not None and not (isinstance(precision, Real) and _FINEST <= precision < 1):
         raise LudoError(f"precision must be a fraction, such as 0.02, not {quote(precision)}")
     if games is None:
-        games = _GAMES if precision is None else LARGEST_NUMBER
+        games = _GAMES if precision is None else maxsize
     pairs, luck = checked_count("games", games, 2) // 2, checked_switch("luck", luck)
     if names is not None and not (isinstance(names, list | tuple) and len(names) == 2):
         raise LudoError(f"names must be a list of two, not {quote(names)}")
@@ -112,7 +112,7 @@ def compare(
     bots = find_all([*two] if against is None else [*two, against])
     opening = opening_for(players, rules, start)
     conditions = Conditions(opening, drawn(seed), roll_limit, off_board_chance, True)
-    duel = _Duel(conditions, bots, luck, measures_luck=luck and network_knows(opening.rules))
+    duel = _Duel(conditions, bots, luck, measures_luck=luck and not own_rules(opening.rules))
 
     def expected() -> int:
         needed = inf if precision is None else duel.mean(stream.tally).count_for(precision)

@@ -19,12 +19,13 @@ from ludo_rules._internal import (
     checked_chance,
     checked_count,
     quote,
+    summary,
     typed_by_color,
     whole,
 )
 
 from .._players import Bot, ask
-from .loading import prepare, summary, where
+from .loading import prepare, where
 
 if TYPE_CHECKING:
     from ludo_rules.referee import Match

@@ -18,14 +18,14 @@ import attrs
 from attrs import Factory, define, field, frozen
 
 from ludo_rules import ONLINE, LudoError, Move, Resign, Ruleset, State, formats
-from ludo_rules._internal import checked_count, partner, quote
+from ludo_rules._internal import checked_count, partner, printable, quote
 
 from .._players import random
 from .apart import Entrant, Question
 from .games import ROLL_LIMIT, Conditions, Game, check_rules_hold, drawn, opening_for, seated
 from .loading import Entrants, find, named
 from .processes import START_LIMIT, Child, FaultError, Kind, checked_seconds, draw_seed
-from .reports import Report, Tally, Z, as_table, printable, tidy
+from .reports import Report, Tally, Z, as_table, tidy
 from .stream import Batches, Outcome, Stream
 
 Matrix: TypeAlias = list[list[float]]
@@ -38,7 +38,7 @@ _MOST_RESTARTS: Final = 3  # Then its other moves in that game are random. Each 
 _MOST_SLOW_GAMES: Final = 5  # In a row. Then it is not asked again.
 _GIVEN_UP: Final = f"; after {_MOST_SLOW_GAMES} slow games in a row it was not asked"
 _MISSING: Final = ("ModuleNotFoundError", "FileNotFoundError")
-_KINDS: Final[tuple[Kind, ...]] = get_args(Kind)
+_KINDS: Final[tuple[str, ...]] = get_args(Kind)
 _POINTS: Final = 400 / log(10)  # So that 400 points are odds of ten to one.
 _MOST_STEPS: Final = 100
 _SETTLED: Final = 1e-9

@@ -16,7 +16,7 @@ from types import MappingProxyType, ModuleType
 from typing import ClassVar, Final, Self, TypeAlias
 
 from ludo_rules import LudoError, Ruleset, State, TokenMove
-from ludo_rules._internal import did_you_mean, items_of, listed, quote
+from ludo_rules._internal import did_you_mean, items_of, listed, quote, summary
 
 from .._heuristic import heuristic
 from .._learned import Learned, learned
@@ -114,11 +114,6 @@ def name_of(bot: Bot | str) -> str:
     inner = getattr(bot, "func", bot)  # A partial goes by its function's name.
     built_in = next((name for name, known in BOTS.items() if known is inner), None)
     return built_in or getattr(inner, "__name__", type(inner).__name__)
-
-
-def summary(error: BaseException) -> str:
-    """Return an error as the last line of its traceback has it."""
-    return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
 def where(error: BaseException) -> list[str]:

@@ -298,9 +298,8 @@ def _words(command: Word | Sequence[Word]) -> list[str]:
     if isinstance(command, str):
         try:
             # On Windows a backslash is part of a path, and escapes nothing.
-            words = shlex.split(
-                command.replace("\\", "\\\\") if sys.platform == "win32" else command
-            )
+            text = command.replace("\\", "\\\\") if sys.platform == "win32" else command
+            words = shlex.split(text)
         except ValueError as error:
             raise LudoError(f"cannot read the command {quote(command)}: {error}") from None
     else:

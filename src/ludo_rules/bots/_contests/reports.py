@@ -12,6 +12,7 @@ import attrs
 from attrs import frozen
 
 from ludo_rules import ONLINE, Color, Ruleset, State, __version__, formats, variants
+from ludo_rules._internal import printable
 
 from .games import Conditions, Game
 
@@ -47,9 +48,8 @@ class Report:
         for name, *others in map(dict.values, rows):
             # Some spreadsheets split at semicolons, and then heed only the first cell's quotes.
             name = _cell(name)
-            text.write(
-                '"{}",'.format(name.replace('"', '""')) if {*name} & {*',;"'} else f"{name},"
-            )
+            quoted = '"{}"'.format(name.replace('"', '""')) if {*name} & {*',;"'} else name
+            text.write(f"{quoted},")
             writer.writerow(_cell(c.replace(";", ",")) if isinstance(c, str) else c for c in others)
         return text.getvalue()
 
@@ -174,11 +174,6 @@ def _cell(text: str) -> str:
     """Keep a spreadsheet from taking text for a formula."""
     text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
-def printable(text: str) -> str:
-    """Keep text from moving a terminal's cursor."""
-    return text if text.isprintable() else repr(text)
 
 
 def counted(count: int, noun: str) -> str:

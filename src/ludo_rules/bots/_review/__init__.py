@@ -18,6 +18,7 @@ from ludo_rules._internal import (
     checked_chance,
     checked_count,
     checked_player,
+    own_rules,
     partner,
     quote,
     typed_by_color,
@@ -26,7 +27,7 @@ from ludo_rules._json import LARGEST_RECORD, parsed
 from ludo_rules._json.fields import by_color, read_fields, read_kind, unchecked, within
 
 from .._contests.games import Game
-from .._learned import network_knows, open_place, place_chances, ranked_moves
+from .._learned import open_place, place_chances, ranked_moves
 from .._search import roll_luck
 
 if TYPE_CHECKING:
@@ -171,7 +172,7 @@ def review(
     if not (progress is None or callable(progress)):
         raise LudoError(f"progress must be a function, not {quote(progress)}")
     match, seats, saved_chance = _read(game)
-    end, has_chances = match.state, network_knows(match.state.rules)
+    end, has_chances = match.state, not own_rules(match.state.rules)
     given = {checked_player(end, c): name for c, name in Wording(names=names).names.items()}
     chance = checked_chance(saved_chance if off_board_chance is None else off_board_chance)
 
@@ -214,7 +215,7 @@ def _totals(
     """Yield each player's first colour and totals."""
     events = ((r.move.player, event) for r in rolls for event in events_for(r.state, r.move))
     taken = [(by, event.player) for by, event in events if isinstance(event, Captured)]
-    has_chances = network_knows(end.rules)
+    has_chances = not own_rules(end.rules)
     for colors in dict.fromkeys(_colors_played_with(color, end, names) for color in end.players):
         own = [roll for roll in rolls if roll.move.player in colors]
         throws = [roll.move.throw for roll in own]

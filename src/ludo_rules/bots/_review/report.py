@@ -12,12 +12,12 @@ from attrs import asdict
 
 from ludo_rules import YARD, Move, Ruleset, State, TurnChanged, events_for
 from ludo_rules._drawing import HUES, INK, Canvas, fitted, paints
-from ludo_rules._internal import listed, own_rules
+from ludo_rules._internal import listed, own_rules, printable, tokens_needed
 from ludo_rules.formats import format_position, to_dict
 from ludo_rules.view import to_svg
 from ludo_rules.words import tell
 
-from .._contests.reports import as_table, counted, printable
+from .._contests.reports import as_table, counted
 from .._learned import open_place
 from .._questions import steps_to_go
 from . import PlayerReview, Review, RollReview
@@ -142,7 +142,7 @@ class Report:
         state, rules, color = self.states[rolls], self.rules, player.colors[0]
         if self.chances and (rules.teams or color not in state.finished):
             return self.chances[rolls][color]
-        way = rules.board.steps_to_go(YARD) * (rules.tokens_to_win or rules.tokens_per_player)
+        way = rules.board.steps_to_go(YARD) * tokens_needed(rules)
         return 1 - fmean(steps_to_go(state, own) for own in player.colors) / way
 
     def _draw_axes(self, on: Canvas) -> None:
