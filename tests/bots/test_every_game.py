@@ -43,6 +43,7 @@ def leap(state, die):
 LEAP = ludo.Rule("leap", moves=leap)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(ANY_STATE, st.data())
 def test_every_bot_plays_a_legal_move_under_any_options(state, data):

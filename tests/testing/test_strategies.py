@@ -61,6 +61,7 @@ def test_an_option_fixed_by_an_iterator_is_kept():
     }
 
 
+@pytest.mark.slow
 def test_examples_shrink_to_an_online_opening():
     assert find(states(), lambda state: True) == ludo.new_game(["red", "green"])
 
