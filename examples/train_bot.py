@@ -9,6 +9,7 @@ house rules make a network ready for mixes of options that it has never seen.
 import argparse
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -98,35 +99,47 @@ def classic(rng: Random) -> list[Ruleset | State]:
     ]
 
 
-OTHER_GAMES = [g for g in variants.ALL.values() if g not in (ONLINE, LUDU, variants.POINTS)]
+def has_kicks(rules: Ruleset) -> bool:
+    return rules.back_kicks or rules.side_kicks or rules.home_kicks
 
 
-def mixes(rng: Random) -> list[Ruleset | State]:
-    return [*OTHER_GAMES * 12, *(any_rules(rng) for _ in range(90))]
+def mixes(rng: Random, count: int, wanted: Callable[[Ruleset], bool]) -> list[Ruleset]:
+    return list(islice(filter(wanted, iter(lambda: any_rules(rng), None)), count))
 
 
 def other_games(rng: Random) -> list[Ruleset | State]:
+    taken = ONLINE, LUDU, variants.GHANAIAN, variants.POINTS
+    games = [game for game in variants.ALL.values() if game not in taken]
     # A game at a full table is long, so its chances need the most practice.
-    full_tables = [ludo.new_game(g.board.arms, g) for g in OTHER_GAMES if g.dice == 1]
-    return [*OTHER_GAMES * 10, *full_tables * 6, *(any_rules(rng) for _ in range(25))]
+    full_tables = [ludo.new_game(game.board.arms, game) for game in games if game.dice == 1]
+    partners = mixes(rng, 40, lambda r: r.partner_tokens != "never" and not has_kicks(r))
+    return [*games * 18, *full_tables * 7, *partners, *mixes(rng, 170, lambda r: not has_kicks(r))]
 
 
 def kicks(rng: Random) -> list[Ruleset | State]:
-    ways = "back_kicks", "side_kicks", "home_kicks"
-    house = [attrs.evolve(classic_rules(rng), **{way: True}) for way in ways]
-    return [*[variants.GHANAIAN, ludo.new_game(2, variants.GHANAIAN)] * 12, *house]
+    ghanaian = [variants.GHANAIAN, ludo.new_game(2, variants.GHANAIAN)]
+    partners = mixes(rng, 20, lambda r: r.partner_tokens != "never" and has_kicks(r))
+    return [*ghanaian * 40, *partners, *mixes(rng, 130, has_kicks)]
+
+
+def kicking_partners(rng: Random) -> list[Ruleset | State]:
+    # With two dice, two colours and kicks, a roll has the most plays and a game is the longest.
+    def is_hard(rules: Ruleset) -> bool:
+        return has_kicks(rules) and rules.dice == 2 and rules.partner_tokens != "never"
+
+    return [*kicks(rng), *mixes(rng, 50, is_hard) * 2]
 
 
 def timed(rng: Random) -> list[Ruleset | State]:
     limits = [attrs.evolve(variants.POINTS, turn_limit=turns) for turns in (12, 18, 30, 40)]
-    return [*[variants.POINTS] * 40, *limits * 3, *(timed_rules(rng) for _ in range(40))]
+    return [*[variants.POINTS] * 50, *limits * 4, *(timed_rules(rng) for _ in range(70))]
 
 
 COURSES: dict[str, Callable[[Random], list[Ruleset | State]]] = {
     "classic": classic,
-    "mixes": mixes,
     "variants": other_games,
     "kicks": kicks,
+    "partners": kicking_partners,
     "timed": timed,
 }
 

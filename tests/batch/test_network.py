@@ -120,6 +120,15 @@ def test_the_policy_loses_dice_off_the_board():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("name", ["nigerian", "points", "german"])
+def test_games_by_the_policy_bear_out_the_chances_of_three_who_sit_unevenly(name):
+    opening = ludo.new_game(3, variants.ALL[name])
+    result = playouts(opening, 2000, policy="learned", seed=1)
+    for color, chance in bots.win_chances(opening).items():
+        assert_share(result.wins[color], result.games, chance, known_to=0.03)
+
+
+@pytest.mark.slow
 def test_games_by_the_policy_bear_out_the_chances_that_random_games_do_not():
     # Red has a choice to make well with nearly every roll, and yellow has none.
     state = board(red=[40, 30, 20, 8], yellow=[HOME, HOME, HOME, ludo.YARD])

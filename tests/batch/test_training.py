@@ -14,6 +14,7 @@ from tests.bots.weights import SHIPPED, noise, old_bot
 from tests.core.table import board
 
 SMALL = Ruleset(tokens_per_player=2)
+NEW = Ruleset(tokens_per_player=2, own_start_safe=True)  # The classic weights lack it.
 TEAMS = Ruleset(teams=True, blocks=True, tokens_to_win=2)
 DUEL = ludo.new_game(2, SMALL)
 
@@ -31,20 +32,35 @@ def rolls_in(path):
     return json.loads(path.read_text())["rolls"]
 
 
+@pytest.mark.slow
 def test_training_teaches_weights_that_know_nothing_of_who_is_ahead(tmp_path):
     weights, path, told = json.loads(SHIPPED["classic"].read_bytes()), tmp_path / "mine.json", []
     nothing = {
         name: [[0] * len(weights[name][0])] for name in ("player_to_score", "table_to_score")
     }
     path.write_text(json.dumps(weights | nothing | {"rolls": 0}))
-    ahead = board(SMALL, red=[HOME, 45], yellow=[3, 9])
-    assert bots.Learned(path).win_chances(ahead)["red"] == 0.5
+    rows = {"red": [HOME, 45], "yellow": [3, 9]}
+    assert bots.Learned(path).win_chances(board(SMALL, **rows))["red"] == 0.5
 
-    mine = train(DUEL, path, rolls=120_000, progress=lambda *news: told.append(news))
+    mine = train(
+        ludo.new_game(2, NEW), path, rolls=120_000, progress=lambda *news: told.append(news)
+    )
     assert told == sorted(told)
     assert told[-1] == (rolls_in(path), 1)
-    assert mine.win_chances(ahead)["red"] > 0.75
-    assert bots.compare(mine, "random", rules=SMALL, games=20, seed=1, progress=False).low > 0.1
+    assert mine.win_chances(board(NEW, **rows))["red"] > 0.75
+    assert bots.compare(mine, "random", rules=NEW, games=20, seed=1, progress=False).low > 0.1
+
+
+def test_weights_that_know_the_rules_are_changed_more_gently(tmp_path, monkeypatch):
+    monkeypatch.setattr(_training, "_WARMING", 1)
+
+    def change(rules, name):
+        train(ludo.new_game(2, rules), tmp_path / name, rolls=8000, start=SHIPPED["classic"])
+        files = tmp_path / name, SHIPPED["classic"]
+        new, old = (np.array(json.loads(file.read_bytes())["own_to_table"]) for file in files)
+        return np.linalg.norm(new - old)
+
+    assert 0 < change(SMALL, "known") < change(NEW, "new") / 2
 
 
 def test_a_new_file_starts_from_the_shipped_weights_and_learns_new_options(tmp_path):

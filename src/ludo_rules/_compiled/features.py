@@ -52,6 +52,7 @@ class Tables(NamedTuple):
     relations: Array  # By our spot, and by the other's seat from ours with its spot.
     meetings: Array  # By our protection, the relation and the other's case.
     seatings: Array  # By seat, set of players and the mover's seat. The options are in there too.
+    sooner: Array  # By the mover's seat, ours and the other's.
     throws: Array  # By sixes and tries.
     must_lap: int
     clocks: Array  # By turns had. It is empty without a limit on turns.
@@ -119,6 +120,7 @@ def tables_of(rules: Ruleset, token_row: Numbering, player_row: Numbering) -> Ta
             *(PROTECTIONS, list(kinds), CASES),
         ),
         "seatings": by(seating, seats, range(1 << len(colors)), seats),
+        "sooner": by(describer.is_sooner, colors, colors, colors),
         "throws": by(lambda *counts: bundle(describer.throws(*counts)), COUNTS, COUNTS),
         "must_lap": bundle(features.MUST_LAP if rules.capture_first else ()),
         "clocks": by(lambda left: bundle(features.clock(left)), turns_left),
@@ -219,9 +221,9 @@ def _look_from(seat: int, mover: int, tables: Tables, notes: Array, outside: int
     arms = len(tables.seatings)
     for number in range(outside):
         other = notes[_OUTSIDE, number]
-        sooner = _seats_on(mover, other.seat, arms) < _seats_on(mover, seat, arms)
-        other.column = _seats_on(seat, other.seat, arms) * len(tables.relations) + other.spot
-        other.case = 2 * other.protection + sooner
+        seats = np.int64(other.seat) - seat
+        other.column = (seats + arms * (seats < 0)) * len(tables.relations) + other.spot
+        other.case = 2 * other.protection + tables.sooner[mover, seat, other.seat]
 
 
 @inlined
@@ -277,12 +279,6 @@ def _merit(notes: Array, seat: int) -> int:
     for token in range(MAX_TOKENS):
         total += notes[seat, token].merit
     return total
-
-
-@inlined
-def _seats_on(first: int, second: int, arms: int) -> int:
-    seats = np.int64(second) - np.int64(first)
-    return int(seats + arms * (seats < 0))
 
 
 @inlined

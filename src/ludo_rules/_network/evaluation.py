@@ -12,7 +12,7 @@ and the sums are exact, so a score is the same on every platform.
 
 import struct
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import chain, compress
 from math import exp, floor, fsum
 from operator import mul, sub
@@ -207,9 +207,8 @@ class Network:
             shared, for_player = shared + to_tokens, for_player + to_player
         alone, meetings, outside = [], [], []
         for (_, at), rank in zip(left, ranks, strict=True):
-            standing, met, number = self._standing(
-                color, at, laps, row.count(at) > 1, at == at_risk
-            )
+            stacked = row.count(at) > 1
+            standing, met, number = self._standing(color, at, laps, stacked, at == at_risk)
             alone.append(standing + rank[0] + shared)
             meetings.append(met)
             if met:
@@ -244,10 +243,8 @@ class Network:
         named = self._describer.seating(color, order) + self._options
         named += self._describer.throws(*throws) if throws else ()
         arms, size = self._rules.board.arms, len(CASES) * len(self._spots)
-        starts = [
-            (other.seat - color.seat) % arms * size + (turns < order.index(color))
-            for turns, other in enumerate(order)
-        ]
+        sooner = partial(self._describer.is_sooner, order[0], color)
+        starts = [(other.seat - color.seat) % arms * size + sooner(other) for other in order]
         return *self._layers.of_player(named), starts
 
     def _work_out_timing(self, turns_left: int, lead: int) -> tuple[Vector, Vector]:

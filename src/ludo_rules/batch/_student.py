@@ -176,9 +176,7 @@ class _Parts:
         np.add(self._first, add_up(self._sums, self._parts), out=self._table)
 
 
-_EXACT: Final = (
-    0.3  # The share of a part that stands for one number. Small, so that it learns slowly.
-)
+_EXACT: Final = 0.3  # The share of a part for one number. It is small, so that it learns slowly.
 _NEAR, _FAR = 6, 18  # The gaps between the parts that neighbouring numbers share.
 _POSITION: Final = re.compile(r"(?:at|in) (\d+)")
 _GAP: Final = re.compile(r"\w+ (\d+) (?:behind|ahead|before|past)")

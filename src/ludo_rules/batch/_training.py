@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from math import inf
 from numbers import Real
-from typing import Final
+from typing import Final, NamedTuple
 
 import attrs
 import numpy as np
@@ -28,15 +28,24 @@ _ROLLS: Final = 64
 _MEMORY: Final = 32  # Rounds. Older ones would hold the network back.
 _STEPS: Final = 4  # Of learning, in a round. Each takes so many lessons from so many rounds:
 _LESSONS, _SOURCES = 128, 4
-# By the number of dice. With less, the chances in a long game are slow to come true. With two dice,
-# more would let in too much luck.
-_LAMBDA: Final = {1: 0.98, 2: 0.9}
 _EXPLORATION: Final = 0.05  # The share of choices at which a move that seems worse is played.
 _CONTRAST: Final = 2  # See `Student.fit`.
-_PACE: Final = 0.4  # Of the optimizers' rates. It falls to nothing at the end.
 _WARMING: Final = 50  # The first rounds, in which the pace rises.
 _SMOOTHING: Final = 0.01  # The latest round's share in the weights that are written.
 _SAVING: Final = 20  # Seconds.
+
+
+class _Manner(NamedTuple):
+    """How boldly to learn."""
+
+    pace: float  # Of the optimizers' rates. It falls to nothing at the end.
+    decays: tuple[float, float]  # The lambda of TD(lambda), for one die and for two.
+
+
+# For options that are new to the weights, news of a result must travel back through a long game.
+# That lets in so much luck that it would spoil weights which know the rules already.
+_BOLD: Final = _Manner(0.4, (0.98, 0.9))
+_GENTLE: Final = _Manner(0.15, (0.75, 0.75))
 
 
 def train(
@@ -76,7 +85,8 @@ def train(
     _save(first, path)  # Find out now if it cannot be written.
 
     student = Student(first, [openings[0].rules for openings in tables])
-    course = _Course(student, tables, rng)
+    manner = _BOLD if any(map(first.lacks, student.judges)) else _GENTLE
+    course = _Course(student, tables, rng, manner)
     course.play_round()  # It compiles, which is not to count as training.
     done, began = 0.0, time.monotonic()
     saved = began
@@ -193,9 +203,8 @@ def _reseated(opening: State, rng: np.random.Generator) -> State:
     rules, count = opening.rules, len(opening.players)
     if opening != new_game(count, rules) or rng.random() < 0.75:
         return opening
-    return new_game(
-        [rules.board.colors[n] for n in rng.permutation(rules.board.arms)[:count]], rules
-    )
+    seats = rng.permutation(rules.board.arms)[:count]
+    return new_game([rules.board.colors[seat] for seat in seats], rules)
 
 
 def _rolls_ahead(rules: Ruleset, rng: np.random.Generator) -> Array:
@@ -218,9 +227,9 @@ class _Course:
     """Rounds of play at the *tables*, and learning from them."""
 
     def __init__(
-        self, student: Student, tables: list[list[State]], rng: np.random.Generator
+        self, student: Student, tables: list[list[State]], rng: np.random.Generator, manner: _Manner
     ) -> None:
-        self._student, self._openings, self._rng = student, tables, rng
+        self._student, self._openings, self._rng, self._manner = student, tables, rng, manner
         self._tables: dict[State, Table] = {}
         self._memory: deque[Lessons] = deque(maxlen=_MEMORY)
         self.rolls = 0
@@ -230,7 +239,7 @@ class _Course:
         opening = openings[self._rng.integers(len(openings))]
         if opening not in self._tables:
             self._tables[opening] = Table(self._student.judges[opening.rules], opening, self._rng)
-        self._memory.append(self._tables[opening].play(_LAMBDA[opening.rules.dice]))
+        self._memory.append(self._tables[opening].play(self._manner.decays[opening.rules.dice - 1]))
         self.rolls += _GAMES * _ROLLS
 
     def learn(self, done: float) -> None:
@@ -239,5 +248,5 @@ class _Course:
             for source in self._rng.integers(len(self._memory), size=_SOURCES):
                 chosen = self._rng.integers(_GAMES * _ROLLS, size=_LESSONS)
                 self._student.fit(self._memory[source], chosen, _CONTRAST)
-            self._student.step(_PACE * warmth * (1 - done))
+            self._student.step(self._manner.pace * warmth * (1 - done))
         self._student.smooth(max(_SMOOTHING, 10 / (10 + self._student.steps)))
