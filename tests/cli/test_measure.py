@@ -127,7 +127,8 @@ def test_a_tournament_may_start_from_a_position(run):
 def test_a_demo_fills_every_seat_of_every_game(run, name):
     status, out, _ = run("demo", "--rules", "-", "--seed", 1, stdin=to_json(variants.ALL[name]))
     assert (status, out.splitlines()[0].count(":")) == (0, variants.ALL[name].board.arms)
-    assert "won" in out.splitlines()[-1] or "wins" in out.splitlines()[-1]
+    endings = ("won", "tied for first place") if variants.ALL[name].turn_limit else "won"
+    assert out.splitlines()[-1].endswith(endings)
 
 
 @pytest.mark.parametrize(
