@@ -71,7 +71,7 @@ def main():
         for opponent in "random", "runner", "learned":
             opponents = [opponent] * (3 if rules.teams else 1)
             kinds = {kind: kind(rules=name, opponents=opponents) for kind in (compiled, plain)}
-            rates = race(kinds, rounds=3, seconds=0.2)
+            rates = race(kinds, rounds=5, seconds=1 if opponent == "learned" else 0.2)
             rate = statistics.median(rates[compiled])
             print(f"{opponent:>9}{rate:>10,.0f} {ratio(rates, compiled, plain):<24}", end="")
         print(flush=True)
