@@ -80,6 +80,7 @@ def test_a_whole_game_goes_as_in_the_core(name):
 
 @settings(max_examples=15)
 @given(states(rulesets()))
+@pytest.mark.slow
 def test_every_roll_has_the_plays_of_the_core_under_any_rules(state):
     rolls = every_roll(state.rules)
     assert_same_plays([state] * len(rolls), rolls)

@@ -51,6 +51,7 @@ def test_training_teaches_weights_that_know_nothing_of_who_is_ahead(tmp_path):
     assert bots.compare(mine, "random", rules=NEW, games=20, seed=1, progress=False).low > 0.1
 
 
+@pytest.mark.slow
 def test_weights_that_know_the_rules_are_changed_more_gently(tmp_path, monkeypatch):
     monkeypatch.setattr(_training, "_WARMING", 1)
 
@@ -63,6 +64,7 @@ def test_weights_that_know_the_rules_are_changed_more_gently(tmp_path, monkeypat
     assert 0 < change(SMALL, "known") < change(NEW, "new") / 2
 
 
+@pytest.mark.slow
 def test_a_new_file_starts_from_the_shipped_weights_and_learns_new_options(tmp_path):
     state = ludo.new_game(2, variants.NIGERIAN)
     mine = train(state, tmp_path / "mine.json", rolls=1)
@@ -74,6 +76,7 @@ def test_a_new_file_starts_from_the_shipped_weights_and_learns_new_options(tmp_p
     assert 0 < taught.win_chances(state)["red"] < 1
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_weights_again(tmp_path, monkeypatch):
     monkeypatch.setattr(_training, "_WARMING", 1)  # Or so few rolls would change no weight.
     for name, seed in ("a", 1), ("b", 1), ("c", 2):

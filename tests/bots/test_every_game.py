@@ -261,6 +261,7 @@ def enumerated(state, token, throws, color="red"):
 
 @settings(max_examples=25)
 @given(states(rulesets(tokens_per_player=2, three_tries=False)))
+@pytest.mark.slow
 def test_under_any_options_the_chance_of_capture_is_what_enumeration_gives(state):
     throws = 2 // state.rules.dice
     for color in state.active:

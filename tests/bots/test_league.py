@@ -161,6 +161,7 @@ def test_an_entrant_that_never_loads_is_waited_for_once(written):
     assert not by_name(league)["random"].faults  # Python's own start takes longer, and is free.
 
 
+@pytest.mark.slow
 def test_entrants_that_do_not_load_play_nothing_and_change_nothing(written, tmp_path):
     (tmp_path / "weights.json").write_text("[]")
     sound = {"flaky": written(FLAKY.format(0.02), "flaky"), "random": "random"}

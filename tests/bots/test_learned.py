@@ -34,6 +34,7 @@ def token(state, roll):
 
 @settings(max_examples=25)
 @given(states(over=None))
+@pytest.mark.slow
 def test_every_seated_colour_has_a_chance_and_the_sides_share_one_win(state):
     chances = bots.win_chances(state)
     assert tuple(chances) == state.players

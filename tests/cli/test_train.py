@@ -10,6 +10,7 @@ from ludo_rules._network.weights import shipped
 from ludo_rules.cli import main
 
 
+@pytest.mark.slow
 def test_train_shows_progress_writes_a_bot_and_measures_it(tmp_path, capsys):
     (tmp_path / "house.toml").write_text("tokens_per_player = 2\nback_kicks = true\n")
     rules, file = str(tmp_path / "house.toml"), str(tmp_path / "mine.json")

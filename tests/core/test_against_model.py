@@ -119,6 +119,7 @@ def opening(rules, rng):
     ids=str,
 )
 @given(data=st.data(), seed=st.integers(0, 2**32))
+@pytest.mark.slow
 def test_crowded_positions_go_as_in_the_model_under_any_rules(fixed, data, seed):
     rules, rng = data.draw(rulesets(**fixed)), random.Random(seed)
     assert_same_game(crowded(opening(rules, rng), rng), rng, rolls=25)

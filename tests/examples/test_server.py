@@ -252,6 +252,7 @@ def test_bots_take_the_free_seats_and_play_them_but_add_nothing_to_the_dice(serv
 
 
 @pytest.mark.parametrize("name", ["online", "ghanaian", "nigerian"])
+@pytest.mark.slow
 def test_the_timer_rolls_and_moves_for_a_slow_player(server, name):
     table = Table(server, rules=name, seconds=3600, at="red:3,16,y,y yellow:5,18,y,y turn:red")
     assert 3000 < table.get().json()["seconds_left"] <= 3600

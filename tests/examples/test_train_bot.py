@@ -8,6 +8,7 @@ from ludo_rules import bots, variants
 from ludo_rules._internal import OPTIONS, changes
 
 
+@pytest.mark.slow
 def test_the_courses_practise_every_game_and_every_option_that_bears_on_winning():
     games = [game for course in train_bot.COURSES.values() for game in course(Random(0))]
     practised = {getattr(game, "rules", game) for game in games}

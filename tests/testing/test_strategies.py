@@ -89,6 +89,7 @@ def test_a_filter_that_stalls_the_game_does_not_hang_the_strategy():
     assert all(state.resigned for state in sample(states(stalled, over=True), 3))
 
 
+@pytest.mark.slow
 def test_rulesets_vary_every_option():
     seen = sample(rulesets(), 150)
     for option in attrs.fields_dict(Ruleset).keys() - {"extra_rules"}:
