@@ -110,11 +110,11 @@ def opening(rules, rng):
     "fixed",
     [
         {},
-        pytest.param({"side_kicks": True}, marks=pytest.mark.slow),
-        pytest.param({"bank_sixes": True}, marks=pytest.mark.slow),
-        pytest.param({"barriers": True, "capture_steps": 3}, marks=pytest.mark.slow),
-        pytest.param({"partner_tokens": "once_finished"}, marks=pytest.mark.slow),
-        pytest.param({"partner_tokens": "always", "dice": 2}, marks=pytest.mark.slow),
+        {"side_kicks": True},
+        {"bank_sixes": True},
+        {"barriers": True, "capture_steps": 3},
+        {"partner_tokens": "once_finished"},
+        {"partner_tokens": "always", "dice": 2},
     ],
     ids=str,
 )
